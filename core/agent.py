@@ -1,0 +1,45 @@
+"""The shared agent module: every page and command runs its RunSpec through here."""
+
+from collections.abc import Callable, Mapping
+
+from langchain.tools import BaseTool
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.runnables import RunnableLambda
+from langsmith import tracing_context
+
+from core.messages import Progress, quietly
+from core.models.chat import ChatModel
+from core.retrieval.embeddings import open_embedder
+from core.settings import Endpoint
+from core.strategies.plain import plain
+from core.strategies.react import react
+from core.tools.documents import document_tool
+from core.trace import Ending, RunSpec, SearchSpec, Strategy, ToolSpec
+
+Tools = Mapping[str, BaseTool]
+STRATEGIES: dict[Strategy, Callable[[RunSpec, ChatModel, Tools], Ending]] = {
+    "react": react,
+    "plain": plain,
+}
+
+
+def build_tools(
+    tools: tuple[ToolSpec, ...],
+    search: SearchSpec,
+    endpoint: Endpoint | None,
+    progress: Progress = quietly,
+) -> Tools:
+    embedder = open_embedder(search.embeddings, endpoint, progress)
+    return {tool.name: document_tool(tool, search, embedder, progress) for tool in tools}
+
+
+def run_agent(
+    spec: RunSpec, model: ChatModel, tools: Tools, handler: BaseCallbackHandler
+) -> Ending:
+    # Inside a Runnable, every model call, tool call and custom event finds the handler by itself.
+    agent = RunnableLambda[RunSpec, Ending](
+        lambda spec: STRATEGIES[spec.strategy](spec, model, tools), name=spec.strategy
+    )
+    # A LANGSMITH_TRACING left in a .env file from another chapter must not upload the run.
+    with tracing_context(enabled=False):
+        return agent.invoke(spec, {"callbacks": [handler], "max_concurrency": 1})

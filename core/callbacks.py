@@ -1,0 +1,93 @@
+"""The callback handler: LangChain's callbacks in, the events of a Run out.
+
+It is the only way out of the agent, so the loop knows nothing of pages or terminals.
+"""
+
+import time
+from typing import Any
+
+from langchain_core.callbacks import BaseCallbackHandler, dispatch_custom_event
+from langchain_core.messages import AIMessage, ToolMessage
+from langchain_core.outputs import ChatGeneration, LLMResult
+
+from core.live import LiveRun
+from core.messages import Message
+from core.trace import Author, Event, EventKind, ModelCall, Passage
+
+
+def report(kind: EventKind, author: Author, text: str, tool: str | None = None) -> None:
+    """Send the handler something that LangChain has no callback for, such as a Thought."""
+    dispatch_custom_event("event", Event(kind=kind, author=author, text=text, tool=tool))
+
+
+def notify(notice: Message) -> None:
+    event = Event(kind="notice", author="code", text=notice.text, message=notice)
+    dispatch_custom_event("event", event)
+
+
+class TraceHandler(BaseCallbackHandler):
+    # LangChain would swallow our exceptions, and raising one is how a stopped run unwinds.
+    raise_error = True
+
+    def __init__(self, live: LiveRun) -> None:
+        self.live = live
+        self.call = ModelCall(step=1)
+        self.began = time.monotonic()
+
+    def on_chat_model_start(self, *_: Any, **details: Any) -> None:
+        step = self.call.step + 1 if self.call.finish_reason else self.call.step
+        self.call = ModelCall(step=step, slots=details["metadata"].get("slots", ()))
+        self.began = time.monotonic()
+        self._write()
+
+    def on_llm_new_token(self, token: Any, **_: Any) -> None:
+        if token:
+            self._write(reply=self.call.reply + token)
+
+    def on_llm_end(self, response: LLMResult, **_: Any) -> None:
+        generation = response.generations[0][0]
+        assert isinstance(generation, ChatGeneration) and isinstance(generation.message, AIMessage)
+        reply = generation.message
+        usage: dict[str, Any] = dict(reply.usage_metadata or {})
+        self._write(
+            reply=str(reply.text),
+            reasoning=reply.additional_kwargs.get("reasoning_content", ""),
+            finish_reason=reply.response_metadata.get("finish_reason"),
+            input_tokens=usage.get("input_tokens"),
+            cached_tokens=usage.get("input_token_details", {}).get("cache_read"),
+            output_tokens=usage.get("output_tokens"),
+        )
+        self.live.add_call(self.call)
+
+    def on_llm_error(self, error: BaseException, **_: Any) -> None:
+        self._write()
+        self.live.add_call(self.call)
+
+    def on_tool_start(self, *_: Any, **__: Any) -> None:
+        self.began = time.monotonic()
+
+    def on_tool_end(self, output: ToolMessage, **_: Any) -> None:
+        found = [Passage(text=hit.page_content, **hit.metadata) for hit in output.artifact or ()]
+        observation = Event(
+            kind="observation",
+            author="tool",
+            text=str(output.content),
+            tool=output.name,
+            sources=tuple(found),
+            step=self.call.step,
+            seconds=self._elapsed(),
+        )
+        self.live.add_event(observation)
+
+    def on_custom_event(self, name: str, data: Any, **_: Any) -> None:
+        if name == "request":
+            self._write(request=data)
+        elif name == "event":
+            self.live.add_event(data.model_copy(update={"step": self.call.step}))
+
+    def _write(self, **fields: object) -> None:
+        self.call = self.call.model_copy(update={**fields, "seconds": self._elapsed()})
+        self.live.write(self.call)
+
+    def _elapsed(self) -> float:
+        return round(time.monotonic() - self.began, 3)

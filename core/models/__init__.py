@@ -1,0 +1,1 @@
+"""Language models: how to reach one, and the built-in one."""

@@ -1,0 +1,102 @@
+"""The built-in model: fetched and converted once, then served by a child process."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import psutil
+
+from core.downloads import download, only_one
+from core.hub import GRANITE, HubModel
+from core.messages import BadInputError, LabError, Progress, message, quietly
+from core.paths import data_folder
+from core.settings import Endpoint
+
+GGUF_SHARE = 0.54  # 8.5 bits a weight, where the download has 16
+
+
+def install(model: HubModel, progress: Progress = quietly) -> Path:
+    """Return the model's GGUF file, and make it first if it is not there."""
+    with only_one(f"{model.name}.gguf", progress):
+        if not model.gguf.exists():
+            from core.models.convert import convert
+
+            folder = download(model, progress, spare_bytes=int(model.size * GGUF_SHARE))
+            convert(folder, model.gguf, progress)
+        shutil.rmtree(model.folder, ignore_errors=True)
+    return model.gguf
+
+
+def check_gguf(path: Path) -> None:
+    if not path.is_file():
+        raise BadInputError("no_file", file=path.name)
+    with path.open("rb") as file:
+        if file.read(4) != b"GGUF":
+            raise BadInputError("not_gguf", file=path.name)
+
+
+class Server:
+    """One llama.cpp process. It loads while the caller gets on with other work."""
+
+    def __init__(self, gguf: Path) -> None:
+        self.gguf = gguf
+        self._key = secrets.token_urlsafe()
+        self._endpoint: Endpoint | None = None
+        self._reading = threading.Lock()
+        with (data_folder() / "model-server.log").open("wb") as log:
+            self.process = subprocess.Popen(
+                # -P keeps this folder's modules from hiding the standard library's.
+                [sys.executable, "-P", Path(__file__).with_name("llama_server.py")],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                # Threads that spin while they wait slow to a crawl beside any other busy program.
+                env=os.environ | {"OMP_WAIT_POLICY": "passive"},
+            )
+        settings = {"model": str(gguf), "key": self._key, "threads": _cores()}
+        assert self.process.stdin
+        self.process.stdin.write(json.dumps(settings).encode() + b"\n")
+        self.process.stdin.flush()
+
+    def endpoint(self) -> Endpoint:
+        """Wait until the model is loaded."""
+        assert self.process.stdout
+        with self._reading:
+            while not self._endpoint:
+                line = self.process.stdout.readline().decode(errors="replace")
+                if not line:
+                    raise LabError("server_failed", file=self.gguf.name)
+                if line.startswith("listening "):
+                    self._endpoint = Endpoint(f"{line.split()[1]}/v1", self._key)
+            return self._endpoint
+
+    def close(self) -> None:
+        self.process.kill()
+        self.process.communicate()
+
+
+_running: list[Server] = []  # at most one: a model takes gigabytes
+_starting = threading.Lock()
+
+
+def serve(own_gguf: Path | None, progress: Progress = quietly) -> Server:
+    """The server for a GGUF file, or for Granite. One that has died is replaced."""
+    gguf = own_gguf or install(GRANITE, progress)
+    check_gguf(gguf)
+    with _starting:
+        if _running and (_running[0].gguf != gguf or _running[0].process.poll() is not None):
+            _running.pop().close()
+        if not _running:
+            progress(message("doing.loading"), None)
+            _running.append(Server(gguf))
+        return _running[0]
+
+
+def _cores() -> int:
+    """Physical cores: a second thread on a core only gets in the first one's way."""
+    return psutil.cpu_count(logical=False) or 2

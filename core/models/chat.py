@@ -1,0 +1,124 @@
+"""One way to talk to every model: ChatOpenAI, streaming, with retries that the learner sees."""
+
+import json
+from typing import Any, NamedTuple
+
+from langchain_core.callbacks import dispatch_custom_event
+from langchain_core.outputs import ChatGenerationChunk
+from langchain_openai import ChatOpenAI
+from pydantic import SecretStr
+from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
+
+from core.callbacks import notify
+from core.messages import message
+from core.models.connection import NO_KEY, Connection
+from core.models.faults import PROVIDER_ERRORS, ProviderError, explain
+from core.prompts import FilledPrompt
+from core.settings import Endpoint
+from core.trace import RunSpec
+
+MAX_TRIES = 4
+MAX_PAUSE_SECONDS = 60
+
+
+class Reply(NamedTuple):
+    text: str
+    cut_off: bool  # It reached the token limit.
+
+
+class KeepsReasoning(ChatOpenAI):
+    """ChatOpenAI drops the reasoning that compatible servers send beside the reply."""
+
+    def _convert_chunk_to_generation_chunk(
+        self, chunk: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> ChatGenerationChunk | None:
+        converted = super()._convert_chunk_to_generation_chunk(chunk, *args, **kwargs)
+        delta = (chunk.get("choices") or [{}])[0].get("delta") or {}
+        if converted and (reasoning := delta.get("reasoning_content") or delta.get("reasoning")):
+            converted.message.additional_kwargs["reasoning_content"] = reasoning
+        return converted
+
+
+class ChatModel:
+    """A run's line to its model. Use it inside a Runnable, so that callbacks reach the handler."""
+
+    def __init__(self, spec: RunSpec, endpoint: Endpoint) -> None:
+        self.spec, self.endpoint = spec, endpoint
+        # A callback's `invocation_params` are not what is sent, so take the body off the wire.
+        self.connection = Connection(
+            endpoint, lambda body: dispatch_custom_event("request", json.loads(body))
+        )
+        # These go in `extra_body`, where ChatOpenAI neither drops nor renames them.
+        self.options: dict[str, Any] = {
+            "temperature": spec.temperature,
+            "stop": list(spec.stop) or None,
+            "max_tokens": spec.max_tokens,
+            "stream_options": {"include_usage": True},
+        }
+        self.llm = KeepsReasoning(
+            model=spec.model.name,
+            base_url=endpoint.url,
+            api_key=SecretStr(endpoint.key or NO_KEY),
+            http_client=self.connection.client,
+            timeout=spec.timeout,
+            max_retries=0,  # The SDK would retry an empty quota too, and tell nobody.
+            streaming=True,
+            stream_usage=False,
+            use_responses_api=False,
+        )
+
+    def reply(self, prompt: FilledPrompt) -> Reply:
+        retrying = Retrying(
+            retry=retry_if_exception(_may_pass),
+            stop=stop_after_attempt(MAX_TRIES),
+            wait=_pause,
+            before_sleep=_announce,
+            sleep=self._sleep,
+            reraise=True,
+        )
+        while True:
+            try:
+                return retrying(self._request, prompt)
+            except ProviderError as fault:
+                if self.options.pop(str(fault.refused), None) is None:
+                    raise
+                notify(message(f"notice.refused_{fault.refused}"))
+
+    def _request(self, prompt: FilledPrompt) -> Reply:
+        try:
+            reply = self.llm.invoke(
+                [(turn.role, turn.text) for turn in prompt.messages],
+                {"metadata": {"slots": prompt.slots}},
+                extra_body={name: v for name, v in self.options.items() if v is not None},
+            )
+        except PROVIDER_ERRORS as error:
+            raise explain(error, self.endpoint, self.spec.model.name, self.spec.timeout) from None
+        finish_reason = reply.response_metadata.get("finish_reason")
+        if not finish_reason:
+            raise ProviderError("cut_short")
+        if finish_reason == "content_filter":
+            raise ProviderError("filtered")
+        return Reply(str(reply.text), cut_off=finish_reason == "length")
+
+    def _sleep(self, seconds: float) -> None:
+        self.connection.closed.wait(seconds)
+
+
+def _may_pass(error: BaseException) -> bool:
+    pause = error.retry_after if isinstance(error, ProviderError) else None
+    return pause is not None and pause <= MAX_PAUSE_SECONDS
+
+
+def _fault(state: RetryCallState) -> ProviderError:
+    fault = state.outcome.exception() if state.outcome else None
+    assert isinstance(fault, ProviderError)
+    return fault
+
+
+def _pause(state: RetryCallState) -> float:
+    return _fault(state).retry_after or 0.5 * 2.0 ** (state.attempt_number - 1)
+
+
+def _announce(state: RetryCallState) -> None:
+    status = _fault(state).message.values["status"]
+    notify(message("notice.retry", status=status, seconds=f"{state.upcoming_sleep:.3g}"))

@@ -1,0 +1,1 @@
+"""From a file to the passages that match a query: load, chunk, embed, index, search."""

@@ -1,0 +1,46 @@
+"""BM25: finds passages by the words that they share with the query."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+import bm25s
+import numpy as np
+import snowballstemmer
+from bm25s.stopwords import STOPWORDS_EN_PLUS
+from numpy.typing import NDArray
+
+STOPWORDS = frozenset(STOPWORDS_EN_PLUS)
+
+
+def terms(text: str) -> list[str]:
+    """English word stems, and Korean pairs of syllables.
+
+    Korean attaches particles to its words (정책은, 정책을), so whole words rarely match.
+    """
+    found = []
+    for word in re.findall(r"[가-힣]+|[^\W_가-힣]+", unicodedata.normalize("NFKC", text).lower()):
+        if "가" <= word[0] <= "힣":
+            found += [word[at : at + 2] for at in range(max(len(word) - 1, 1))]
+        elif word not in STOPWORDS:
+            found.append(_stem(word))
+    return found
+
+
+@lru_cache(maxsize=50_000)
+def _stem(word: str) -> str:
+    return str(snowballstemmer.stemmer("english").stemWord(word))  # A stemmer is not thread-safe.
+
+
+class KeywordIndex:
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.size = len(texts)
+        self.bm25 = bm25s.BM25()
+        self.bm25.index([terms(text) or ["_"] for text in texts], show_progress=False)
+
+    def scores(self, query: str) -> NDArray[np.float64]:
+        """A score for each text: 1 for the best match, 0 for no shared word."""
+        wanted = terms(query)
+        scores = np.array(self.bm25.get_scores(wanted) if wanted else [0] * self.size, dtype=float)
+        return scores / (scores.max() or 1)

@@ -1,0 +1,70 @@
+"""A file's text, page by page, with a blank line between paragraphs. A text file is one page."""
+
+import re
+import threading
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import pymupdf
+
+from core.decoding import decode
+from core.messages import BadInputError
+from core.retrieval.library import is_pdf
+
+MAX_PAGES = 2000
+
+_one_at_a_time = threading.Lock()  # PyMuPDF is not thread-safe.
+pymupdf.TOOLS.mupdf_display_errors(False)  # It would print them into a command's JSON.
+
+
+def load_pages(data: bytes, name: str) -> list[str]:
+    if not data:
+        raise BadInputError("empty_file", file=name)
+    if is_pdf(name):
+        return _pdf_pages(data, name)
+    page = tidy(decode(data, name))
+    if not page:
+        raise BadInputError("empty_file", file=name)
+    return [page]
+
+
+def tidy(text: str) -> str:
+    """One form for line ends and for Hangul, which macOS stores letter by letter."""
+    text = "\n".join(unicodedata.normalize("NFC", text).splitlines())
+    # Control characters, soft hyphens, and the private-use glyphs that PDFs draw bullets with.
+    text = re.sub(r"[\x00-\x08\x0e-\x1f\xad\u200b\ufeff\ue000-\uf8ff\U000f0000-\U0010ffff]", "", text)
+    return re.sub(r"\n{3,}", "\n\n", re.sub(r" ?\n ?", "\n", re.sub(r"[^\S\n]+", " ", text))).strip()
+
+
+@contextmanager
+def open_pdf(data: bytes, name: str) -> Iterator[pymupdf.Document]:
+    if b"%PDF-" not in data[:1024]:
+        web_page = re.search(rb"<!doctype html|<html", data[:4096], re.IGNORECASE)
+        raise BadInputError("web_page" if web_page else "not_pdf", file=name)
+    with _one_at_a_time:
+        try:
+            with pymupdf.open(stream=data, filetype="pdf") as pdf:
+                if pdf.needs_pass:
+                    raise BadInputError("locked_pdf", file=name)
+                # MuPDF would quietly return the part of a cut-off file that it can repair.
+                if not pdf.page_count or (pdf.is_repaired and b"%%EOF" not in data[-2048:]):
+                    raise BadInputError("damaged_pdf", file=name)
+                yield pdf
+        except (RuntimeError, pymupdf.mupdf.FzErrorBase):
+            raise BadInputError("damaged_pdf", file=name) from None
+
+
+def _pdf_pages(data: bytes, name: str) -> list[str]:
+    flags = pymupdf.TEXTFLAGS_TEXT & ~pymupdf.TEXT_PRESERVE_LIGATURES
+    with open_pdf(data, name) as pdf:
+        if pdf.page_count > MAX_PAGES:
+            raise BadInputError("too_many_pages", file=name, limit=MAX_PAGES)
+        pages = [
+            tidy("\n\n".join(block[4] for block in page.get_text("blocks", flags=flags)))
+            for page in pdf.pages()
+        ]
+        if not any(pages):
+            scanned = any(page.get_images() for page in pdf.pages())
+            raise BadInputError("scanned_pdf" if scanned else "empty_file", file=name)
+    return pages

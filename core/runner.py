@@ -1,0 +1,97 @@
+"""Runs agents in worker threads, where no click, page switch or reload can end them."""
+
+import logging
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from core.live import LiveRun, RunEndedError, Snapshot
+from core.messages import LabError, Progress, message, storage_error
+from core.settings import Endpoint, Settings
+from core.trace import Ending, Run, RunSpec
+
+_builtin_turn = threading.Lock()
+
+
+def start(
+    spec: RunSpec, settings: Settings, save: Callable[[Run], None] = lambda run: None
+) -> LiveRun:
+    """Begin a run and return at once. `save` gets the run after every change."""
+    live = LiveRun(spec, save)
+    threading.Thread(target=_work, args=(live, settings), name="run", daemon=True).start()
+    return live
+
+
+def stop(live: LiveRun) -> None:
+    """No callback fires while a model reads, so the ending is written here, not by the agent."""
+    live.end("stopped")
+
+
+def follow(live: LiveRun) -> Iterator[Snapshot]:
+    """Each new state of a run, up to its ending."""
+    seen = None
+    while not (seen and seen.run.ending):
+        if (now := live.wait(seen, seconds=0.5)) is not seen:
+            yield now
+            seen = now
+
+
+def finish(live: LiveRun) -> Run:
+    for _ in follow(live):
+        pass
+    return live.snapshot.run
+
+
+def _work(live: LiveRun, settings: Settings) -> None:
+    try:
+        with _model_server(settings, live.progress) as endpoint:
+            live.end(_run(live, settings, endpoint))
+    except RunEndedError:
+        pass
+    except LabError as error:
+        full = error.message.key == "problem.context_full"
+        live.end("context_full" if full else "provider_error", error.message)
+    except OSError as error:
+        live.end("internal_error", storage_error(error).message)
+    except Exception as error:
+        if not live.snapshot.run.ending:
+            # The place, but not the text: an exception's text may quote a key.
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            logging.getLogger(__name__).info("Run failed at %s:%s", place.filename, place.lineno)
+            cause = f"{type(error).__name__} in {place.name}"
+            live.end("internal_error", message("problem.internal", cause=cause))
+
+
+def _run(live: LiveRun, settings: Settings, endpoint: Callable[[], Endpoint]) -> Ending:
+    live.progress(message("doing.preparing"), None)
+    # LangChain and Chroma take seconds to import. Only a live run pays for that.
+    from core.agent import build_tools, run_agent
+    from core.callbacks import TraceHandler
+    from core.models.chat import ChatModel
+
+    spec = live.snapshot.run.spec
+    tools = build_tools(spec.tools, spec.search, settings.endpoint, live.progress)
+    model = ChatModel(spec, endpoint())
+    live.close_at_end(model.connection.close)
+    return run_agent(spec, model, tools, TraceHandler(live))
+
+
+@contextmanager
+def _model_server(settings: Settings, progress: Progress) -> Iterator[Callable[[], Endpoint]]:
+    """Yield a function that waits for the model to be ready and returns its address."""
+    if settings.provider != "builtin":
+        endpoint = settings.endpoint
+        assert endpoint
+        yield lambda: endpoint
+        return
+
+    from core.models.builtin import serve
+
+    # Whole runs take turns: steps of two runs would push each other out of the prompt cache.
+    while not _builtin_turn.acquire(timeout=0.2):
+        progress(message("doing.queued"), None)
+    try:
+        yield serve(settings.gguf, progress).endpoint
+    finally:
+        _builtin_turn.release()

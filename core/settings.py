@@ -1,0 +1,101 @@
+"""Which model to use, from the environment or from the sidebar."""
+
+import io
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from dotenv import load_dotenv
+
+from core.decoding import decode
+from core.messages import BadInputError
+from core.trace import ModelSpec, PromptStyle, Provider
+
+BUILTIN = "builtin"
+BUILTIN_NAME = "granite-3.3-2b-instruct"
+OPENAI_URL = "https://api.openai.com/v1"
+OPENAI_MODEL = "gpt-5.4-mini"
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """A server that speaks the OpenAI protocol."""
+
+    url: str
+    key: str = field(default="", repr=False)
+
+    def __post_init__(self) -> None:
+        try:
+            parts = urlsplit(self.url)
+            valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            valid = False
+        if not valid or " " in self.url or not self.url.isprintable():
+            raise BadInputError("bad_url")
+        if not (self.key.isascii() and self.key.isprintable()):
+            raise BadInputError("bad_key")
+
+    @property
+    def host(self) -> str:
+        """The address without any password in it, for messages."""
+        return urlsplit(self.url).netloc.rpartition("@")[2]
+
+
+@dataclass(frozen=True)
+class Settings:
+    provider: Provider = "builtin"
+    model: str = BUILTIN  # for the built-in server, this or a GGUF file's path
+    endpoint: Endpoint | None = None
+    prompt: PromptStyle | None = None  # None picks the style that suits the provider
+    embeddings: str = BUILTIN
+
+    @property
+    def style(self) -> PromptStyle:
+        return self.prompt or ("small" if self.provider == "builtin" else "standard")
+
+    @property
+    def gguf(self) -> Path | None:
+        """The user's own model file, if the built-in server is to load one."""
+        own = self.provider == "builtin" and self.model != BUILTIN
+        return Path(self.model).expanduser() if own else None
+
+    @property
+    def model_spec(self) -> ModelSpec:
+        if self.provider != "builtin":
+            return ModelSpec(provider=self.provider, name=self.model)
+        return ModelSpec(provider="builtin", name=self.gguf.stem if self.gguf else BUILTIN_NAME)
+
+
+def load_env_file() -> None:
+    """Read ./.env. Variables that are already set win."""
+    path = Path(".env")
+    if path.is_file():
+        load_dotenv(stream=io.StringIO(decode(path.read_bytes(), path.name)))
+
+
+def variable(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def from_environment() -> Settings:
+    key, url = variable("OPENAI_API_KEY"), variable("OPENAI_BASE_URL")
+    endpoint = Endpoint(url or OPENAI_URL, key) if key or url else None
+    model = variable("RAG_LAB_MODEL") or (OPENAI_MODEL if endpoint else BUILTIN)
+    embeddings = variable("RAG_LAB_EMBEDDINGS") or BUILTIN
+
+    styles: dict[str, PromptStyle | None] = {"": None, "standard": "standard", "small": "small"}
+    style = variable("RAG_LAB_PROMPT")
+    if style not in styles:
+        raise BadInputError("bad_prompt_style", value=style)
+
+    # Some servers name their model after its file, so with a URL set, the file must exist here.
+    is_gguf = model.lower().endswith(".gguf") and (not url or Path(model).expanduser().is_file())
+    provider: Provider = "endpoint" if url else "openai"
+    if model == BUILTIN or is_gguf:
+        provider = "builtin"
+    elif not endpoint:
+        raise BadInputError("no_endpoint", variable="RAG_LAB_MODEL", value=model)
+    if embeddings != BUILTIN and not endpoint:
+        raise BadInputError("no_endpoint", variable="RAG_LAB_EMBEDDINGS", value=embeddings)
+    return Settings(provider, model, endpoint, styles[style], embeddings)

@@ -1,0 +1,81 @@
+"""Turns a question and the user's settings into a RunSpec, with the defaults filled in."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from core.messages import BadInputError
+from core.prompts import load_prompt
+from core.retrieval.samples import sample_tools
+from core.settings import Settings
+from core.texts import language_of
+from core.trace import PromptStyle, RunSpec, SearchSpec, Strategy, ToolSpec
+
+MAX_QUESTION_CHARACTERS = 2000
+TOOL_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
+
+SEARCH: dict[PromptStyle, SearchSpec] = {
+    # The chapter's own settings.
+    "standard": SearchSpec(k=4, chunk_tokens=512, korean_chunk_tokens=512, embeddings=None),
+    # A model on a laptop spends most of its time reading, so it gets about a paragraph a chunk.
+    # The GPT-2 vocabulary needs three times the tokens for a Korean paragraph.
+    "small": SearchSpec(k=2, chunk_tokens=128, korean_chunk_tokens=384, embeddings=None),
+}
+STOP: dict[PromptStyle, tuple[str, ...]] = {
+    # Without it, the model goes on to write the Observation itself.
+    "standard": ("\nObservation:",),
+    # A small model also skips the Observation and starts its next step, which costs a minute.
+    "small": ("\nObservation:", "\nThought:"),
+}
+BUILTIN_MAX_TOKENS = 500
+BUILTIN_TIMEOUT = 600.0  # It is silent while it reads, and a slow laptop reads for minutes.
+ENDPOINT_TIMEOUT = 120.0
+
+
+def search_spec(settings: Settings, *, embeddings: bool = True) -> SearchSpec:
+    chosen = settings.embeddings if embeddings else None
+    return SEARCH[settings.style].model_copy(update={"embeddings": chosen})
+
+
+def clean_question(question: str) -> str:
+    # A console in the wrong encoding hands over lone surrogates, which no request can carry.
+    question = unicodedata.normalize("NFC", question.encode(errors="replace").decode()).strip()
+    if not question:
+        raise BadInputError("empty_question")
+    if len(question) > MAX_QUESTION_CHARACTERS:
+        raise BadInputError("long_question", length=len(question), limit=MAX_QUESTION_CHARACTERS)
+    return question
+
+
+def new_spec(
+    question: str,
+    settings: Settings,
+    *,
+    strategy: Strategy = "react",
+    tools: Sequence[ToolSpec] = (),
+    embeddings: bool = True,
+) -> RunSpec:
+    """Without `tools`, the agent gets the two sample reports in the question's language."""
+    question = clean_question(question)
+    language = language_of(question)
+    _check_names([tool.name for tool in tools])
+    return RunSpec(
+        question=question,
+        language=language,
+        strategy=strategy,
+        tools=tuple(tools or sample_tools(language).values()),
+        search=search_spec(settings, embeddings=embeddings),
+        prompt=load_prompt(strategy, settings.style, language),
+        model=settings.model_spec,
+        stop=STOP[settings.style] if strategy == "react" else (),
+        max_tokens=BUILTIN_MAX_TOKENS if settings.provider == "builtin" else None,
+        timeout=BUILTIN_TIMEOUT if settings.provider == "builtin" else ENDPOINT_TIMEOUT,
+    )
+
+
+def _check_names(names: list[str]) -> None:
+    for number, name in enumerate(names):
+        if not TOOL_NAME.fullmatch(name):
+            raise BadInputError("bad_tool_name", name=name)
+        if name.lower() in map(str.lower, names[:number]):
+            raise BadInputError("duplicate_tool_name", name=name)

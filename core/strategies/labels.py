@@ -1,0 +1,107 @@
+"""Cuts a ReAct reply at its labels (`Thought:`, `Action:`, ...), however the model dressed them."""
+
+import re
+from typing import NamedTuple
+
+# Longer names come first, so that "Action Input" is not read as "Action".
+SPELLINGS = {
+    "input": r"action[ _]*\d*[ _]*input|(?:행동|액션)[ ]*\d*[ ]*입력값?",
+    "action": r"action|행동|액션",
+    "thought": r"thought|생각|사고",
+    "observation": r"observation|관찰(?:[ ]*결과)?",
+    "answer": r"final[ _]*answer|최종[ ]*(?:답변|정답|응답|답)",
+    "question": r"question|질문",
+}
+NAMES = "|".join(f"(?P<{label}>{spelling})" for label, spelling in SPELLINGS.items())
+LABEL = re.compile(
+    rf"""
+    ^[ \t]*(?:(?P<heading>\#{{1,6}})[ ]*|[>*•-][ ]+)?  # a heading, quote or bullet
+    (?P<bold>\*{{1,3}}|__)?
+    (?:(?:step[ ]*)?\d+[.):][ ]*(?P<late_bold>\*\*)?)?  # "1. " or "Step 1: "
+    (?:{NAMES})
+    (?:[ ]*(?:\#?\d+|\([^()\n]{{1,16}}\)))?             # " 2", "(2)" or "(Thought)"
+    (?P<closed>\*{{1,3}}|__)?[ ]*
+    (?:[:\uff1a]|(?(heading)$|(?!)))                    # only a heading may omit the colon
+    """,
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
+# A label in mid-line counts only in its exact spelling, and only where prose would not have it.
+RUN_ON = re.compile(
+    r"(?<=[.!?]) +(?=(?:\*\*)?(?:Action|Final Answer):)"
+    r"|[,;]? +(?:/ +)?(?=(?:\*\*)?Action Input:)"
+)
+REASONING = re.compile(
+    r"^[ \t]*<(think|thinking)>.*?(?:</\1>|\Z)"  # a block, or one that was cut off
+    r"|\A(?:(?!<think).)*?(?:^[ \t]*</think(?:ing)?>|</think(?:ing)?>(?=[ \t]*$|Thought|Action))",
+    re.IGNORECASE | re.MULTILINE | re.DOTALL,
+)
+FENCE = re.compile(r"^[ \t]*```[\w+-]*[ \t]*$", re.MULTILINE)
+
+
+class Section(NamedTuple):
+    label: str
+    text: str
+    rest: str  # the reply from this label to its end
+    after: str  # the same without the label
+
+
+def split_sections(reply: str) -> list[Section]:
+    """Text before the first label is a Thought, since the prompt may end in `Thought:`."""
+    reply = _break_run_on_lines(_visible(reply))
+    matches = list(LABEL.finditer(reply))
+    starts = [match.start() for match in matches] + [len(reply)]
+    opening = reply[: starts[0]]
+    sections = [Section("thought", _unfenced(opening), reply, reply)] if _unfenced(opening) else []
+    for match, end in zip(matches, starts[1:], strict=True):
+        label = next(name for name in SPELLINGS if match[name])
+        body, after = (_close_bold(match, reply[match.end() : stop]) for stop in (end, None))
+        sections.append(Section(label, _unfenced(body), reply[match.start() :], _unfenced(after)))
+    return sections
+
+
+def without_reasoning(reply: str) -> str:
+    """Reasoning models draft actions and answers inside <think>; those are not the reply."""
+    return REASONING.sub("", re.sub(r"\r\n?", "\n", reply)).strip()
+
+
+def _visible(reply: str) -> str:
+    reply = without_reasoning(reply)
+    opening = FENCE.match(reply)
+    if opening and reply.endswith("```"):
+        return reply[opening.end() : -3]
+    return reply
+
+
+def _break_run_on_lines(reply: str) -> str:
+    """Give each label a line of its own, up to the answer: labels inside an answer are prose."""
+    lines = reply.split("\n")
+    for number, line in enumerate(lines):
+        label = LABEL.match(line)
+        if label and label["answer"]:
+            break
+        if label and (label["input"] or label["observation"]):
+            continue
+        head, final, answer = line.partition("Final Answer:")
+        lines[number] = RUN_ON.sub("\n", head + final) + answer
+        if final:
+            break
+    return "\n".join(lines)
+
+
+def _close_bold(label: re.Match[str], body: str) -> str:
+    """Remove the marks that close a bold label: `**Action:** x` or `**Action: x**`."""
+    marks = label["bold"] or label["late_bold"]
+    if not marks or label["closed"]:
+        return body
+    if body.startswith(marks):
+        return body.removeprefix(marks)
+    line, newline, rest = body.partition("\n")
+    return line.rstrip().removesuffix(marks) + newline + rest
+
+
+def _unfenced(body: str) -> str:
+    """Cut at a fence that has no partner here: it belongs to a block around several sections."""
+    fences = list(FENCE.finditer(body))
+    if len(fences) % 2 == 0:
+        return body.strip()
+    return body[: fences[-1].start()].strip() or body[fences[-1].end() :].strip()

@@ -1,0 +1,26 @@
+"""A document as a tool: a retriever with a name and a description."""
+
+from langchain.tools import BaseTool
+from langchain_core.prompts import PromptTemplate
+from langchain_core.tools import create_retriever_tool
+
+from core.messages import Progress, quietly
+from core.retrieval.embeddings import Embedder
+from core.retrieval.search import open_retriever
+from core.trace import SearchSpec, ToolSpec
+
+# By default a retriever tool returns bare text, and the answer could not cite a page.
+PASSAGE = PromptTemplate.from_template("[{file} p.{page}] {page_content}")
+
+
+def document_tool(
+    tool: ToolSpec, search: SearchSpec, embedder: Embedder | None, progress: Progress = quietly
+) -> BaseTool:
+    assert tool.document
+    return create_retriever_tool(
+        open_retriever(tool.document, search, embedder, progress),
+        name=tool.name,
+        description=tool.description,
+        document_prompt=PASSAGE,
+        response_format="content_and_artifact",
+    )

@@ -1,0 +1,192 @@
+"""The record of a run: what was asked for, what happened, and how it ended.
+
+Live runs, recordings, exports and imports are all a `Run`. docs/run-format.md describes its JSON.
+"""
+
+import json
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal, Self
+from uuid import uuid4
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from core.messages import BadInputError, Message
+from core.texts import Language
+
+FORMAT = 1
+MAX_RUN_MEGABYTES = 20
+
+Strategy = Literal["react", "plain"]
+PromptStyle = Literal["standard", "small"]
+Provider = Literal["builtin", "openai", "endpoint"]
+Author = Literal["model", "code", "tool", "learner"]
+EventKind = Literal[
+    "thought",
+    "action",
+    "observation",
+    "answer",
+    "unreadable",  # a reply that is neither an action nor an answer
+    "invented",  # what the model wrote past its turn, such as an Observation of its own
+    "correction",  # what code told the model in place of an Observation
+    "notice",  # what code tells the learner; the model never sees it
+]
+Ending = Literal[
+    "answered",
+    "step_limit",
+    "format_limit",
+    "repeated",
+    "stopped",
+    "provider_error",
+    "context_full",
+    "budget",
+    "insufficient_evidence",
+    "awaiting_learner",
+    "interrupted",
+    "internal_error",
+]
+Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Document(Record):
+    """A file, known by its content. Its path is never stored."""
+
+    file: str
+    sha256: Sha256
+
+
+class ToolSpec(Record):
+    name: str
+    description: str
+    document: Document | None = None
+
+
+class SearchSpec(Record):
+    k: int
+    chunk_tokens: int
+    korean_chunk_tokens: int
+    embeddings: str | None  # "builtin", a model at the endpoint, or None for BM25 alone
+
+
+class ModelSpec(Record):
+    provider: Provider
+    name: str
+
+
+class ChatMessage(Record):
+    role: Literal["system", "user", "assistant", "scratchpad"]
+    text: str
+
+
+class Prompt(Record):
+    """A template. A `scratchpad` message stands for the steps so far, as chat turns."""
+
+    style: PromptStyle
+    messages: tuple[ChatMessage, ...]
+    corrections: dict[str, str] = {}
+
+
+class RunSpec(Record):
+    """Everything that decides a run. It never holds a key or an address."""
+
+    question: str
+    language: Language
+    strategy: Strategy
+    tools: tuple[ToolSpec, ...]
+    search: SearchSpec
+    prompt: Prompt
+    model: ModelSpec
+    temperature: float = 0
+    stop: tuple[str, ...] = ()
+    max_tokens: int | None = None
+    max_steps: int = 8  # tool calls
+    timeout: float = 60  # seconds that the model may stay silent
+
+
+class Passage(Record):
+    file: str
+    page: int = Field(ge=1)
+    start: int = 0  # characters into the page's text
+    text: str = ""
+
+
+class Event(Record):
+    kind: EventKind
+    author: Author
+    text: str
+    tool: str | None = None
+    sources: tuple[Passage, ...] = ()
+    step: int = Field(default=1, ge=1)  # a step is one reply of the model and what follows it
+    seconds: Seconds | None = None  # how long a tool took
+    message: Message | None = None  # a notice's text, translatable
+
+
+class SlotSpan(Record):
+    """Where a prompt slot's value stands in a request's messages."""
+
+    slot: str
+    message: int
+    start: int
+    end: int
+
+
+class ModelCall(Record):
+    """One request to a model. A retry is a call of its own, in the same step."""
+
+    step: int
+    request: dict[str, Any] = {}
+    slots: tuple[SlotSpan, ...] = ()
+    reply: str = ""
+    reasoning: str = ""
+    finish_reason: str | None = None  # None if the call failed or was stopped
+    input_tokens: int | None = None
+    cached_tokens: int | None = None
+    output_tokens: int | None = None
+    seconds: Seconds = 0
+
+
+class Run(Record):
+    format: int = FORMAT
+    id: str = Field(default_factory=lambda: uuid4().hex)
+    started: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    spec: RunSpec
+    events: tuple[Event, ...] = ()
+    calls: tuple[ModelCall, ...] = ()
+    ending: Ending | None = None  # None while it runs
+    answer: str | None = None
+    problem: Message | None = None
+    seconds: Seconds = 0
+
+    @model_validator(mode="after")
+    def _only_answered_has_an_answer(self) -> Self:
+        if (self.ending == "answered") != (self.answer is not None):
+            raise ValueError("a run has an answer exactly when its ending is 'answered'")
+        return self
+
+    def to_json(self) -> str:
+        return self.model_dump_json(indent=1)
+
+
+def read_run(data: bytes) -> Run:
+    """Open a saved run. One that was saved before it ended counts as interrupted."""
+    if len(data) > MAX_RUN_MEGABYTES * 1_000_000:
+        raise BadInputError("run_too_large", limit=MAX_RUN_MEGABYTES)
+    try:
+        fields = json.loads(data)
+    except (ValueError, RecursionError):
+        raise BadInputError("run_not_json") from None
+    version = fields.get("format") if isinstance(fields, dict) else None
+    if type(version) is not int or version < 1:
+        raise BadInputError("run_damaged", field="format")
+    if version > FORMAT:
+        raise BadInputError("run_newer", found=version, known=FORMAT)
+    try:
+        run = Run.model_validate_json(json.dumps(fields))
+    except ValidationError as error:
+        place = ".".join(str(part) for part in error.errors()[0]["loc"])
+        raise BadInputError("run_damaged", field=place or "answer") from None
+    return run if run.ending else run.model_copy(update={"ending": "interrupted"})

@@ -1,0 +1,56 @@
+"""Builds the sample reports' PDFs and chunks from their Markdown.
+
+    python -m scripts.build_samples
+
+A changed report makes its recordings stale; `rag-lab record` then makes them again.
+"""
+
+import re
+import shutil
+
+import pymupdf
+
+from core.retrieval.chunks import cut, shipped_chunks
+from core.retrieval.samples import SAMPLE_NAMES, SAMPLES, sample_document, sample_pdf
+from core.specs import SEARCH
+from core.texts import LANGUAGES, Language
+
+PAPER = pymupdf.paper_rect("a5")
+MARGIN = 44
+FONTS: dict[Language, str] = {"en": "helv", "ko": "cjk"}
+
+
+def build_pdf(markdown: str, language: Language) -> bytes:
+    """Each `# Title` starts a page."""
+    font = pymupdf.Font(FONTS[language])
+    pdf = pymupdf.open()
+    for section in re.split(r"^# ", markdown, flags=re.MULTILINE)[1:]:
+        page = pdf.new_page(width=PAPER.width, height=PAPER.height)
+        page.draw_rect((0, 0, PAPER.width, 14), color=None, fill=(0.15, 0.3, 0.55))
+        writer, top = pymupdf.TextWriter(PAPER), MARGIN
+        for number, paragraph in enumerate(section.strip().split("\n\n")):
+            box = pymupdf.Rect(MARGIN, top, PAPER.width - MARGIN, PAPER.height - MARGIN)
+            size = 10.5 if number else 17
+            writer.fill_textbox(box, paragraph, font=font, fontsize=size, lineheight=1.4, warn=False)
+            top = writer.last_point.y + 22
+        writer.write_text(page)
+    pdf.subset_fonts()
+    return bytes(pdf.tobytes(garbage=4, deflate=True, no_new_id=True))
+
+
+def main() -> None:
+    shutil.rmtree(SAMPLES / "chunks", ignore_errors=True)
+    (SAMPLES / "chunks").mkdir()
+    reports = [(name, language) for name in SAMPLE_NAMES for language in LANGUAGES]
+    for name, language in reports:
+        path = sample_pdf(name, language)
+        path.write_bytes(build_pdf(path.with_suffix(".md").read_text(encoding="utf-8"), language))
+    for name, language in reports:
+        document = sample_document(name, language)
+        for search in SEARCH.values():
+            chunks = cut(document, search).model_dump_json(indent=1)
+            shipped_chunks(document, search).write_bytes(chunks.encode())
+
+
+if __name__ == "__main__":
+    main()
