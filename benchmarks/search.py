@@ -7,8 +7,6 @@ import json
 import sys
 from pathlib import Path
 
-from core.messages import quietly
-from core.retrieval.embeddings import open_embedder
 from core.retrieval.library import add_document
 from core.retrieval.search import open_retriever
 from core.settings import BUILTIN
@@ -19,10 +17,10 @@ QUERIES = Path(__file__).parent / "data" / "search"
 
 def misses(folder: Path, queries: Path, style: str) -> tuple[list[str], int]:
     cases = [json.loads(line) for line in queries.read_text(encoding="utf-8").splitlines()]
-    search = next(s for name, s in SEARCH.items() if name == style).model_copy(update={"k": 4})
-    embedder = open_embedder(BUILTIN, None, quietly)
+    search = next(s for name, s in SEARCH.items() if name == style).model_copy(update={"k": 4, "embeddings": BUILTIN})
+
     retrievers = {
-        file: open_retriever(add_document(folder / file), search, embedder)
+        file: open_retriever(add_document(folder / file), search, None)
         for file in {case["file"] for case in cases}
     }
     missed = []

@@ -9,12 +9,11 @@ from langsmith import tracing_context
 
 from core.messages import Progress, quietly
 from core.models.chat import ChatModel
-from core.retrieval.embeddings import open_embedder
 from core.settings import Endpoint
 from core.strategies.plain import plain
 from core.strategies.react import react
 from core.tools.documents import document_tool
-from core.trace import Ending, RunSpec, SearchSpec, Strategy, ToolSpec
+from core.trace import Ending, RunSpec, Strategy
 
 Tools = Mapping[str, BaseTool]
 STRATEGIES: dict[Strategy, Callable[[RunSpec, ChatModel, Tools], Ending]] = {
@@ -23,14 +22,8 @@ STRATEGIES: dict[Strategy, Callable[[RunSpec, ChatModel, Tools], Ending]] = {
 }
 
 
-def build_tools(
-    tools: tuple[ToolSpec, ...],
-    search: SearchSpec,
-    endpoint: Endpoint | None,
-    progress: Progress = quietly,
-) -> Tools:
-    embedder = open_embedder(search.embeddings, endpoint, progress)
-    return {tool.name: document_tool(tool, search, embedder, progress) for tool in tools}
+def build_tools(spec: RunSpec, endpoint: Endpoint | None, progress: Progress = quietly) -> Tools:
+    return {tool.name: document_tool(tool, spec.search, endpoint, progress) for tool in spec.tools}
 
 
 def run_agent(

@@ -12,7 +12,7 @@ from langchain_core.outputs import ChatGeneration, LLMResult
 
 from core.live import LiveRun
 from core.messages import Message
-from core.trace import Author, Event, EventKind, ModelCall, Passage
+from core.trace import Author, Event, EventKind, ModelCall, Passage, notice
 
 
 def report(kind: EventKind, author: Author, text: str, tool: str | None = None) -> None:
@@ -20,9 +20,8 @@ def report(kind: EventKind, author: Author, text: str, tool: str | None = None) 
     dispatch_custom_event("event", Event(kind=kind, author=author, text=text, tool=tool))
 
 
-def notify(notice: Message) -> None:
-    event = Event(kind="notice", author="code", text=notice.text, message=notice)
-    dispatch_custom_event("event", event)
+def notify(message: Message) -> None:
+    dispatch_custom_event("event", notice(message))
 
 
 class TraceHandler(BaseCallbackHandler):

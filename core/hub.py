@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from core.paths import home
+from core.texts import Language
 
 
 class HubFile(NamedTuple):
@@ -70,3 +71,6 @@ GPT2_VOCABULARY = HubModel("openai-community/gpt2","607a30d783dfa663caf39e066337
 HubFile("vocab.json",1_042_301,"196139668be63f3b5d6574427317ae82f612a97c5d1cdaf36ed2256dbf636783"),
 HubFile("merges.txt",456_318,"1ce1664773c50f3e0cc8842619a93edc4624525b728b188a9e0be33b7726adc5"),
 ),)
+MULTILINGUAL_MINILM = HubModel("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2","e8f8c211226b894fcb81acc59f3b34ba3efd5f42",(HubFile("tokenizer.json",9_081_518,"2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8"),HubFile("model.safetensors",470_641_600,"eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b"),),)
+# The built-in embedder for a document of each language.
+EMBEDDERS: dict[Language, HubModel] = {"en": MINILM, "ko": MULTILINGUAL_MINILM}

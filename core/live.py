@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from core.messages import Message
-from core.trace import Ending, Event, ModelCall, Run, RunSpec
+from core.trace import Ending, Event, ModelCall, Run, RunSpec, notice
 
 
 class RunEndedError(Exception):
@@ -37,7 +37,10 @@ class LiveRun:
             return self.snapshot
 
     def progress(self, doing: Message, share: float | None) -> None:
-        self._change(lambda now: replace(now, doing=doing, share=share))
+        if doing.key.startswith("notice."):  # It is still true when the work is done.
+            self.add_event(notice(doing))
+        else:
+            self._change(lambda now: replace(now, doing=doing, share=share))
 
     def write(self, call: ModelCall) -> None:
         self._change(lambda now: Snapshot(now.run, call))

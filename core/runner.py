@@ -18,6 +18,7 @@ def start(
     spec: RunSpec, settings: Settings, save: Callable[[Run], None] = lambda run: None
 ) -> LiveRun:
     """Begin a run and return at once. `save` gets the run after every change."""
+    settings.check()
     live = LiveRun(spec, save)
     threading.Thread(target=_work, args=(live, settings), name="run", daemon=True).start()
     return live
@@ -71,7 +72,9 @@ def _run(live: LiveRun, settings: Settings, endpoint: Callable[[], Endpoint]) ->
     from core.models.chat import ChatModel
 
     spec = live.snapshot.run.spec
-    tools = build_tools(spec.tools, spec.search, settings.endpoint, live.progress)
+    if spec.tools and not spec.search.embeddings:
+        live.progress(message("notice.keywords_only"), None)
+    tools = build_tools(spec, settings.endpoint, live.progress)
     model = ChatModel(spec, endpoint())
     live.close_at_end(model.connection.close)
     return run_agent(spec, model, tools, TraceHandler(live))

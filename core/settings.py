@@ -66,6 +66,21 @@ class Settings:
             return ModelSpec(provider=self.provider, name=self.model)
         return ModelSpec(provider="builtin", name=self.gguf.stem if self.gguf else BUILTIN_NAME)
 
+    def check(self) -> None:
+        """Refuse at once what could only fail later."""
+        if not self.model:
+            raise BadInputError("no_model_name")
+        if self.provider == "openai" and not (self.endpoint and self.endpoint.key):
+            raise BadInputError("no_key")
+        if self.gguf:
+            try:
+                with self.gguf.open("rb") as file:
+                    magic = file.read(4)
+            except (OSError, ValueError):
+                raise BadInputError("no_file", file=self.gguf.name) from None
+            if magic != b"GGUF":
+                raise BadInputError("not_gguf", file=self.gguf.name)
+
 
 def load_env_file() -> None:
     """Read ./.env. Variables that are already set win."""

@@ -19,7 +19,7 @@ SEARCH: dict[PromptStyle, SearchSpec] = {
     "standard": SearchSpec(k=4, chunk_tokens=512, korean_chunk_tokens=512, embeddings=None),
     # A model on a laptop spends most of its time reading, so it gets about a paragraph a chunk.
     # The GPT-2 vocabulary needs three times the tokens for a Korean paragraph.
-    "small": SearchSpec(k=2, chunk_tokens=128, korean_chunk_tokens=384, embeddings=None),
+    "small": SearchSpec(k=3, chunk_tokens=128, korean_chunk_tokens=384, embeddings=None),
 }
 STOP: dict[PromptStyle, tuple[str, ...]] = {
     # Without it, the model goes on to write the Observation itself.

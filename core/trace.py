@@ -125,6 +125,10 @@ class Event(Record):
     message: Message | None = None  # a notice's text, translatable
 
 
+def notice(message: Message) -> Event:
+    return Event(kind="notice", author="code", text=message.text, message=message)
+
+
 class SlotSpan(Record):
     """Where a prompt slot's value stands in a request's messages."""
 

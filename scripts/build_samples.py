@@ -5,13 +5,16 @@
 A changed report makes its recordings stale; `rag-lab record` then makes them again.
 """
 
+import json
 import re
 import shutil
 
 import pymupdf
 
-from core.retrieval.chunks import cut, shipped_chunks
+from core.retrieval.chunks import chunks_of, cut, shipped_chunks
+from core.retrieval.embeddings import open_embedder
 from core.retrieval.samples import SAMPLE_NAMES, SAMPLES, sample_document, sample_pdf
+from core.settings import BUILTIN
 from core.specs import SEARCH
 from core.texts import LANGUAGES, Language
 
@@ -50,6 +53,14 @@ def main() -> None:
         for search in SEARCH.values():
             chunks = cut(document, search).model_dump_json(indent=1)
             shipped_chunks(document, search).write_bytes(chunks.encode())
+    for language in LANGUAGES:
+        # The Start page shows this chunk's real vector, without having the embedder.
+        chunks_shown = chunks_of(sample_document("usa_ict", language), SEARCH["small"]).chunks
+        chunk = next(chunk for chunk in chunks_shown if chunk.page == 3)
+        vector = open_embedder(BUILTIN, language, None).embed_query(chunk.text)
+        example = {"chunk": chunk.model_dump(), "vector": [round(value, 3) for value in vector]}
+        path = SAMPLES / language / "embedded_chunk.json"
+        path.write_bytes(json.dumps(example, ensure_ascii=False).encode())
 
 
 if __name__ == "__main__":

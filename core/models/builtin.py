@@ -13,7 +13,7 @@ import psutil
 
 from core.downloads import download, only_one
 from core.hub import GRANITE, HubModel
-from core.messages import BadInputError, LabError, Progress, message, quietly
+from core.messages import LabError, Progress, message, quietly
 from core.paths import data_folder
 from core.settings import Endpoint
 
@@ -30,14 +30,6 @@ def install(model: HubModel, progress: Progress = quietly) -> Path:
             convert(folder, model.gguf, progress)
         shutil.rmtree(model.folder, ignore_errors=True)
     return model.gguf
-
-
-def check_gguf(path: Path) -> None:
-    if not path.is_file():
-        raise BadInputError("no_file", file=path.name)
-    with path.open("rb") as file:
-        if file.read(4) != b"GGUF":
-            raise BadInputError("not_gguf", file=path.name)
 
 
 class Server:
@@ -87,7 +79,6 @@ _starting = threading.Lock()
 def serve(own_gguf: Path | None, progress: Progress = quietly) -> Server:
     """The server for a GGUF file, or for Granite. One that has died is replaced."""
     gguf = own_gguf or install(GRANITE, progress)
-    check_gguf(gguf)
     with _starting:
         if _running and (_running[0].gguf != gguf or _running[0].process.poll() is not None):
             _running.pop().close()

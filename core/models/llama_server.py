@@ -20,6 +20,7 @@ def main() -> None:
     params.model.path = settings["model"]
     params.n_ctx = CONTEXT_TOKENS
     params.n_parallel = 1
+    params.n_batch = params.n_ubatch = 128  # Less memory, and a stopped run is noticed sooner.
     params.cache_ram_mib = 512  # The default lets old prompts fill 8 GB.
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = settings["threads"]
     params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED

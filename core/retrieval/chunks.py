@@ -22,6 +22,7 @@ class Chunk(Record):
 class Chunks(Record):
     format: int = CHUNKS_FORMAT
     language: Language
+    title: str
     chunks: tuple[Chunk, ...]
     contents_pages: tuple[int, ...]
     empty_pages: tuple[int, ...]

@@ -1,5 +1,6 @@
 """Turns text into vectors, so that passages can be found by meaning."""
 
+from abc import abstractmethod
 from functools import cache
 from pathlib import Path
 
@@ -7,30 +8,42 @@ import numpy as np
 import onnxruntime
 from langchain.embeddings import Embeddings
 from langchain_openai import OpenAIEmbeddings
+from numpy.typing import NDArray
 from pydantic import SecretStr
 from tokenizers import Tokenizer, Truncation
 
 from core.downloads import download
-from core.hub import MINILM
-from core.messages import Progress
+from core.hub import EMBEDDERS, MINILM, MULTILINGUAL_MINILM
+from core.messages import Progress, quietly
 from core.models.connection import NO_KEY, Connection
 from core.models.faults import PROVIDER_ERRORS, explain
+from core.retrieval.bert import Bert
 from core.settings import BUILTIN, Endpoint
+from core.texts import Language
 
 TIMEOUT_SECONDS = 60
 
 
 class Embedder(Embeddings):
     name: str  # Vectors of different embedders must never share a collection.
-    knows_korean: bool
 
     def embed_query(self, text: str) -> list[float]:
         return self.embed_documents([text])[0]
 
 
-class MiniLM(Embedder):
+class LocalEmbedder(Embedder):
+    @abstractmethod
+    def token_vectors(self, text: str) -> NDArray[np.float32]: ...
+
+    def embed_documents(self, texts: list[str]) -> list[list[float]]:
+        means = [self.token_vectors(text).mean(axis=0) for text in texts]
+        return [(mean / np.linalg.norm(mean)).tolist() for mean in means]
+
+
+class MiniLM(LocalEmbedder):
+    """For English documents."""
+
     name = f"{MINILM.repo}@{MINILM.revision}"
-    knows_korean = False
 
     def __init__(self, folder: Path) -> None:
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
@@ -41,20 +54,28 @@ class MiniLM(Embedder):
             folder / "onnx" / "model.onnx", options, providers=["CPUExecutionProvider"]
         )
 
-    def embed_documents(self, texts: list[str]) -> list[list[float]]:
-        return [self._embed(text) for text in texts]
-
-    def _embed(self, text: str) -> list[float]:
+    def token_vectors(self, text: str) -> NDArray[np.float32]:
         tokens = self.tokenizer.encode(text, padding=None, truncation=Truncation(256))
         ids = np.array([tokens.ids], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-        vector = self.session.run(None, inputs)[0][0].mean(axis=0)
-        return [float(number) for number in vector / np.linalg.norm(vector)]
+        return np.asarray(self.session.run(None, inputs)[0][0])
+
+
+class MultilingualMiniLM(LocalEmbedder):
+    """For Korean documents, on which the English model is little better than chance."""
+
+    name = f"{MULTILINGUAL_MINILM.repo}@{MULTILINGUAL_MINILM.revision}"
+
+    def __init__(self, folder: Path) -> None:
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
+        self.bert = Bert(folder / "model.safetensors")
+
+    def token_vectors(self, text: str) -> NDArray[np.float32]:
+        tokens = self.tokenizer.encode(text, padding=None, truncation=Truncation(128))
+        return self.bert.encode(tokens.ids)
 
 
 class EndpointEmbedder(Embedder):
-    knows_korean = True
-
     def __init__(self, model: str, endpoint: Endpoint) -> None:
         self.name, self.model, self.endpoint = f"{model}@{endpoint.host}", model, endpoint
         self.client = OpenAIEmbeddings(
@@ -73,15 +94,15 @@ class EndpointEmbedder(Embedder):
             raise explain(error, self.endpoint, self.model, TIMEOUT_SECONDS) from None
 
 
-_minilm = cache(MiniLM)
+@cache
+def _local_embedder(language: Language, folder: Path) -> Embedder:
+    return MultilingualMiniLM(folder) if language == "ko" else MiniLM(folder)
 
 
 def open_embedder(
-    name: str | None, endpoint: Endpoint | None, progress: Progress
-) -> Embedder | None:
-    if name is None:
-        return None
+    name: str, language: Language, endpoint: Endpoint | None, progress: Progress = quietly
+) -> Embedder:
     if name == BUILTIN:
-        return _minilm(download(MINILM, progress))
+        return _local_embedder(language, download(EMBEDDERS[language], progress))
     assert endpoint
     return EndpointEmbedder(name, endpoint)

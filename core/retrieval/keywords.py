@@ -15,14 +15,14 @@ STOPWORDS = frozenset(STOPWORDS_EN_PLUS)
 
 
 def terms(text: str) -> list[str]:
-    """English word stems, and Korean pairs of syllables.
+    """English word stems, and Korean syllables, singly and in pairs.
 
     Korean attaches particles to its words (정책은, 정책을), so whole words rarely match.
     """
     found = []
     for word in re.findall(r"[가-힣]+|[^\W_가-힣]+", unicodedata.normalize("NFKC", text).lower()):
         if "가" <= word[0] <= "힣":
-            found += [word[at : at + 2] for at in range(max(len(word) - 1, 1))]
+            found += [*word, *(word[at : at + 2] for at in range(len(word) - 1))]
         elif word not in STOPWORDS:
             found.append(_stem(word))
     return found
@@ -31,6 +31,19 @@ def terms(text: str) -> list[str]:
 @lru_cache(maxsize=50_000)
 def _stem(word: str) -> str:
     return str(snowballstemmer.stemmer("english").stemWord(word))  # A stemmer is not thread-safe.
+
+
+def without_title_words(query: str, title: str) -> str:
+    """What is left of "Skerrow ferry pets" for a document called "Skerrow Ferries": the topic."""
+    title_terms = set(terms(title))
+
+    def in_title(word: str) -> bool:
+        # The last syllable of a longer Korean word may be a particle.
+        own = terms(re.sub(r"(?<=[가-힣]{3})[가-힣]\W*$", "", word))
+        return bool(own) and title_terms.issuperset(own) and len(word) > 1
+
+    topic = " ".join(word for word in query.split() if not in_title(word))
+    return topic if terms(topic) else query
 
 
 class KeywordIndex:

@@ -13,6 +13,7 @@ from core.messages import BadInputError
 from core.retrieval.library import is_pdf
 
 MAX_PAGES = 2000
+TEXT_FLAGS = pymupdf.TEXTFLAGS_TEXT & ~pymupdf.TEXT_PRESERVE_LIGATURES
 
 _one_at_a_time = threading.Lock()  # PyMuPDF is not thread-safe.
 pymupdf.TOOLS.mupdf_display_errors(False)  # It would print them into a command's JSON.
@@ -56,12 +57,11 @@ def open_pdf(data: bytes, name: str) -> Iterator[pymupdf.Document]:
 
 
 def _pdf_pages(data: bytes, name: str) -> list[str]:
-    flags = pymupdf.TEXTFLAGS_TEXT & ~pymupdf.TEXT_PRESERVE_LIGATURES
     with open_pdf(data, name) as pdf:
         if pdf.page_count > MAX_PAGES:
             raise BadInputError("too_many_pages", file=name, limit=MAX_PAGES)
         pages = [
-            tidy("\n\n".join(block[4] for block in page.get_text("blocks", flags=flags)))
+            tidy("\n\n".join(block[4] for block in page.get_text("blocks", flags=TEXT_FLAGS)))
             for page in pdf.pages()
         ]
         if not any(pages):

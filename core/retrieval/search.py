@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from core.messages import Progress, message, quietly
 from core.retrieval.chunks import Chunks, chunks_of
 from core.retrieval.collection import open_collection
-from core.retrieval.embeddings import Embedder
-from core.retrieval.keywords import KeywordIndex
+from core.retrieval.embeddings import open_embedder
+from core.retrieval.keywords import KeywordIndex, without_title_words
+from core.settings import Endpoint
 from core.trace import Document, SearchSpec
 
-# How much meaning counts against words. An embedder's opinion of a language that it does not
-# know is mostly noise; it may still match a Latin name, or break a tie.
-MEANING_WEIGHT = 0.5
-FOREIGN_MEANING_WEIGHT = 0.05
+MEANING_WEIGHT = 0.6  # against words
+# An agent writes the source's name into its query, and the name alone matches the introduction.
+TOPIC_WEIGHT = 0.75  # of the query without that name, against the whole query
 CONTENTS_WEIGHT = 0.3  # A contents page matches every query and answers none.
 CANDIDATES = 50
 
@@ -27,21 +27,25 @@ class HybridRetriever(BaseRetriever):
     chunks: Chunks
     keywords: KeywordIndex
     collection: Chroma | None
-    meaning_weight: float
     k: int
 
     def _get_relevant_documents(
         self, query: str, *, run_manager: CallbackManagerForRetrieverRun
     ) -> list[Hit]:
         chunks = self.chunks.chunks
-        scores = (1 - self.meaning_weight) * self.keywords.scores(query)
-        scores += self.meaning_weight * self._meaning_scores(query)
+        scores = self._scores(query)
+        if (topic := without_title_words(query, self.chunks.title)) != query:
+            scores = TOPIC_WEIGHT * self._scores(topic) + (1 - TOPIC_WEIGHT) * scores
         scores[[chunk.page in self.chunks.contents_pages for chunk in chunks]] *= CONTENTS_WEIGHT
         best = [chunks[n] for n in np.argsort(-scores, kind="stable")[: self.k] if scores[n] > 0]
         return [
             Hit(chunk.text, metadata={"file": self.file, "page": chunk.page, "start": chunk.start})
             for chunk in best
         ]
+
+    def _scores(self, query: str) -> NDArray[np.float64]:
+        by_words, by_meaning = self.keywords.scores(query), self._meaning_scores(query)
+        return (1 - MEANING_WEIGHT) * by_words + MEANING_WEIGHT * by_meaning
 
     def _meaning_scores(self, query: str) -> NDArray[np.float64]:
         """From 1 for the nearest chunk to nearly 0 for the farthest candidate."""
@@ -56,23 +60,21 @@ class HybridRetriever(BaseRetriever):
 
 
 def open_retriever(
-    document: Document, search: SearchSpec, embedder: Embedder | None, progress: Progress = quietly
+    document: Document, search: SearchSpec, endpoint: Endpoint | None, progress: Progress = quietly
 ) -> HybridRetriever:
-    """Without an embedder it searches by BM25 alone."""
+    """Without `search.embeddings` it searches by BM25 alone."""
     chunks = chunks_of(document, search, progress)
     if chunks.empty_pages:
         pages = ", ".join(map(str, chunks.empty_pages))
         progress(message("notice.empty_pages", file=document.file, pages=pages), None)
-    collection, weight = None, 0.0
-    if embedder:
+    collection = None
+    if search.embeddings:
+        embedder = open_embedder(search.embeddings, chunks.language, endpoint, progress)
         collection = open_collection(document, search, chunks, embedder, progress)
-        foreign = chunks.language == "ko" and not embedder.knows_korean
-        weight = FOREIGN_MEANING_WEIGHT if foreign else MEANING_WEIGHT
     return HybridRetriever(
         file=document.file,
         chunks=chunks,
         keywords=KeywordIndex([chunk.text for chunk in chunks.chunks]),
         collection=collection,
-        meaning_weight=weight,
         k=search.k,
     )

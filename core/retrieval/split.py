@@ -50,10 +50,20 @@ def split_pages(pages: list[str], search: SearchSpec, progress: Progress) -> Chu
             start += len(piece)
     return Chunks(
         language=language,
+        title=title_of(pages),
         chunks=tuple(chunks),
         contents_pages=contents_pages(pages),
         empty_pages=tuple(number for number, page in enumerate(pages, start=1) if not page),
     )
+
+
+def title_of(pages: list[str]) -> str:
+    """The document's first line, unless that is a sentence or the first of several sections."""
+    first, *rest = next(page for page in pages if page).splitlines()
+    level = first.partition(" ")[0]
+    has_siblings = set(level) == {"#"} and any(line.startswith(f"{level} ") for line in rest)
+    is_heading = len(first) <= 70 and not first.endswith((".", "!", "?"))
+    return first.lstrip("# ") if is_heading and not has_siblings else ""
 
 
 def contents_pages(pages: list[str]) -> tuple[int, ...]:

@@ -59,6 +59,25 @@ def split_sections(reply: str) -> list[Section]:
     return sections
 
 
+def sections_so_far(partial_reply: str) -> list[Section]:
+    """What to show of a reply that is still arriving: its own turn, less a half-written label."""
+    settled, _, last_line = partial_reply.rpartition("\n")
+    begun = last_line.strip("*#` ").lower()
+    labels = ("thought", "action input", "observation", "final answer", "<think")
+    shown: list[Section] = []
+    for section in split_sections(
+        settled if any(label.startswith(begun) for label in labels) else partial_reply
+    ):
+        if section.label in ("observation", "question"):
+            break
+        if section.label == "answer":
+            return [*shown, section._replace(text=section.after)]
+        shown.append(section)
+        if section.label == "input":
+            break
+    return shown
+
+
 def without_reasoning(reply: str) -> str:
     """Reasoning models draft actions and answers inside <think>; those are not the reply."""
     return REASONING.sub("", re.sub(r"\r\n?", "\n", reply)).strip()

@@ -5,8 +5,8 @@ from langchain_core.prompts import PromptTemplate
 from langchain_core.tools import create_retriever_tool
 
 from core.messages import Progress, quietly
-from core.retrieval.embeddings import Embedder
 from core.retrieval.search import open_retriever
+from core.settings import Endpoint
 from core.trace import SearchSpec, ToolSpec
 
 # By default a retriever tool returns bare text, and the answer could not cite a page.
@@ -14,11 +14,11 @@ PASSAGE = PromptTemplate.from_template("[{file} p.{page}] {page_content}")
 
 
 def document_tool(
-    tool: ToolSpec, search: SearchSpec, embedder: Embedder | None, progress: Progress = quietly
+    tool: ToolSpec, search: SearchSpec, endpoint: Endpoint | None, progress: Progress = quietly
 ) -> BaseTool:
     assert tool.document
     return create_retriever_tool(
-        open_retriever(tool.document, search, embedder, progress),
+        open_retriever(tool.document, search, endpoint, progress),
         name=tool.name,
         description=tool.description,
         document_prompt=PASSAGE,

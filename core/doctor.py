@@ -1,0 +1,77 @@
+"""Checks the set-up, and fetches what a class needs in order to work offline."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from core import runner
+from core.hub import EMBEDDERS, GPT2_VOCABULARY, GRANITE, HubModel, size_in_words
+from core.live import LiveRun
+from core.messages import Message, Progress, message
+from core.paths import data_folder
+from core.recorder import plan
+from core.recordings import find_recording
+from core.retrieval.samples import sample_tools
+from core.settings import BUILTIN, Settings
+from core.specs import new_spec, search_spec
+from core.texts import LANGUAGES
+from core.trace import Run
+
+TEST_SECONDS = 20.0
+
+
+class Finding(NamedTuple):
+    good: bool | None  # None: missing, but fetched when it is first needed
+    message: Message
+
+
+def model_bytes_missing(settings: Settings) -> int:
+    uses_granite = settings.provider == "builtin" and not settings.gguf
+    return GRANITE.bytes_missing() if uses_granite else 0
+
+
+def start_connection_test(settings: Settings) -> LiveRun:
+    """A tiny real request, along the path that a run takes."""
+    spec = new_spec("Reply with the word OK.", settings, strategy="plain")
+    limits = {"max_tokens": 4} if settings.provider == "builtin" else {"timeout": TEST_SECONDS}
+    return runner.start(spec.model_copy(update={"tools": (), **limits}), settings)
+
+
+def connection_finding(test: Run) -> Finding:
+    if any(call.finish_reason for call in test.calls) and not test.problem:
+        return Finding(True, message("doctor.connected", model=test.spec.model.name))
+    return Finding(False, test.problem or message(f"ending.{test.ending}"))
+
+
+def prepare(settings: Settings, progress: Progress) -> None:
+    from core.downloads import download
+    from core.models.builtin import install
+    from core.retrieval.search import open_retriever
+
+    for model in _needed(settings):
+        (install if model is GRANITE else download)(model, progress)
+    for language in LANGUAGES:
+        for tool in sample_tools(language).values():
+            assert tool.document
+            open_retriever(tool.document, search_spec(settings), settings.endpoint, progress)
+
+
+def examine(settings: Settings) -> Iterator[Finding]:
+    """Downloads nothing."""
+    yield Finding(True, message("doctor.home", folder=data_folder()))
+    recorded = [find_recording(take) is not None for take, _ in plan(Settings(), LANGUAGES)]
+    counts = message("doctor.recordings", found=sum(recorded), wanted=len(recorded))
+    yield Finding(all(recorded), counts)
+    for model in _needed(settings):
+        if missing := model.bytes_missing():
+            size = size_in_words(missing)
+            yield Finding(None, message("doctor.missing", name=model.name, size=size))
+        else:
+            yield Finding(True, message("doctor.present", name=model.name))
+    if not model_bytes_missing(settings):
+        yield connection_finding(runner.finish(start_connection_test(settings)))
+
+
+def _needed(settings: Settings) -> list[HubModel]:
+    embedders = list(EMBEDDERS.values()) if settings.embeddings == BUILTIN else []
+    granite = [GRANITE] if settings.provider == "builtin" and not settings.gguf else []
+    return [GPT2_VOCABULARY, *embedders, *granite]

@@ -1,0 +1,101 @@
+"""What commands print: results on standard output, progress on standard error."""
+
+import json
+import os
+import re
+import shutil
+import sys
+
+from core import runner
+from core.live import LiveRun
+from core.messages import Message
+from core.texts import Language, text
+from core.trace import Event, Run
+
+# Text from a model or a document must not be able to steer the terminal.
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def language() -> Language:
+    return "ko" if (os.environ.get("LC_ALL") or os.environ.get("LANG", ""))[:2] == "ko" else "en"
+
+
+def show(result: str) -> None:
+    print(CONTROL.sub("", result), flush=True)
+
+
+def show_json(result: object) -> None:
+    # Escapes keep it whole on a console that lacks some characters, such as CP949.
+    print(json.dumps(result, indent=1, ensure_ascii=sys.stdout.encoding.lower() != "utf-8"))
+
+
+def warn(warning: str) -> None:
+    status.clear()
+    print(CONTROL.sub("", warning), file=sys.stderr, flush=True)
+
+
+class Status:
+    """One line that rewrites itself on a terminal. In a log it is a line for each tenth."""
+
+    def __init__(self) -> None:
+        self.width = 0
+        self.logged: set[tuple[str, int]] = set()
+
+    def __call__(self, doing: Message, share: float | None) -> None:
+        line = doing.say(language()) + ("" if share is None else f" {share:.0%}")
+        mark = (doing.text, int((share or 0) * 10))
+        if sys.stderr.isatty() and not doing.key.startswith("notice."):
+            self.rewrite(line)
+        elif mark not in self.logged:
+            self.logged.add(mark)
+            warn(line)
+
+    def rewrite(self, line: str) -> None:
+        if sys.stderr.isatty():
+            columns = shutil.get_terminal_size().columns - 1
+            room = columns if line.isascii() else columns // 2  # Hangul is two columns wide.
+            line = " ".join(CONTROL.sub("", line).split())[-room:]
+            print(f"\r{' ' * self.width}\r{line}", end="", file=sys.stderr, flush=True)
+            self.width = columns if line else 0
+
+    def clear(self) -> None:
+        if self.width:
+            self.rewrite("")
+
+
+status = Status()
+
+
+def watch(live: LiveRun, *, print_events: bool) -> Run:
+    """Follow a run to its end. Ctrl-C stops it, and keeps the steps so far."""
+    printed = 0
+    try:
+        for now in runner.follow(live):
+            for event in now.run.events[printed:]:
+                if event.message:
+                    warn(event.message.say(language()))
+                elif print_events:
+                    status.clear()
+                    show(describe(event))
+            printed = len(now.run.events)
+            if now.doing:
+                status(now.doing, now.share)
+            elif now.call:
+                status.rewrite(now.call.reply or text("doing.reading", language()))
+    except KeyboardInterrupt:
+        runner.stop(live)
+    status.clear()
+    return live.snapshot.run
+
+
+def describe(event: Event) -> str:
+    author = f"[{event.author}]".ljust(8)
+    if event.kind == "action":
+        return f"{author}Action: {event.tool}\n{author}Action Input: {event.text}"
+    body = event.text.replace("\n\n", "\n") if event.kind == "observation" else event.text
+    return f"{author}{text(f'kind.{event.kind}', 'en')}: " + body.replace("\n", "\n" + " " * 8)
+
+
+def why_it_ended(run: Run) -> str:
+    reason = run.problem.say(language()) if run.problem else text(f"ending.{run.ending}", language())
+    return f"{run.ending}: {reason}"
