@@ -1,6 +1,6 @@
 """How often the default search has a right page in its top four, on the book's two Korean PDFs.
 
-    python -m benchmarks.search FOLDER_WITH_THE_PDFS [QUERIES.jsonl ...]
+python -m benchmarks.search FOLDER_WITH_THE_PDFS [QUERIES.jsonl ...]
 """
 
 import json
@@ -17,7 +17,9 @@ QUERIES = Path(__file__).parent / "data" / "search"
 
 def misses(folder: Path, queries: Path, style: str) -> tuple[list[str], int]:
     cases = [json.loads(line) for line in queries.read_text(encoding="utf-8").splitlines()]
-    search = next(s for name, s in SEARCH.items() if name == style).model_copy(update={"k": 4, "embeddings": BUILTIN})
+    search = next(s for name, s in SEARCH.items() if name == style).model_copy(
+        update={"k": 4, "embeddings": BUILTIN}
+    )
 
     retrievers = {
         file: open_retriever(add_document(folder / file), search, None)

@@ -23,6 +23,12 @@ from core.trace import Strategy, ToolSpec
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON alone.")
 
 
+def _check_seconds(_: click.Context, __: click.Parameter, seconds: float | None) -> float | None:
+    if seconds is not None and not 0 < seconds <= 86400:  # FloatRange lets "nan" through.
+        raise click.BadParameter("give more than 0 seconds, and at most a day.")
+    return seconds
+
+
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 def commands() -> None:
     """Agentic RAG Lab: watch a ReAct agent search documents."""
@@ -43,7 +49,8 @@ def commands() -> None:
 @click.option("--max-steps", type=click.IntRange(min=0), help="Most tool calls. Default: 8.")
 @click.option(
     "--timeout",
-    type=click.FloatRange(min=0, max=86400, min_open=True),
+    type=float,
+    callback=_check_seconds,
     metavar="SECONDS",
     help="How long the model may stay silent.",
 )
@@ -64,9 +71,10 @@ def ask(
         ToolSpec(name=name, description=description, document=add_document(file))
         for name, file, description in sources
     ]
-    embeddings = bool(sources) or _has_embedder(settings, language)
-    spec = new_spec(question, settings, strategy=strategy, tools=tools, embeddings=embeddings)
-    spec = spec.model_copy(update={name: v for name, v in limits.items() if v is not None})
+    spec = new_spec(question, settings, strategy=strategy, tools=tools)
+    search = search_spec(settings, embeddings=bool(sources) or _has_embedder(settings, language))
+    given = {name: value for name, value in limits.items() if value is not None}
+    spec = spec.model_copy(update={"search": search, **given})
 
     run = terminal.watch(runner.start(spec, settings), print_events=not as_json)
     if as_json:

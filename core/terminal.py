@@ -97,5 +97,7 @@ def describe(event: Event) -> str:
 
 
 def why_it_ended(run: Run) -> str:
-    reason = run.problem.say(language()) if run.problem else text(f"ending.{run.ending}", language())
+    reason = (
+        run.problem.say(language()) if run.problem else text(f"ending.{run.ending}", language())
+    )
     return f"{run.ending}: {reason}"

@@ -34,7 +34,9 @@ def build_pdf(markdown: str, language: Language) -> bytes:
         for number, paragraph in enumerate(section.strip().split("\n\n")):
             box = pymupdf.Rect(MARGIN, top, PAPER.width - MARGIN, PAPER.height - MARGIN)
             size = 10.5 if number else 17
-            writer.fill_textbox(box, paragraph, font=font, fontsize=size, lineheight=1.4, warn=False)
+            writer.fill_textbox(
+                box, paragraph, font=font, fontsize=size, lineheight=1.4, warn=False
+            )
             top = writer.last_point.y + 22
         writer.write_text(page)
     pdf.subset_fonts()

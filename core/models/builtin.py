@@ -88,6 +88,13 @@ def serve(own_gguf: Path | None, progress: Progress = quietly) -> Server:
         return _running[0]
 
 
+def shut_down() -> None:
+    """Free the model's memory now. Otherwise the server ends with this process."""
+    with _starting:
+        while _running:
+            _running.pop().close()
+
+
 def _cores() -> int:
     """Physical cores: a second thread on a core only gets in the first one's way."""
     return psutil.cpu_count(logical=False) or 2

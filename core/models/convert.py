@@ -30,7 +30,7 @@ def convert(folder: Path, target: Path, progress: Progress) -> None:
         _add_config(writer, config)
         _add_vocabulary(writer, folder, config, pre_tokenizer)
 
-        # The header lists every tensor first; their data then follows one at a time, to save memory.
+        # The header lists every tensor; the data then follows one at a time, to save memory.
         tensors = _list_tensors(folder)
         for _, name, shape in tensors:
             kind = Q8 if len(shape) == 2 else gguf.GGMLQuantizationType.F32

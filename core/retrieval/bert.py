@@ -36,7 +36,9 @@ class Bert:
 
     def _attend(self, x: Vectors, layer: str) -> Vectors:
         query, key, value = (
-            self._dense(x, f"{layer}.attention.self.{part}").reshape(len(x), HEADS, -1).swapaxes(0, 1)
+            self._dense(x, f"{layer}.attention.self.{part}")
+            .reshape(len(x), HEADS, -1)
+            .swapaxes(0, 1)
             for part in ("query", "key", "value")
         )
         scores = query @ key.swapaxes(1, 2) / query.shape[-1] ** 0.5

@@ -21,7 +21,7 @@ LABEL = re.compile(
     (?:{NAMES})
     (?:[ ]*(?:\#?\d+|\([^()\n]{{1,16}}\)))?             # " 2", "(2)" or "(Thought)"
     (?P<closed>\*{{1,3}}|__)?[ ]*
-    (?:[:\uff1a]|(?(heading)$|(?!)))                    # only a heading may omit the colon
+    (?:[:\uff1a]|(?(heading)$|(?(observation)$|(?!))))  # a colon, which these two may omit
     """,
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
@@ -98,7 +98,10 @@ def _break_run_on_lines(reply: str) -> str:
         label = LABEL.match(line)
         if label and label["answer"]:
             break
-        if label and (label["input"] or label["observation"]):
+        if label and label["observation"]:
+            continue
+        if label and label["input"]:
+            lines[number] = re.sub(r" (?=Observation:)", "\n", line)
             continue
         head, final, answer = line.partition("Final Answer:")
         lines[number] = RUN_ON.sub("\n", head + final) + answer

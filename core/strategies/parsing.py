@@ -13,7 +13,9 @@ Mistake = Literal[
     "empty", "no_action", "unknown_tool", "several_tools", "no_input", "empty_answer", "cut_off"
 ]
 
-NO_TOOL = re.compile(r"\W*(?:none|n/?a|null|no (?:action|tool)|없음|필요 ?없)(?![\w-]*_)|\W*$", re.I)
+NO_TOOL = re.compile(
+    r"\W*(?:none|n/?a|null|no (?:action|tool)|없음|필요 ?없)(?![\w-]*_)|\W*$", re.I
+)
 CALL = re.compile(r"[`*]*([\w-]+) *(?:\((.*)\)|\[(.*)\])[`*.]*", re.DOTALL)
 WRAPPERS = ('""', "''", "``", "\u201c\u201d", "\u2018\u2019", ("**", "**"))
 
@@ -85,9 +87,8 @@ def _action(
 ) -> Turn:
     name, _, below = action.text.partition("\n")
     given = ""
-    if call := CALL.fullmatch(name.strip()):
-        if _tools_named(call[1], tool_names):
-            name, given = call[1], re.sub(r"^\w+ *= *(?=[\"'])", "", call[2] or call[3] or "")
+    if (call := CALL.fullmatch(name.strip())) and _tools_named(call[1], tool_names):
+        name, given = call[1], re.sub(r"^\w+ *= *(?=[\"'])", "", call[2] or call[3] or "")
     written = f"Action: {action.text}"
     if following and following[0].label == "input":
         given, following = following[0].text or given, following[1:]

@@ -1,0 +1,74 @@
+"""Start: one search gives half an answer, then the agent gives all of it."""
+
+import time
+
+import streamlit as st
+
+from core.facts import questions
+from core.live import Snapshot
+from core.recordings import agent_take, find_recording, half_answer_take
+from ui.ask import ask_button, cost_of_asking
+from ui.bearings import checklist, loop_diagram
+from ui.cards import card_html
+from ui.frame import Card
+from ui.html import draw, tag
+from ui.pipeline import draw_pipeline
+from ui.player import Player, beat_to_last
+from ui.shell import TRACE_PAGE
+from ui.trace_view import TraceView
+from ui.visitor import t, visitor
+
+READING_SECONDS = 3  # for the half answer, before the agent begins
+PLAYING_SECONDS = 19
+
+language, question = visitor().language, questions()["compare"]
+half = find_recording(half_answer_take(language))
+agent = find_recording(agent_take(question.id, language))
+assert half and agent
+begins = time.monotonic() + READING_SECONDS
+player = st.session_state.setdefault(
+    f"start-{agent.id}",
+    Player(playing=True, since=begins, beat=beat_to_last(agent, PLAYING_SECONDS)),
+)
+view = TraceView(Snapshot(agent), player, question)
+
+st.title(t("start.title"), anchor=False)
+draw(tag("p", "question", tag("b", "", t("trace.question")), " ", agent.spec.question))
+
+left, right = st.columns([2, 3], gap="medium")
+with left.container(gap="xsmall"):
+    draw(tag("h2", "", t("start.one_search")), tag("p", "aside", t("start.one_search_how")))
+    draw(card_html(Card("answer", "model", half.answer or t(f"ending.{half.ending}"))))
+    columns = [
+        (t("start.column_one"), half, len(half.events)),
+        (t("start.column_agent"), agent, player.shown),
+    ]
+    draw(checklist(question, columns))
+with right.container(gap="xsmall", key="start-agent"):
+    recorded = t(
+        "start.recording",
+        model=agent.spec.model.name,
+        date=agent.started.date(),
+        seconds=round(agent.seconds),
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(gap="xsmall"):
+            draw(tag("h2", "", t("start.agent")), tag("p", "aside", recorded))
+            with st.container(horizontal=True, gap="xsmall"):
+                view.controls()
+        with st.container(width=250):
+            draw(loop_diagram(view.frame.node))
+    view.stage()
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    if st.button(
+        t("start.next"), type="primary", icon=":material/arrow_forward:", icon_position="right"
+    ):
+        st.switch_page(TRACE_PAGE, query_params={"run": question.id})
+    ask_button(player)
+    draw(tag("p", "aside", cost_of_asking()))
+
+fold_out = st.expander(t("pipeline.title"), key="pipeline", on_change="rerun")
+if fold_out.open:
+    with fold_out:
+        draw_pipeline()

@@ -1,0 +1,63 @@
+"""ReAct trace: one run, step by step, and what each step looks like from the inside."""
+
+import streamlit as st
+
+from core.live import LiveRun
+from ui.ask import ask_button
+from ui.bearings import checklist, loop_diagram, trail
+from ui.book_code import draw_book_code
+from ui.cards import draw_cards
+from ui.frame import cards_of
+from ui.html import alert, draw, tag
+from ui.inside_step import draw_inside
+from ui.run_picker import pick_run, save_and_open
+from ui.trace_view import TraceView
+from ui.verbose_log import verbose_log
+from ui.visitor import say, t, visitor
+
+st.title(t("trace.title"), anchor=False)
+with st.container(horizontal=True, gap="xsmall"):
+    source, player, question = pick_run()
+    player.quiz = st.session_state.get("quiz", False)
+    ask_button(player)
+    view = TraceView(source, player, question)
+    run, shown = view.run, view.run.events[: player.shown]
+    save_and_open(run)
+
+origin = "recording" if question else "live" if isinstance(source, LiveRun) else "saved"
+draw(
+    tag("p", "question", tag("b", "", t("trace.question")), " ", run.spec.question),
+    tag("p", "aside", t(f"origin.{origin}", model=run.spec.model.name, date=run.started.date())),
+)
+
+stage, side = st.columns([5, 2], gap="medium")
+with stage.container(gap="xsmall", key="stage"):
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        view.controls()
+        st.toggle(t("quiz.switch"), key="quiz", persist_state="session")
+    view.stage()
+    if problem := visitor().save_problem:
+        alert("problem", t("file.not_kept"), say(problem))
+with side:
+    draw(loop_diagram(view.frame.node))
+    if question:
+        draw(checklist(question, [(t("facts.found_title"), run, player.shown)]))
+    draw(trail(shown))
+
+names = ("inside", "whole", "log", "book")
+inside, whole, log, book = st.tabs(
+    [t(f"tab.{name}") for name in names], key="tab", on_change="rerun"
+)
+with inside:
+    if inside.open and not player.must_guess(run):  # The raw reply would give the tool away.
+        draw_inside(run, view.frame.step)
+with whole:
+    if whole.open:
+        draw_cards([card for event in shown for card in cards_of(event)])
+with log:
+    if log.open:
+        st.markdown(t("log.about"))
+        draw(verbose_log(run, player.shown))
+with book:
+    if book.open:
+        draw_book_code()

@@ -1,0 +1,42 @@
+"""The book's way of setting up an agent, beside the loop that this app really runs."""
+
+import ast
+from functools import cache
+
+import streamlit as st
+
+from core.paths import ASSETS, ROOT
+from core.prompts import load_prompt
+from ui.visitor import t, visitor
+
+DIFFERENCES = ("shape", "example", "tools", "scratchpad", "rules", "mistakes")
+
+
+@cache
+def snippet(name: str) -> str:
+    return (ASSETS / "snippets" / f"{name}.py").read_text(encoding="utf-8")
+
+
+@cache
+def our_loop() -> str:
+    """Read, not imported: importing it would load LangChain."""
+    source = (ROOT / "core" / "strategies" / "react.py").read_text(encoding="utf-8")
+    functions = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
+    return str(ast.get_source_segment(source, next(f for f in functions if f.name == "react")))
+
+
+def draw_book_code() -> None:
+    book, ours = st.columns(2)
+    book.markdown(t("book.theirs"))
+    book.code(snippet("book_style"), wrap_lines=True)
+    ours.markdown(t("book.ours"))
+    ours.code(our_loop(), wrap_lines=True)
+
+    st.subheader(t("book.prompts"), anchor=False)
+    rows = [t("book.header"), "|---|---|---|---|", *(t(f"book.{name}") for name in DIFFERENCES)]
+    st.markdown("\n".join(rows))
+    for style in ("standard", "small"):
+        with st.expander(t("book.template", style=style)):
+            prompt = load_prompt("react", style, visitor().language)
+            template = "\n\n".join(f"[{turn.role}]\n{turn.text}" for turn in prompt.messages)
+            st.code(template, None, wrap_lines=True)

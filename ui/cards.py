@@ -1,0 +1,59 @@
+"""The cards of a trace. Each kind keeps one colour, icon and label everywhere."""
+
+import re
+from collections.abc import Sequence
+
+import streamlit as st
+
+from core.trace import Passage
+from ui.frame import Card
+from ui.html import Html, draw, literal, tag
+from ui.visitor import say, t
+
+PREVIEW_CHARACTERS = 150
+
+
+def heading(card: Card) -> Html:
+    author = t(f"author.{card.author}", tool=card.tool or "")
+    return tag("div", "head", tag("b", "icon", t(f"kind.{card.kind}")), tag("span", "by", author))
+
+
+def card_html(card: Card, *, cursor: bool = False) -> Html:
+    notice = card.event.message if card.event else None
+    words = say(notice) if notice else card.text
+    if card.event and not words:
+        words = t("trace.nothing_found" if card.kind == "observation" else "trace.empty")
+    body = tag("div", "body cursor" if cursor else "body", words, tabindex="0")
+    return tag("div", f"card {card.kind}", heading(card), body)
+
+
+def draw_cards(cards: Sequence[Card], *, cursor: bool = False) -> None:
+    """An Action and its input stand side by side."""
+    marked = [card_html(card, cursor=cursor and card is cards[-1]) for card in cards]
+    draw(tag("div", "cards", *marked))
+
+
+def draw_observation(card: Card, key: str) -> Passage | None:
+    """The start of each passage, behind a button that opens its page. Returns the one clicked."""
+    clicked = None
+    with st.container(key=f"observation-{key}", gap="xxsmall"):
+        draw(tag("div", "observation", heading(card)))
+        for number, passage in enumerate(card.sources):
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                label = literal(place(passage))
+                if st.button(label, f"passage-{key}-{number}", icon=":material/find_in_page:"):
+                    clicked = passage
+                draw(tag("div", "preview", preview(passage.text)))
+    return clicked
+
+
+def place(passage: Passage) -> str:
+    return t("trace.place", file=passage.file, page=passage.page)
+
+
+def preview(passage: str) -> str:
+    """Whole sentences, up to the first that ends past half the limit."""
+    ends = [end.start() for end in re.finditer(r"(?<=[.!?])\s", passage)]
+    end = next((end for end in ends if end > PREVIEW_CHARACTERS / 2), len(passage))
+    shown = passage[: min(end, PREVIEW_CHARACTERS * 2)]
+    return shown if shown == passage else f"{shown} …"

@@ -1,0 +1,46 @@
+"""What every page stands in: navigation, language, styles and the sidebar."""
+
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from core.messages import LabError
+from core.paths import ASSETS, ROOT
+from core.settings import load_env_file
+from core.texts import LANGUAGES
+from ui.html import alert
+from ui.sidebar import draw_sidebar
+from ui.visitor import say, t, visitor
+
+START_PAGE = ROOT / "pages" / "start.py"
+TRACE_PAGE = ROOT / "pages" / "trace.py"
+
+_load_env_file_once = cache(load_env_file)
+
+
+def main() -> None:
+    # A material icon here would make the browser fetch it from Google.
+    st.set_page_config("Agentic RAG Lab", str(ASSETS / "icon.svg"), layout="wide")
+    _take_language_from_link()
+    page = st.navigation(
+        {
+            "": [st.Page(START_PAGE, title=t("page.start"), default=True)],
+            t("page.chapter"): [st.Page(TRACE_PAGE, title=t("page.trace"), url_path="trace")],
+        }
+    )
+    st.html(Path(__file__).with_name("style.css"))
+    try:
+        _load_env_file_once()
+        with st.sidebar:
+            draw_sidebar()
+        page.run()
+    except LabError as error:
+        alert("problem", say(error.message))
+
+
+def _take_language_from_link() -> None:
+    wanted = st.query_params.pop("lang", None)
+    for language in LANGUAGES:
+        if wanted == language:
+            visitor().language = language
