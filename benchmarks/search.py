@@ -18,7 +18,7 @@ QUERIES = Path(__file__).parent / "data" / "search"
 def misses(folder: Path, queries: Path, style: str) -> tuple[list[str], int]:
     cases = [json.loads(line) for line in queries.read_text(encoding="utf-8").splitlines()]
     search = next(s for name, s in SEARCH.items() if name == style).model_copy(
-        update={"k": 4, "embeddings": BUILTIN}
+        update={"k": 4, "min_share": 0, "embeddings": BUILTIN}
     )
 
     retrievers = {

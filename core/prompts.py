@@ -1,5 +1,6 @@
 """Prompt templates and their slots. The templates are data, in assets/<language>/prompts/."""
 
+import json
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,6 +30,7 @@ class Step(NamedTuple):
 class FilledPrompt:
     messages: list[ChatMessage]
     slots: list[SlotSpan]
+    grammar: str | None
 
 
 @cache
@@ -56,7 +58,7 @@ def fill(spec: RunSpec, scratchpad: Sequence[Step] = (), context: str = "") -> F
         "context": context,
     }
     _check_slots(spec)
-    filled = FilledPrompt([], [])
+    filled = FilledPrompt([], [], _grammar(spec, first=not scratchpad) if spec.grammar else None)
     for template in spec.prompt.messages:
         if template.role != "scratchpad":
             _append(filled, template, values)
@@ -67,6 +69,24 @@ def fill(spec: RunSpec, scratchpad: Sequence[Step] = (), context: str = "") -> F
                 as_turn = template.model_copy(update={"role": role})
                 _append(filled, as_turn, values | {"agent_scratchpad": turn})
     return filled
+
+
+def _grammar(spec: RunSpec, *, first: bool) -> str:
+    """The form of a reply, in llama.cpp's GBNF. What to search, where, and when to stop stay free.
+
+    Left alone, a small model drops a label, writes all its steps at once, or skips the list of
+    what it needs and then forgets a part of the question.
+    """
+    opening = f"Thought: {spec.prompt.opening if first else ''}".strip()
+    tools = " | ".join(json.dumps(f" {tool.name}") for tool in spec.tools)
+    return "\n".join(
+        [
+            rf'root ::= {json.dumps(opening, ensure_ascii=False)} line "\n" (action | answer)',
+            rf'action ::= "Action:" ({tools}) "\nAction Input:" line "\n"?',
+            r'answer ::= "Final Answer:" .+',
+            r'line ::= " " [^\n]+',
+        ]
+    )
 
 
 def _append(filled: FilledPrompt, template: ChatMessage, values: dict[str, str]) -> None:

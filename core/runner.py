@@ -4,10 +4,10 @@ import logging
 import threading
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from core.live import LiveRun, RunEndedError, Snapshot
-from core.messages import LabError, Progress, message, storage_error
+from core.messages import LabError, message, storage_error
 from core.settings import Endpoint, Settings
 from core.trace import Ending, Run, RunSpec
 
@@ -46,8 +46,9 @@ def finish(live: LiveRun) -> Run:
 
 def _work(live: LiveRun, settings: Settings) -> None:
     try:
-        with _model_server(settings, live.progress) as endpoint:
-            live.end(_run(live, settings, endpoint))
+        with _model_server(live, settings) as server:
+            ending = _run(live, settings, server)
+        live.end(ending)
     except RunEndedError:
         pass
     except LabError as error:
@@ -64,7 +65,7 @@ def _work(live: LiveRun, settings: Settings) -> None:
             live.end("internal_error", message("problem.internal", cause=cause))
 
 
-def _run(live: LiveRun, settings: Settings, endpoint: Callable[[], Endpoint]) -> Ending:
+def _run(live: LiveRun, settings: Settings, server: AbstractContextManager[Endpoint]) -> Ending:
     live.progress(message("doing.preparing"), None)
     # LangChain and Chroma take seconds to import. Only a live run pays for that.
     from core.agent import build_tools, run_agent
@@ -75,26 +76,26 @@ def _run(live: LiveRun, settings: Settings, endpoint: Callable[[], Endpoint]) ->
     if spec.tools and not spec.search.embeddings:
         live.progress(message("notice.keywords_only"), None)
     tools = build_tools(spec, settings.endpoint, live.progress)
-    model = ChatModel(spec, endpoint())
-    live.close_at_end(model.connection.close)
-    return run_agent(spec, model, tools, TraceHandler(live))
+    with server as endpoint:
+        model = ChatModel(spec, endpoint)
+        live.close_at_end(model.connection.close)
+        return run_agent(spec, model, tools, TraceHandler(live))
 
 
 @contextmanager
-def _model_server(settings: Settings, progress: Progress) -> Iterator[Callable[[], Endpoint]]:
-    """Yield a function that waits for the model to be ready and returns its address."""
+def _model_server(live: LiveRun, settings: Settings) -> Iterator[AbstractContextManager[Endpoint]]:
+    """Start the model loading. Entering what this yields waits until it is ready."""
     if settings.provider != "builtin":
-        endpoint = settings.endpoint
-        assert endpoint
-        yield lambda: endpoint
+        assert settings.endpoint
+        yield nullcontext(settings.endpoint)
         return
 
     from core.models.builtin import serve
 
     # Whole runs take turns: steps of two runs would push each other out of the prompt cache.
     while not _builtin_turn.acquire(timeout=0.2):
-        progress(message("doing.queued"), None)
+        live.progress(message("doing.queued"), None)
     try:
-        yield serve(settings.gguf, progress).endpoint
+        yield serve(settings.gguf, live.progress).ready_for(live.snapshot.run.spec.prompt)
     finally:
         _builtin_turn.release()

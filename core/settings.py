@@ -87,6 +87,10 @@ def load_env_file() -> None:
     path = Path(".env")
     if path.is_file():
         load_dotenv(stream=io.StringIO(decode(path.read_bytes(), path.name)))
+        # Chroma would read the file again while it is imported, and fail unless it is UTF-8.
+        from pydantic_settings import DotEnvSettingsSource
+
+        DotEnvSettingsSource._read_env_files = lambda self: {}  # type: ignore[method-assign]
 
 
 def variable(name: str) -> str:

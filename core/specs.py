@@ -18,13 +18,16 @@ SEARCH: dict[PromptStyle, SearchSpec] = {
     # The chapter's own settings.
     "standard": SearchSpec(k=4, chunk_tokens=512, korean_chunk_tokens=512, embeddings=None),
     # A model on a laptop spends most of its time reading, so it gets about a paragraph a chunk.
+    # It also weaves every passage into its answer, so it does not get the weak ones.
     # The GPT-2 vocabulary needs three times the tokens for a Korean paragraph.
-    "small": SearchSpec(k=3, chunk_tokens=128, korean_chunk_tokens=384, embeddings=None),
+    "small": SearchSpec(
+        k=3, min_share=0.65, chunk_tokens=128, korean_chunk_tokens=384, embeddings=None
+    ),
 }
 STOP: dict[PromptStyle, tuple[str, ...]] = {
     # Without it, the model goes on to write the Observation itself.
     "standard": ("\nObservation:",),
-    # A small model also skips the Observation and starts its next step, which costs a minute.
+    # A small model also runs on into its next step, which is slow and is thrown away.
     "small": ("\nObservation:", "\nThought:"),
 }
 BUILTIN_MAX_TOKENS = 500
@@ -59,6 +62,7 @@ def new_spec(
     question = clean_question(question)
     language = language_of(question)
     _check_names([tool.name for tool in tools])
+    builtin = settings.provider == "builtin"
     return RunSpec(
         question=question,
         language=language,
@@ -68,8 +72,9 @@ def new_spec(
         prompt=load_prompt(strategy, settings.style, language),
         model=settings.model_spec,
         stop=STOP[settings.style] if strategy == "react" else (),
-        max_tokens=BUILTIN_MAX_TOKENS if settings.provider == "builtin" else None,
-        timeout=BUILTIN_TIMEOUT if settings.provider == "builtin" else ENDPOINT_TIMEOUT,
+        grammar=builtin and strategy == "react" and settings.style == "small",
+        max_tokens=BUILTIN_MAX_TOKENS if builtin else None,
+        timeout=BUILTIN_TIMEOUT if builtin else ENDPOINT_TIMEOUT,
     )
 
 

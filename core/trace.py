@@ -66,7 +66,8 @@ class ToolSpec(Record):
 
 
 class SearchSpec(Record):
-    k: int
+    k: int  # the most passages that a search returns
+    min_share: float = 0  # of the best passage's score, which the others must exceed
     chunk_tokens: int
     korean_chunk_tokens: int
     embeddings: str | None  # "builtin", a model at the endpoint, or None for BM25 alone
@@ -88,6 +89,7 @@ class Prompt(Record):
     style: PromptStyle
     messages: tuple[ChatMessage, ...]
     corrections: dict[str, str] = {}
+    opening: str = ""  # how the first Thought must begin, under a grammar
 
 
 class RunSpec(Record):
@@ -102,6 +104,7 @@ class RunSpec(Record):
     model: ModelSpec
     temperature: float = 0
     stop: tuple[str, ...] = ()
+    grammar: bool = False  # The built-in server holds each reply to the ReAct form.
     max_tokens: int | None = None
     max_steps: int = 8  # tool calls
     timeout: float = 60  # seconds that the model may stay silent

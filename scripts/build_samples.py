@@ -19,7 +19,7 @@ from core.specs import SEARCH
 from core.texts import LANGUAGES, Language
 
 PAPER = pymupdf.paper_rect("a5")
-MARGIN = 44
+MARGIN = 44.0
 FONTS: dict[Language, str] = {"en": "helv", "ko": "cjk"}
 
 

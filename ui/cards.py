@@ -1,6 +1,5 @@
 """The cards of a trace. Each kind keeps one colour, icon and label everywhere."""
 
-import re
 from collections.abc import Sequence
 
 import streamlit as st
@@ -9,8 +8,6 @@ from core.trace import Passage
 from ui.frame import Card
 from ui.html import Html, draw, literal, tag
 from ui.visitor import say, t
-
-PREVIEW_CHARACTERS = 150
 
 
 def heading(card: Card) -> Html:
@@ -52,8 +49,5 @@ def place(passage: Passage) -> str:
 
 
 def preview(passage: str) -> str:
-    """Whole sentences, up to the first that ends past half the limit."""
-    ends = [end.start() for end in re.finditer(r"(?<=[.!?])\s", passage)]
-    end = next((end for end in ends if end > PREVIEW_CHARACTERS / 2), len(passage))
-    shown = passage[: min(end, PREVIEW_CHARACTERS * 2)]
-    return shown if shown == passage else f"{shown} …"
+    """The passage without its heading. The style sheet cuts it to two lines."""
+    return passage.partition("\n")[2] or passage

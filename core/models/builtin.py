@@ -7,6 +7,8 @@ import shutil
 import subprocess
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
@@ -14,8 +16,10 @@ import psutil
 from core.downloads import download, only_one
 from core.hub import GRANITE, HubModel
 from core.messages import LabError, Progress, message, quietly
+from core.models import prompt_cache
 from core.paths import data_folder
 from core.settings import Endpoint
+from core.trace import Prompt
 
 GGUF_SHARE = 0.54  # 8.5 bits a weight, where the download has 16
 
@@ -39,6 +43,7 @@ class Server:
         self.gguf = gguf
         self._key = secrets.token_urlsafe()
         self._endpoint: Endpoint | None = None
+        self._last_prompt: Prompt | None = None
         self._reading = threading.Lock()
         with (data_folder() / "model-server.log").open("wb") as log:
             self.process = subprocess.Popen(
@@ -50,7 +55,12 @@ class Server:
                 # Threads that spin while they wait slow to a crawl beside any other busy program.
                 env=os.environ | {"OMP_WAIT_POLICY": "passive"},
             )
-        settings = {"model": str(gguf), "key": self._key, "threads": _cores()}
+        settings = {
+            "model": str(gguf),
+            "key": self._key,
+            "threads": _cores(),
+            "prompt_cache": str(prompt_cache.folder()),
+        }
         assert self.process.stdin
         self.process.stdin.write(json.dumps(settings).encode() + b"\n")
         self.process.stdin.flush()
@@ -66,6 +76,17 @@ class Server:
                 if line.startswith("listening "):
                     self._endpoint = Endpoint(f"{line.split()[1]}/v1", self._key)
             return self._endpoint
+
+    @contextmanager
+    def ready_for(self, prompt: Prompt) -> Iterator[Endpoint]:
+        """The endpoint, with the prompt's worked examples already read if they ever were."""
+        endpoint, file = self.endpoint(), prompt_cache.file_for(self.gguf, prompt)
+        if prompt != self._last_prompt:
+            prompt_cache.restore(endpoint, file)
+        self._last_prompt = prompt
+        yield endpoint
+        if any(message.role == "assistant" for message in prompt.messages):
+            prompt_cache.keep(endpoint, file)
 
     def close(self) -> None:
         self.process.kill()

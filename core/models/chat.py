@@ -85,11 +85,12 @@ class ChatModel:
                 notify(message(f"notice.refused_{fault.refused}"))
 
     def _request(self, prompt: FilledPrompt) -> Reply:
+        options = self.options | {"grammar": prompt.grammar}
         try:
             reply = self.llm.invoke(
                 [(turn.role, turn.text) for turn in prompt.messages],
                 {"metadata": {"slots": prompt.slots}},
-                extra_body={name: v for name, v in self.options.items() if v is not None},
+                extra_body={name: v for name, v in options.items() if v is not None},
             )
         except PROVIDER_ERRORS as error:
             raise explain(error, self.endpoint, self.spec.model.name, self.spec.timeout) from None

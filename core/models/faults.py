@@ -35,7 +35,9 @@ def explain(error: Exception, endpoint: Endpoint, model: str, timeout: float) ->
     host = endpoint.host
     if isinstance(error, openai.APITimeoutError | httpx2.TimeoutException):
         return ProviderError("silent", host=host, seconds=f"{timeout:g}")
-    cause = error.__cause__ if isinstance(error, openai.APIConnectionError) else error
+    cause: BaseException | None = error
+    while isinstance(cause, openai.APIConnectionError):  # The SDK wraps it, and LangChain again.
+        cause = cause.__cause__
     if isinstance(cause, httpx2.RemoteProtocolError | httpx2.ReadError):
         return ProviderError("cut_short")
     if isinstance(error, openai.APIConnectionError | httpx2.HTTPError):

@@ -21,7 +21,8 @@ def main() -> None:
     params.n_ctx = CONTEXT_TOKENS
     params.n_parallel = 1
     params.n_batch = params.n_ubatch = 128  # Less memory, and a stopped run is noticed sooner.
-    params.cache_ram_mib = 512  # The default lets old prompts fill 8 GB.
+    params.cache_ram_mib = 256  # The default lets old prompts fill 8 GB.
+    params.slot_save_path = settings["prompt_cache"] + os.sep
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = settings["threads"]
     params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     params.sse_ping_interval = -1  # Pings would make a stuck model look alive.

@@ -27,7 +27,7 @@ class HybridRetriever(BaseRetriever):
     chunks: Chunks
     keywords: KeywordIndex
     collection: Chroma | None
-    k: int
+    search: SearchSpec
 
     def _get_relevant_documents(
         self, query: str, *, run_manager: CallbackManagerForRetrieverRun
@@ -37,7 +37,8 @@ class HybridRetriever(BaseRetriever):
         if (topic := without_title_words(query, self.chunks.title)) != query:
             scores = TOPIC_WEIGHT * self._scores(topic) + (1 - TOPIC_WEIGHT) * scores
         scores[[chunk.page in self.chunks.contents_pages for chunk in chunks]] *= CONTENTS_WEIGHT
-        best = [chunks[n] for n in np.argsort(-scores, kind="stable")[: self.k] if scores[n] > 0]
+        ranked = np.argsort(-scores, kind="stable")[: self.search.k]
+        best = [chunks[n] for n in ranked if scores[n] > self.search.min_share * scores.max()]
         return [
             Hit(chunk.text, metadata={"file": self.file, "page": chunk.page, "start": chunk.start})
             for chunk in best
@@ -52,7 +53,8 @@ class HybridRetriever(BaseRetriever):
         scores = np.zeros(len(self.chunks.chunks))
         if self.collection is None:
             return scores
-        found = self.collection.similarity_search_with_score(query, k=max(CANDIDATES, self.k))
+        wanted = min(max(CANDIDATES, self.search.k), len(scores))
+        found = self.collection.similarity_search_with_score(query, k=wanted)
         nearness = -np.array([distance for _, distance in found])
         nearness += 1e-6 - nearness.min()
         scores[[int(str(hit.id)) for hit, _ in found]] = nearness / nearness.max()
@@ -76,5 +78,5 @@ def open_retriever(
         chunks=chunks,
         keywords=KeywordIndex([chunk.text for chunk in chunks.chunks]),
         collection=collection,
-        k=search.k,
+        search=search,
     )

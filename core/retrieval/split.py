@@ -46,7 +46,9 @@ def split_pages(pages: list[str], search: SearchSpec, progress: Progress) -> Chu
         start = 0
         for piece in splitter.split_text(page):
             start = page.index(piece, start)
-            chunks.append(Chunk(page=number, start=start, text=" ".join(piece.split())))
+            # A heading keeps its line. Other line ends are only where the paper ended.
+            text = "\n".join(" ".join(part.split()) for part in piece.split(" \n"))
+            chunks.append(Chunk(page=number, start=start, text=text))
             start += len(piece)
     return Chunks(
         language=language,

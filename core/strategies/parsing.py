@@ -48,7 +48,9 @@ def parse_turn(text: str, tool_names: Sequence[str]) -> Turn:
         following = sections[number + 1 :]
         thought = "\n".join(filter(None, thoughts))
         if section.label == "answer":
-            return _final(thought, _without_next_question(section, following), "\n".join(invented))
+            if _runs_on(section, following):
+                return _final(thought, section.text, following[0].rest)
+            return _final(thought, section.after, "\n".join(invented))
         if section.label == "action" and not _declines(section, following, tool_names):
             return _action(thought, section, following, tool_names)
         if section.label == "observation" and section.text:
@@ -66,12 +68,11 @@ def _final(thought: str, answer: str, invented: str = "") -> Turn:
     return Turn("final", thought, answer=answer, invented=invented)
 
 
-def _without_next_question(answer: Section, following: list[Section]) -> str:
-    """A model that has answered sometimes asks itself the next Question and goes on."""
+def _runs_on(answer: Section, following: list[Section]) -> bool:
+    """A model that has answered may start another round. One that ends in a colon is quoting."""
     labels = [section.label for section in following[:2]]
-    if labels == ["question", "thought"] and not answer.text.endswith(":"):
-        return answer.text
-    return answer.after
+    new_round = labels in (["question", "thought"], ["thought", "action"])
+    return new_round and not answer.text.endswith(":") and "```" not in answer.after
 
 
 def _declines(action: Section, following: list[Section], tool_names: Sequence[str]) -> bool:

@@ -1,0 +1,66 @@
+"""Starts the real app and a real Chromium, for tests, benchmarks and screenshots."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from playwright.sync_api import Browser, sync_playwright
+
+from core.paths import ROOT
+
+CHROMIUM = next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+RAG_LAB = (sys.executable, str(ROOT / "launch.py"), "serve", "--port")
+
+
+class App(NamedTuple):
+    url: str
+    process: subprocess.Popen[bytes]
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
+@contextmanager
+def serving(
+    environment: Mapping[str, str], log: Path, command: Sequence[str] = RAG_LAB, port: int = 0
+) -> Iterator[App]:
+    """`command` lacks only the port. No request is made, so the caller's is the first."""
+    port = port or free_port()
+    with log.open("ab") as output:
+        process = subprocess.Popen(
+            [*command, str(port)],
+            env={**environment, "STREAMLIT_SERVER_HEADLESS": "true"},
+            cwd=log.parent,
+            stdout=output,
+            stderr=output,
+        )
+    try:
+        while not _listening(port):
+            if process.poll() is not None:
+                raise RuntimeError(log.read_text(encoding="utf-8"))
+            time.sleep(0.02)
+        yield App(f"http://127.0.0.1:{port}", process)
+    finally:
+        process.kill()
+        process.wait()
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+def _listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
