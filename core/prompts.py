@@ -1,6 +1,5 @@
 """Prompt templates and their slots. The templates are data, in assets/<language>/prompts/."""
 
-import json
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 from core.messages import BadInputError
 from core.paths import ASSETS
+from core.plan import reminder, reply_grammar
 from core.texts import Language
 from core.trace import ChatMessage, Prompt, PromptStyle, RunSpec, SlotSpan, Strategy
 
@@ -24,6 +24,7 @@ class Step(NamedTuple):
 
     reply: str
     observation: str
+    searches: int  # so far, this step's included
 
 
 @dataclass(frozen=True)
@@ -58,35 +59,24 @@ def fill(spec: RunSpec, scratchpad: Sequence[Step] = (), context: str = "") -> F
         "context": context,
     }
     _check_slots(spec)
-    filled = FilledPrompt([], [], _grammar(spec, first=not scratchpad) if spec.grammar else None)
+    filled = FilledPrompt(
+        [], [], reply_grammar(spec, first=not scratchpad) if spec.grammar else None
+    )
     for template in spec.prompt.messages:
         if template.role != "scratchpad":
             _append(filled, template, values)
             continue
+        searches = 0
         for step in scratchpad:
-            turns = (("assistant", step.reply), ("user", f"Observation: {step.observation}"))
+            result = f"Observation: {step.observation}"
+            if step.searches > searches:  # A correction says what to do next by itself.
+                searches = step.searches
+                result += reminder(spec.prompt, scratchpad[0].reply, searches)
+            turns = (("assistant", step.reply), ("user", result))
             for role, turn in turns:
                 as_turn = template.model_copy(update={"role": role})
                 _append(filled, as_turn, values | {"agent_scratchpad": turn})
     return filled
-
-
-def _grammar(spec: RunSpec, *, first: bool) -> str:
-    """The form of a reply, in llama.cpp's GBNF. What to search, where, and when to stop stay free.
-
-    Left alone, a small model drops a label, writes all its steps at once, or skips the list of
-    what it needs and then forgets a part of the question.
-    """
-    opening = f"Thought: {spec.prompt.opening if first else ''}".strip()
-    tools = " | ".join(json.dumps(f" {tool.name}") for tool in spec.tools)
-    return "\n".join(
-        [
-            rf'root ::= {json.dumps(opening, ensure_ascii=False)} line "\n" (action | answer)',
-            rf'action ::= "Action:" ({tools}) "\nAction Input:" line "\n"?',
-            r'answer ::= "Final Answer:" .+',
-            r'line ::= " " [^\n]+',
-        ]
-    )
 
 
 def _append(filled: FilledPrompt, template: ChatMessage, values: dict[str, str]) -> None:

@@ -89,7 +89,7 @@ class Prompt(Record):
     style: PromptStyle
     messages: tuple[ChatMessage, ...]
     corrections: dict[str, str] = {}
-    opening: str = ""  # how the first Thought must begin, under a grammar
+    plan: dict[str, str] = {}  # the wording of core/plan.py, for small models
 
 
 class RunSpec(Record):

@@ -9,7 +9,7 @@ from core.paths import ASSETS, ROOT
 from core.prompts import load_prompt
 from ui.visitor import t, visitor
 
-DIFFERENCES = ("shape", "example", "tools", "scratchpad", "rules", "mistakes")
+DIFFERENCES = ("shape", "example", "tools", "scratchpad", "help", "rules", "mistakes")
 
 
 @cache

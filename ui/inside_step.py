@@ -80,4 +80,6 @@ def _figures(run: Run, call: ModelCall) -> str:
         sentences.append(t("inside.cached", cached=call.cached_tokens))
     if searches := [e.seconds for e in run.events if e.step == call.step and e.seconds is not None]:
         sentences.append(t("inside.search", seconds=f"{sum(searches):.2f}"))
+    if "grammar" in call.request:
+        sentences.append(t("inside.grammar", opening=run.spec.prompt.plan.get("opening", "")))
     return " ".join(sentences)

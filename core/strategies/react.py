@@ -42,7 +42,7 @@ def react(spec: RunSpec, model: ChatModel, tools: Mapping[str, BaseTool]) -> End
                 return "format_limit"
             observation = correct(spec, str(turn.mistake))
 
-        scratchpad.append(Step(turn.for_scratchpad(), observation))
+        scratchpad.append(Step(turn.for_scratchpad(), observation, len(done)))
 
 
 def read(reply: Reply, tool_names: list[str]) -> Turn:
