@@ -14,9 +14,13 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import Page
 
-from core.facts import questions
 from core.trace import Run, read_run
 from scripts.app_in_browser import chromium, serving
+
+QUESTIONS = {
+    "first run": "라피더스의 기술 파트너는 어디야?",
+    "later run": "NTIA는 몇 년에 설립됐어?",
+}
 
 
 def ask(page: Page, question: str, app: psutil.Process) -> tuple[Run, float]:
@@ -46,8 +50,8 @@ def main() -> None:
     ):
         page = browser.new_page(reduced_motion="reduce")
         page.goto(f"{app.url}/trace")
-        for label, name in (("first run", "cooperation"), ("later run", "compare")):
-            run, peak = ask(page, questions()[name].text["ko"], psutil.Process(app.process.pid))
+        for label, question in QUESTIONS.items():
+            run, peak = ask(page, question, psutil.Process(app.process.pid))
             work = sum(c.seconds for c in run.calls) + sum(e.seconds or 0 for e in run.events)
             print(f"{label}: {run.ending} in {run.seconds:.1f} s, calls and searches {work:.1f} s,")
             print(f"  ratio {run.seconds / work:.3f}, memory {peak:.2f} GB")

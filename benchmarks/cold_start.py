@@ -17,7 +17,7 @@ from playwright.sync_api import Browser
 
 from scripts.app_in_browser import RAG_LAB, chromium, serving
 
-ROUNDS = 7
+ROUNDS = 5
 
 
 def first_paint(browser: Browser, folder: Path, command: Sequence[str], selector: str) -> float:

@@ -36,7 +36,7 @@ st.title(t("start.title"), anchor=False)
 draw(tag("p", "question", tag("b", "", t("trace.question")), " ", agent.spec.question))
 
 left, right = st.columns([2, 3], gap="medium")
-with left.container(gap="xsmall"):
+with left.container(gap="xsmall", key="start-half"):
     draw(tag("h2", "", t("start.one_search")), tag("p", "aside", t("start.one_search_how")))
     draw(card_html(Card("answer", "model", half.answer or t(f"ending.{half.ending}"))))
     columns = [

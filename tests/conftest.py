@@ -1,0 +1,85 @@
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import platformdirs
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from core import runner
+from core.downloads import download
+from core.hub import EMBEDDERS, GPT2_VOCABULARY
+from core.settings import Endpoint, Settings
+from core.specs import new_spec
+from tests.openai_server import OpenAIServer
+
+KEY = "sk-test-0123456789abcdef"
+# Downloaded models are kept between test runs, apart from the user's own data.
+CACHE = platformdirs.user_cache_path("agentic-rag-lab-tests", ensure_exists=True)
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+def clean_environment(home):
+    """No key or model of the developer's can reach a test."""
+    kept = {k: v for k, v in os.environ.items() if not k.startswith(("OPENAI_", "RAG_LAB_"))}
+    return kept | {"RAG_LAB_HOME": str(home), "LC_ALL": "C.UTF-8"}
+
+
+@pytest.fixture(autouse=True)
+def home(monkeypatch, tmp_path):
+    """An empty data folder, with Hangul and a space in its path, as students have."""
+    with tempfile.TemporaryDirectory(
+        prefix="내 폴더 ", dir=CACHE, ignore_cleanup_errors=True
+    ) as name:
+        environment = clean_environment(name)
+        for variable in set(os.environ) - set(environment):
+            monkeypatch.delenv(variable)
+        for variable in ("RAG_LAB_HOME", "LC_ALL"):
+            monkeypatch.setenv(variable, environment[variable])
+        monkeypatch.chdir(tmp_path)
+        yield Path(name)
+
+
+@pytest.fixture(scope="session")
+def cached_models():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RAG_LAB_HOME", str(CACHE))
+        return [download(model) for model in (GPT2_VOCABULARY, *EMBEDDERS.values())]
+
+
+@pytest.fixture
+def downloaded(home, cached_models):
+    """The vocabulary and the embedders are there."""
+    for folder in cached_models:
+        shutil.copytree(folder, home / "models" / folder.name, copy_function=os.link)
+
+
+@pytest.fixture
+def server():
+    with OpenAIServer() as running:
+        yield running
+        running.shutdown()
+
+
+@pytest.fixture
+def settings(server):
+    return Settings("endpoint", "test-model", Endpoint(server.url, KEY))
+
+
+@pytest.fixture
+def ask(server, settings):
+    """Run the real agent on the sample reports, against scripted replies."""
+
+    def run(*replies, question="What are the main ICT policies?", strategy="react", **changes):
+        server.script(*replies)
+        spec = new_spec(question, settings, strategy=strategy, embeddings=False)
+        return runner.finish(runner.start(spec.model_copy(update=changes), settings))
+
+    return run
+
+
+def texts(run, kind):
+    return [event.text for event in run.events if event.kind == kind]

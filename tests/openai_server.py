@@ -1,0 +1,134 @@
+"""A local server that speaks the OpenAI protocol, and fails in the ways that real ones do."""
+
+import json
+import re
+import select
+import threading
+import zlib
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass
+class Stream:
+    """A reply, word by word. At each "|" in the text it waits for `gate`."""
+
+    text: str
+    finish: str | None = "stop"
+    reasoning: str = ""
+    gate: threading.Semaphore | None = None
+    drop: bool = False  # Close the socket in mid-stream.
+
+
+@dataclass
+class Failure:
+    status: int
+    message: str = "It went wrong."
+    fields: dict = field(default_factory=dict)
+    headers: dict = field(default_factory=dict)
+
+
+@dataclass
+class Page:
+    html: str
+
+
+class Silence:
+    """Says nothing until the client hangs up."""
+
+    def __init__(self):
+        self.reached, self.hung_up = threading.Event(), threading.Event()
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        self.server.keys.append(self.headers["authorization"])
+        if self.path.endswith("/embeddings"):
+            self.server.embedded += body["input"]
+            data = [{"index": n, "embedding": vector(text)} for n, text in enumerate(body["input"])]
+            return self.whole(200, json.dumps({"data": data}))
+        self.server.requests.append(body)
+        reply = self.server.replies.pop(0) if self.server.replies else Failure(418, "Unscripted")
+        if isinstance(reply, Failure):
+            error = {"error": {"message": reply.message, **reply.fields}}
+            return self.whole(reply.status, json.dumps(error), reply.headers)
+        if isinstance(reply, Page):
+            return self.whole(200, reply.html, {"content-type": "text/html"})
+        if isinstance(reply, Silence):
+            reply.reached.set()
+            if select.select([self.connection], [], [], 60)[0]:
+                reply.hung_up.set()
+            self.close_connection = True
+            return None
+        return self.stream(Stream(reply) if isinstance(reply, str) else reply)
+
+    def whole(self, status, text, headers=None):
+        self.send_response(status)
+        for name, value in ({"content-type": "application/json"} | (headers or {})).items():
+            self.send_header(name, value)
+        self.send_header("content-length", str(len(text.encode())))
+        self.end_headers()
+        self.wfile.write(text.encode())
+
+    def stream(self, reply):
+        self.send_response(200)
+        self.send_header("content-type", "text/event-stream")
+        self.send_header("transfer-encoding", "chunked")
+        self.end_headers()
+        self.delta({"role": "assistant", "reasoning_content": reply.reasoning})
+        for number, part in enumerate(reply.text.split("|") if reply.gate else [reply.text]):
+            if number:
+                reply.gate.acquire(timeout=60)
+            for word in re.findall(r"\s*\S+|\s+", part):
+                self.delta({"content": word})
+        if reply.drop:
+            self.close_connection = True
+            return
+        if reply.finish:
+            self.delta({}, reply.finish)
+            usage = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
+            self.event(json.dumps({"choices": [], "usage": usage}))
+            self.event("[DONE]")
+        self.wfile.write(b"0\r\n\r\n")
+
+    def delta(self, delta, finish=None):
+        self.event(json.dumps({"choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}))
+
+    def event(self, data):
+        line = f"data: {data}\n\n".encode()
+        self.wfile.write(b"%x\r\n%s\r\n" % (len(line), line))
+
+    def log_message(self, *_):
+        pass
+
+
+def vector(text):
+    counts = [0.01] * 64
+    for word in text.lower().split():
+        counts[zlib.crc32(word.encode()) % 64] += 1
+    return counts
+
+
+class OpenAIServer(ThreadingHTTPServer):
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.script()
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def script(self, *replies):
+        self.replies, self.requests, self.keys, self.embedded = list(replies), [], [], []
+
+    def handle_error(self, *_):
+        pass  # Clients hang up on purpose.
+
+
+def action(tool, tool_input, thought="I should look this up."):
+    return f"Thought: {thought}\nAction: {tool}\nAction Input: {tool_input}"
+
+
+def final(answer):
+    return f"Thought: Nothing is missing.\nFinal Answer: {answer}"

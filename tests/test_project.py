@@ -1,0 +1,147 @@
+"""Rules for the project as a whole."""
+
+import ast
+import os
+import re
+import subprocess
+import sys
+import zipfile
+from string import Formatter
+from typing import get_args
+
+from hatchling.builders.wheel import WheelBuilder
+
+from core.paths import ROOT
+from core.prompts import load_prompt
+from core.strategies.parsing import Mistake
+from core.texts import LANGUAGES, catalogue
+from core.trace import Author, Ending, EventKind
+from tests.conftest import clean_environment
+
+# A module may import from its own line, and from the lines below it.
+LAYERS = [
+    "pages",
+    "ui",
+    "core.cli",
+    "core.doctor core.terminal",
+    "core.recorder",
+    "core.runner core.specs",
+    "core.agent",
+    "core.strategies",
+    "core.tools",
+    "core.retrieval",
+    "core.models",
+    "core.callbacks core.downloads core.live core.prompts core.settings",
+    "core.facts core.plan core.recordings core.store",
+    "core.decoding core.hub core.trace",
+    "core.messages core.paths core.texts",
+]
+SOURCE = [path for folder in ("core", "ui", "pages") for path in (ROOT / folder).rglob("*.py")]
+
+
+def layer(module):
+    lines = (
+        n
+        for n, line in enumerate(LAYERS)
+        for name in line.split()
+        if f"{module}.".startswith(f"{name}.")
+    )
+    return next(lines, None)
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_imports_point_one_way():
+    for path in SOURCE:
+        module = ".".join(path.relative_to(ROOT).with_suffix("").parts)
+        for imported in imports(path):
+            assert layer(imported) is None or layer(imported) >= layer(module), (module, imported)
+            assert not imported.startswith(("langchain_community", "langchain_classic"))
+            assert not (module.startswith("core") and imported.startswith("streamlit"))
+
+
+def test_every_string_exists_in_both_languages_with_the_same_values():
+    english, korean = (
+        {
+            key: {field for _, field, _, _ in Formatter().parse(text) if field}
+            for key, text in catalogue(language).items()
+        }
+        for language in LANGUAGES
+    )
+    assert english == korean
+
+
+def test_every_string_that_the_code_asks_for_exists():
+    code = "".join(path.read_text("utf-8") for path in SOURCE)
+    wanted = set(re.findall(r'\b(?:t|text|message)\(\s*"(\w+\.\w+)"', code))
+    wanted |= {f"problem.{key}" for key in re.findall(r'Error\(\s*"(\w+)"', code)}
+    for table, names in (("ending", Ending), ("kind", EventKind), ("author", Author)):
+        wanted |= {f"{table}.{name}" for name in get_args(names)}
+    assert wanted - set(catalogue("en")) == set()
+    for language in LANGUAGES:
+        assert set(load_prompt("react", "small", language).corrections) == {
+            *get_args(Mistake),
+            "repeated",
+        }
+
+
+def test_drawing_a_recording_loads_no_heavy_library_and_stores_nothing(home):
+    script = """
+import sys
+from streamlit.testing.v1 import AppTest
+app = AppTest.from_string("from ui.shell import main; main()", default_timeout=60).run()
+assert not app.exception and "half an answer" in app.title[0].value
+next(button for button in app.button if button.label.startswith("Next:")).click().run()
+assert not app.exception and "ReAct" in app.title[0].value
+print({"langchain", "langchain_core", "chromadb", "pymupdf", "openai"} & set(sys.modules))
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    assert done.stdout == "set()\n", done.stderr
+    assert list(home.iterdir()) == []
+
+
+def test_the_wheel_is_one_package_that_runs_outside_the_checkout(tmp_path, home):
+    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall("site")
+        names = archive.namelist()
+    assert {name.split("/")[0] for name in names if ".dist-info" not in name} == {"agentic_rag_lab"}
+    assert "agentic_rag_lab/.streamlit/config.toml" in names
+
+    offline = {"PYTHONPATH": "site", "HF_HUB_OFFLINE": "1"}
+    entry_point = "from agentic_rag_lab.launch import main; main()"
+    command = [sys.executable, "-c", entry_point, "tool", "usa_ict", "BEAD grants"]
+    done = subprocess.run(
+        command, env=clean_environment(home) | offline, capture_output=True, text=True
+    )
+    assert done.stdout.startswith("[usa_ict.pdf p.3]"), done.stderr
+
+
+def test_the_book_style_code_on_the_pages_runs(server, downloaded, home, monkeypatch, capsys):
+    from assets.snippets.book_style import ask
+    from assets.snippets.pdf_to_tool import pdf_to_tool
+    from core.retrieval.embeddings import open_embedder
+    from core.retrieval.samples import sample_pdf
+    from core.retrieval.split import encoding
+    from tests.openai_server import action, final
+
+    monkeypatch.setattr("tiktoken.get_encoding", lambda name: encoding(home / "models" / "gpt2"))
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    monkeypatch.setenv("OPENAI_API_KEY", "none")
+    embedder = open_embedder("builtin", "en", None)
+    tool = pdf_to_tool(str(sample_pdf("usa_ict", "en")), "usa_ict", "The US report.", embedder)
+    server.script(action("usa_ict", "main laws"), final("The 1996 act."))
+    assert ask("Which laws?", "test-model", [tool]) == "The 1996 act."
+    assert "Section 230" in server.requests[1]["messages"][0]["content"]
+    assert "Entering new AgentExecutor chain" in capsys.readouterr().out
+
+
+def test_no_library_may_send_telemetry():
+    names = ("ANONYMIZED_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY", "ORT_DISABLE_TELEMETRY")
+    assert [os.environ[name] for name in names] == ["False", "1", "1"]
