@@ -28,9 +28,9 @@ def our_loop() -> str:
 def draw_book_code() -> None:
     book, ours = st.columns(2)
     book.markdown(t("book.theirs"))
-    book.code(snippet("book_style"), wrap_lines=True)
+    book.code(snippet("book_style"))
     ours.markdown(t("book.ours"))
-    ours.code(our_loop(), wrap_lines=True)
+    ours.code(our_loop())
 
     st.subheader(t("book.prompts"), anchor=False)
     rows = [t("book.header"), "|---|---|---|---|", *(t(f"book.{name}") for name in DIFFERENCES)]

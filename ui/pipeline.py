@@ -46,4 +46,4 @@ def draw_pipeline() -> None:
             if stage == "pdf" and (image := page_image(tool.document, passage)):
                 st.image(image, width=220, alt=t("passage.alt", place=passage.file))
     code.markdown(t("pipeline.code"))
-    code.code(snippet("pdf_to_tool"), wrap_lines=True)
+    code.code(snippet("pdf_to_tool"))
