@@ -15,11 +15,9 @@ from core.specs import SEARCH
 QUERIES = Path(__file__).parent / "data" / "search"
 
 
-def misses(folder: Path, queries: Path, style: str) -> tuple[list[str], int]:
+def misses(folder: Path, queries: Path) -> tuple[list[str], int]:
     cases = [json.loads(line) for line in queries.read_text(encoding="utf-8").splitlines()]
-    search = next(s for name, s in SEARCH.items() if name == style).model_copy(
-        update={"k": 4, "min_share": 0, "embeddings": BUILTIN}
-    )
+    search = SEARCH["standard"].model_copy(update={"embeddings": BUILTIN})
 
     retrievers = {
         file: open_retriever(add_document(folder / file), search, None)
@@ -35,11 +33,10 @@ def misses(folder: Path, queries: Path, style: str) -> tuple[list[str], int]:
 
 def main() -> None:
     for queries in [Path(name) for name in sys.argv[2:]] or sorted(QUERIES.glob("*.jsonl")):
-        for style in SEARCH:
-            missed, total = misses(Path(sys.argv[1]), queries, style)
-            print(f"{queries.stem}, {style} chunks: {total - len(missed)} of {total}")
-            for miss in missed:
-                print(f"  {miss}")
+        missed, total = misses(Path(sys.argv[1]), queries)
+        print(f"{queries.stem}: {total - len(missed)} of {total}")
+        for miss in missed:
+            print(f"  {miss}")
 
 
 if __name__ == "__main__":

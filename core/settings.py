@@ -6,9 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from dotenv import load_dotenv
-
-from core.decoding import decode
 from core.messages import BadInputError
 from core.trace import ModelSpec, PromptStyle, Provider
 
@@ -86,10 +83,13 @@ def load_env_file() -> None:
     """Read ./.env. Variables that are already set win."""
     path = Path(".env")
     if path.is_file():
-        load_dotenv(stream=io.StringIO(decode(path.read_bytes(), path.name)))
-        # Chroma would read the file again while it is imported, and fail unless it is UTF-8.
+        from dotenv import load_dotenv  # Only a user who has the file waits for these imports.
         from pydantic_settings import DotEnvSettingsSource
 
+        from core.decoding import decode
+
+        load_dotenv(stream=io.StringIO(decode(path.read_bytes(), path.name)))
+        # Chroma would read the file again while it is imported, and fail unless it is UTF-8.
         DotEnvSettingsSource._read_env_files = lambda self: {}  # type: ignore[method-assign]
 
 

@@ -56,7 +56,7 @@ def gguf():
     builtin.shut_down()
 
 
-def run_on(gguf, question, strategy, **changes):
+def run_on(gguf, question, strategy, /, **changes):
     settings = Settings(model=str(gguf))
     spec = new_spec(question, settings, strategy=strategy, embeddings=False)
     return runner.finish(runner.start(spec.model_copy(update=changes), settings))

@@ -1,6 +1,7 @@
 """Rules for the project as a whole."""
 
 import ast
+import contextlib
 import os
 import re
 import subprocess
@@ -107,7 +108,8 @@ print({"langchain", "langchain_core", "chromadb", "pymupdf", "openai"} & set(sys
 
 
 def test_the_wheel_is_one_package_that_runs_outside_the_checkout(tmp_path, home):
-    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    with contextlib.chdir(ROOT):
+        (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall("site")
         names = archive.namelist()

@@ -108,5 +108,5 @@ def test_the_reports_hold_every_fact_of_the_question_bank(language):
 
 @pytest.mark.skipif(not BOOK.exists(), reason="The book's PDFs may not be shipped.")
 def test_the_books_reports(downloaded):
-    missed, total = misses(BOOK, Path(QUERIES) / "tuning.jsonl", "standard")
+    missed, total = misses(BOOK, Path(QUERIES) / "tuning.jsonl")
     assert 1 - len(missed) / total >= 0.93, missed

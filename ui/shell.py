@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from core.messages import LabError
-from core.paths import ASSETS, ROOT
+from core.paths import ROOT
 from core.settings import load_env_file
 from core.texts import LANGUAGES
 from ui.html import alert
@@ -20,8 +20,8 @@ _load_env_file_once = cache(load_env_file)
 
 
 def main() -> None:
-    # A material icon here would make the browser fetch it from Google.
-    st.set_page_config("Agentic RAG Lab", str(ASSETS / "icon.svg"), layout="wide")
+    # No page icon: a material one is fetched from Google, and a file loads NumPy and Pillow.
+    st.set_page_config("Agentic RAG Lab", layout="wide")
     _take_language_from_link()
     page = st.navigation(
         {

@@ -56,4 +56,4 @@ class KeywordIndex:
         """A score for each text: 1 for the best match, 0 for no shared word."""
         wanted = terms(query)
         scores = np.array(self.bm25.get_scores(wanted) if wanted else [0] * self.size, dtype=float)
-        return scores / (float(scores.max()) or 1)
+        return np.asarray(scores / (scores.max() or 1))
