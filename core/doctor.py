@@ -25,8 +25,7 @@ class Finding(NamedTuple):
 
 
 def model_bytes_missing(settings: Settings) -> int:
-    uses_granite = settings.provider == "builtin" and not settings.gguf
-    return GRANITE.bytes_missing() if uses_granite else 0
+    return GRANITE.bytes_missing() if settings.uses_granite else 0
 
 
 def start_connection_test(settings: Settings) -> LiveRun:
@@ -73,5 +72,5 @@ def examine(settings: Settings) -> Iterator[Finding]:
 
 def _needed(settings: Settings) -> list[HubModel]:
     embedders = list(EMBEDDERS.values()) if settings.embeddings == BUILTIN else []
-    granite = [GRANITE] if settings.provider == "builtin" and not settings.gguf else []
+    granite = [GRANITE] if settings.uses_granite else []
     return [GPT2_VOCABULARY, *embedders, *granite]

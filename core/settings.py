@@ -58,6 +58,10 @@ class Settings:
         return Path(self.model).expanduser() if own else None
 
     @property
+    def uses_granite(self) -> bool:
+        return self.provider == "builtin" and not self.gguf
+
+    @property
     def model_spec(self) -> ModelSpec:
         if self.provider != "builtin":
             return ModelSpec(provider=self.provider, name=self.model)

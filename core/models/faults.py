@@ -27,10 +27,6 @@ class ProviderError(LabError):
     refused: str | None = None  # the setting that the provider would not take
 
 
-class ContextFullError(ProviderError):
-    pass
-
-
 def explain(error: Exception, endpoint: Endpoint, model: str, timeout: float) -> ProviderError:
     host = endpoint.host
     if isinstance(error, openai.APITimeoutError | httpx2.TimeoutException):
@@ -52,7 +48,7 @@ def explain(error: Exception, endpoint: Endpoint, model: str, timeout: float) ->
     if status == 402 or NO_QUOTA.search(said):
         return ProviderError("no_quota", host=host)
     if status != 429 and CONTEXT_FULL.search(said):
-        return ContextFullError("context_full")
+        return ProviderError("context_full")
     if status < 500 and NO_MODEL.search(said):
         return ProviderError("unknown_model", host=host, model=model)
     if status == 404:
