@@ -8,6 +8,7 @@ fact, after searching the right sources and no other.
 
 import sys
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -46,13 +47,16 @@ def measure(folder: Path) -> None:
         )
         for source in cases["source"]
     ]
-    passes = 0
-    for question in cases["question"]:
+
+    def ask(question: dict[str, Any]) -> Run:
         spec = new_spec(question["text"], settings, tools=tools)
-        run = runner.finish(runner.start(spec, settings))
+        return runner.finish(runner.start(spec, settings))
+
+    passes, runs = 0, ThreadPoolExecutor(settings.at_once).map(ask, cases["question"])
+    for question, run in zip(cases["question"], runs, strict=True):
         found = faults(run, question)
         passes += not found
-        print(f"{', '.join(found) or 'pass'} ({run.seconds:.0f} s): {spec.question}")
+        print(f"{', '.join(found) or 'pass'} ({run.seconds:.0f} s): {run.spec.question}")
         for call in run.calls:
             print("    " + call.reply.replace("\n", " | "), flush=True)
     print(f"{folder.parent.name} {folder.name}: {passes} of {len(cases['question'])}", flush=True)

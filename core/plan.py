@@ -1,37 +1,52 @@
 """Help for a small model, which forgets parts of a question and drifts out of the ReAct form.
 
-It lists the parts in its first Thought, and is reminded of its own list after each search. The
-list, each tool and input, and the moment to answer stay its own choice.
+It lists the parts in its first Thought, is reminded of its own list after each search, and is held
+to it. The list, each tool and input, and any search beyond the list stay its own choice.
 """
 
 import json
 import re
 
-from core.trace import Prompt, RunSpec
+from core.trace import RunSpec
 
-# In llama.cpp's GBNF. A comma has to start a new part, or several topics end up in one search.
-GRAMMAR = r"""root ::= "Thought: " {thought} "\n" (action | answer)
-plan ::= {opening} part (","? " "? "(" [2-9] ")" part)* "."?
-part ::= " " ([^,.(\n] | [,.] [0-9A-Za-z] | ". " [a-z])+
+# In llama.cpp's GBNF. A part reads "(1) Japan: what are the main laws?": the model copies a
+# subject more surely than it picks a tool, and a whole question keeps the words that the search
+# needs. A query has no comma, or several topics end up in one search.
+GRAMMAR = r"""root ::= "Thought: " {opening} {reply}
+plan ::= part (","? " (" [2-9] ")" part)*
+part ::= " " [^:,.?(\n]{{1,40}} ": " query
+query ::= ([^,?(\n] | [0-9] "," [0-9]){{1,140}} "?"?
 line ::= [^\n]+
-action ::= "Action: " ({tools}) "\nAction Input: " line "\n"?
-answer ::= "Final Answer:" .+"""
+action ::= "\nAction: " ({tools}) "\nAction Input: " query "\n"?
+answer ::= "\nFinal Answer:" line"""
 
 
-def reply_grammar(spec: RunSpec, *, first: bool) -> str:
+def listed_parts(reply: str) -> list[str]:
+    thought = reply.partition("\n")[0]
+    return [part.rstrip(" ,.") for part in re.findall(r"\(\d\)(?:(?!\(\d\)).)*", thought)]
+
+
+def reply_grammar(spec: RunSpec, parts: list[str], searches: int, *, corrected: bool) -> str:
     """One Thought, then one Action or the Final Answer."""
+    wording = spec.prompt.plan
+    opening, reply = wording.get("found", "").format(number=searches), "line (action | answer)"
+    if not searches:
+        opening, reply = wording["opening"], "plan action"
+    elif searches < len(parts) and not corrected:  # A correction may ask for the answer.
+        reply = "line action"
     return GRAMMAR.format(
-        thought="plan" if first else "line",
-        opening=json.dumps(spec.prompt.plan["opening"], ensure_ascii=False),
+        opening=json.dumps(opening, ensure_ascii=False),
+        reply=reply,
         tools=" | ".join(json.dumps(tool.name) for tool in spec.tools),
     )
 
 
-def reminder(prompt: Prompt, first_reply: str, searches: int) -> str:
+def reminder(spec: RunSpec, parts: list[str], searches: int) -> str:
     """What code adds below an Observation. Nothing, if the model made no list."""
-    parts = re.findall(r"\(\d\)(?:(?!\(\d\)).)*", first_reply.partition("\n")[0])
-    if not (parts and prompt.plan):
+    if not (parts and spec.prompt.plan):
         return ""
-    if searches >= len(parts):
-        return "\n\n" + prompt.plan["finished"]
-    return "\n\n" + prompt.plan["next"].format(part=parts[searches].rstrip(" ,."))
+    searched, *rest = parts[min(searches, len(parts)) - 1 :]
+    template = spec.prompt.plan["next" if rest else "finished"]
+    return "\n\n" + template.format(
+        searched=searched, part=next(iter(rest), ""), question=spec.question
+    )

@@ -5,17 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from string import Formatter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from core.messages import BadInputError
 from core.paths import ASSETS
-from core.plan import reminder, reply_grammar
+from core.plan import listed_parts, reminder, reply_grammar
 from core.texts import Language
-from core.trace import ChatMessage, Prompt, PromptStyle, RunSpec, SlotSpan, Strategy
+from core.trace import AskStrategy, ChatMessage, Prompt, PromptStyle, RunSpec, SlotSpan, Strategy
 
 SLOTS: dict[Strategy, tuple[str, ...]] = {
     "react": ("tools", "tool_names", "input", "agent_scratchpad"),
+    "first_step": ("tools", "tool_names", "input", "agent_scratchpad"),
     "plain": ("context", "input"),
+    "solve": ("input",),
 }
 
 
@@ -35,13 +37,15 @@ class FilledPrompt:
 
 
 @cache
-def load_prompt(strategy: Strategy, style: PromptStyle, language: Language) -> Prompt:
-    folder = ASSETS / language / "prompts"
+def read_prompt_file(name: str, language: Language) -> dict[str, Any]:
+    path = ASSETS / language / "prompts" / f"{name}.toml"
+    return tomllib.loads(path.read_text(encoding="utf-8"))
 
-    def read(name: str) -> dict[str, object]:
-        return tomllib.loads((folder / f"{name}.toml").read_text(encoding="utf-8"))
 
-    fields = read("plain") if strategy == "plain" else read(f"react_{style}") | read("corrections")
+@cache
+def load_prompt(strategy: AskStrategy, style: PromptStyle, language: Language) -> Prompt:
+    names = ["plain"] if strategy == "plain" else [f"react_{style}", "corrections"]
+    fields = {key: part for name in names for key, part in read_prompt_file(name, language).items()}
     return Prompt.model_validate({"style": style, **fields})
 
 
@@ -59,9 +63,10 @@ def fill(spec: RunSpec, scratchpad: Sequence[Step] = (), context: str = "") -> F
         "context": context,
     }
     _check_slots(spec)
-    filled = FilledPrompt(
-        [], [], reply_grammar(spec, first=not scratchpad) if spec.grammar else None
-    )
+    parts = listed_parts(next((step.reply for step in scratchpad if step.searches), ""))
+    before, now = [0, 0, *(step.searches for step in scratchpad)][-2:]
+    grammar = reply_grammar(spec, parts, now, corrected=now == before) if spec.grammar else None
+    filled = FilledPrompt([], [], grammar)
     for template in spec.prompt.messages:
         if template.role != "scratchpad":
             _append(filled, template, values)
@@ -71,7 +76,7 @@ def fill(spec: RunSpec, scratchpad: Sequence[Step] = (), context: str = "") -> F
             result = f"Observation: {step.observation}"
             if step.searches > searches:  # A correction says what to do next by itself.
                 searches = step.searches
-                result += reminder(spec.prompt, scratchpad[0].reply, searches)
+                result += reminder(spec, parts, searches)
             turns = (("assistant", step.reply), ("user", result))
             for role, turn in turns:
                 as_turn = template.model_copy(update={"role": role})

@@ -8,10 +8,11 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from core.live import LiveRun, RunEndedError, Snapshot
 from core.messages import LabError, message, storage_error
+from core.models.slots import Slots
 from core.settings import Endpoint, Settings
 from core.trace import Ending, Run, RunSpec
 
-_builtin_turn = threading.Lock()
+_slots = Slots()
 
 
 def start(
@@ -73,8 +74,6 @@ def _run(live: LiveRun, settings: Settings, server: AbstractContextManager[Endpo
     from core.models.chat import ChatModel
 
     spec = live.snapshot.run.spec
-    if spec.tools and not spec.search.embeddings:
-        live.progress(message("notice.keywords_only"), None)
     tools = build_tools(spec, settings.endpoint, live.progress)
     with server as endpoint:
         model = ChatModel(spec, endpoint)
@@ -92,10 +91,9 @@ def _model_server(live: LiveRun, settings: Settings) -> Iterator[AbstractContext
 
     from core.models.builtin import serve
 
-    # Whole runs take turns: steps of two runs would push each other out of the prompt cache.
-    while not _builtin_turn.acquire(timeout=0.2):
-        live.progress(message("doing.queued"), None)
-    try:
-        yield serve(settings.gguf, live.progress).ready_for(live.snapshot.run.spec.prompt)
-    finally:
-        _builtin_turn.release()
+    spec = live.snapshot.run.spec
+    with _slots.take(spec, settings, live.progress) as slot:
+        server = serve(settings.gguf, live.progress, settings.at_once)
+        yield server.ready_for(
+            spec.prompt, slot, was_read=lambda: any(call.reply for call in live.snapshot.run.calls)
+        )

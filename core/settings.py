@@ -6,13 +6,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from core.hub import GRANITE
 from core.messages import BadInputError
 from core.trace import ModelSpec, PromptStyle, Provider
 
 BUILTIN = "builtin"
-BUILTIN_NAME = "granite-3.3-2b-instruct"
 OPENAI_URL = "https://api.openai.com/v1"
 OPENAI_MODEL = "gpt-5.4-mini"
+ENDPOINT_CONCURRENCY = 4
+MAX_CONCURRENCY = 16
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Endpoint:
 
     url: str
     key: str = field(default="", repr=False)
+    slot: int | None = None  # on a built-in server that has several
 
     def __post_init__(self) -> None:
         try:
@@ -45,7 +48,13 @@ class Settings:
     model: str = BUILTIN  # for the built-in server, this or a GGUF file's path
     endpoint: Endpoint | None = None
     prompt: PromptStyle | None = None  # None picks the style that suits the provider
-    embeddings: str = BUILTIN
+    embeddings: str = BUILTIN  # empty for keywords alone
+    concurrency: int | None = None  # None picks the number that suits the provider
+
+    @property
+    def at_once(self) -> int:
+        """The most runs of a batch that are under way together."""
+        return self.concurrency or (1 if self.provider == "builtin" else ENDPOINT_CONCURRENCY)
 
     @property
     def style(self) -> PromptStyle:
@@ -65,7 +74,7 @@ class Settings:
     def model_spec(self) -> ModelSpec:
         if self.provider != "builtin":
             return ModelSpec(provider=self.provider, name=self.model)
-        return ModelSpec(provider="builtin", name=self.gguf.stem if self.gguf else BUILTIN_NAME)
+        return ModelSpec(provider="builtin", name=self.gguf.stem if self.gguf else GRANITE.name)
 
     def check(self) -> None:
         """Refuse at once what could only fail later."""
@@ -121,4 +130,11 @@ def from_environment() -> Settings:
         raise BadInputError("no_endpoint", variable="RAG_LAB_MODEL", value=model)
     if embeddings != BUILTIN and not endpoint:
         raise BadInputError("no_endpoint", variable="RAG_LAB_EMBEDDINGS", value=embeddings)
-    return Settings(provider, model, endpoint, styles[style], embeddings)
+    return Settings(provider, model, endpoint, styles[style], embeddings, _concurrency())
+
+
+def _concurrency() -> int | None:
+    value = variable("RAG_LAB_CONCURRENCY")
+    if value and value not in map(str, range(1, MAX_CONCURRENCY + 1)):
+        raise BadInputError("bad_concurrency", value=value, limit=MAX_CONCURRENCY)
+    return int(value) if value else None

@@ -10,13 +10,17 @@ from uuid import uuid4
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from core.messages import BadInputError, Message
+from core.messages import BadInputError, Message, message
 from core.texts import Language
 
 FORMAT = 1
 MAX_RUN_MEGABYTES = 20
 
-Strategy = Literal["react", "plain"]
+AskStrategy = Literal["react", "plain"]
+# Experiments also ask for the agent's first reply alone, and for a reply with no tools at all.
+Strategy = Literal[AskStrategy, "first_step", "solve"]
+INPUT_LABEL = "\nAction Input"
+
 PromptStyle = Literal["standard", "small"]
 Provider = Literal["builtin", "openai", "endpoint"]
 Author = Literal["model", "code", "tool", "learner"]
@@ -43,8 +47,10 @@ Ending = Literal[
     "awaiting_learner",
     "interrupted",
     "internal_error",
+    "first_step",
 ]
 Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+LogProbability = Annotated[float, Field(le=0, allow_inf_nan=False)]
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
 
@@ -63,6 +69,7 @@ class ToolSpec(Record):
     name: str
     description: str
     document: Document | None = None
+    more_documents: tuple[Document, ...] = ()  # in the same collection
 
 
 class SearchSpec(Record):
@@ -92,6 +99,17 @@ class Prompt(Record):
     plan: dict[str, str] = {}  # the wording of core/plan.py, for small models
 
 
+class Probe(Record):
+    """A second request after the first step, which asks for a tool's name with no Thought.
+
+    A Thought may settle the choice long before `Action:`, so probabilities are read here.
+    """
+
+    message: ChatMessage  # added to the first step's prompt
+    top_logprobs: int
+    max_tokens: int
+
+
 class RunSpec(Record):
     """Everything that decides a run. It never holds a key or an address."""
 
@@ -108,6 +126,7 @@ class RunSpec(Record):
     max_tokens: int | None = None
     max_steps: int = 8  # tool calls
     timeout: float = 60  # seconds that the model may stay silent
+    probe: Probe | None = None
 
 
 class Passage(Record):
@@ -141,6 +160,14 @@ class SlotSpan(Record):
     end: int
 
 
+class Token(Record):
+    """A token that the model wrote, and what it could have written there, before temperature."""
+
+    text: str
+    top: tuple[tuple[str, LogProbability], ...] = Field(min_length=1)  # likeliest first
+    rest: tuple[tuple[LogProbability, int], ...] = ()  # all others, as a histogram, if known
+
+
 class ModelCall(Record):
     """One request to a model. A retry is a call of its own, in the same step."""
 
@@ -153,6 +180,7 @@ class ModelCall(Record):
     input_tokens: int | None = None
     cached_tokens: int | None = None
     output_tokens: int | None = None
+    tokens: tuple[Token, ...] = ()  # of a probe
     seconds: Seconds = 0
 
 
@@ -173,6 +201,11 @@ class Run(Record):
         if (self.ending == "answered") != (self.answer is not None):
             raise ValueError("a run has an answer exactly when its ending is 'answered'")
         return self
+
+    @property
+    def reason(self) -> Message:
+        """Why it ended."""
+        return self.problem or message(f"ending.{self.ending}")
 
     def to_json(self) -> str:
         return self.model_dump_json(indent=1)

@@ -8,12 +8,13 @@ A changed report makes its recordings stale; `rag-lab record` then makes them ag
 import json
 import re
 import shutil
+from itertools import product
 
 import pymupdf
 
 from core.retrieval.chunks import chunks_of, cut, shipped_chunks
 from core.retrieval.embeddings import open_embedder
-from core.retrieval.samples import SAMPLE_NAMES, SAMPLES, sample_document, sample_pdf
+from core.retrieval.samples import SAMPLE_NAMES, SAMPLES, SOURCES, sample_document, sample_pdf
 from core.settings import BUILTIN
 from core.specs import SEARCH
 from core.texts import LANGUAGES, Language
@@ -46,11 +47,10 @@ def build_pdf(markdown: str, language: Language) -> bytes:
 def main() -> None:
     shutil.rmtree(SAMPLES / "chunks", ignore_errors=True)
     (SAMPLES / "chunks").mkdir()
-    reports = [(name, language) for name in SAMPLE_NAMES for language in LANGUAGES]
-    for name, language in reports:
+    for name, language in product(SAMPLE_NAMES, LANGUAGES):
         path = sample_pdf(name, language)
         path.write_bytes(build_pdf(path.with_suffix(".md").read_text(encoding="utf-8"), language))
-    for name, language in reports:
+    for name, language in product(SOURCES, LANGUAGES):
         document = sample_document(name, language)
         for search in SEARCH.values():
             chunks = cut(document, search).model_dump_json(indent=1)

@@ -6,6 +6,7 @@ import pytest
 from core import runner
 from core.messages import BadInputError
 from core.prompts import Step, fill
+from core.settings import Settings
 from core.specs import new_spec
 from core.trace import ChatMessage
 from tests.conftest import texts
@@ -142,16 +143,30 @@ def test_slots_are_filled_once_and_their_places_are_true(settings, style, questi
     assert filled.messages[0].role == "system"
 
 
-def test_a_small_model_is_reminded_of_its_own_list_but_is_not_bound_by_it(server, settings):
+def test_a_small_model_is_reminded_of_its_own_list(server, settings):
     settings = dataclasses.replace(settings, prompt="small")
     listed = action("usa_ict", "laws", "I need (1) from usa_ict: laws, (2) from japan_ict: {AI}.")
     server.script(listed, "oops", JAPAN, USA, final("Done."))
     run = runner.finish(runner.start(new_spec("Hi", settings, embeddings=False), settings))
     endings = [request["messages"][-1]["content"].splitlines()[-1] for request in server.requests]
-    assert endings[1] == "Next on your list: (2) from japan_ict: {AI}"
+    assert endings[1] == "Search next: (2) from japan_ict: {AI}"
     assert endings[2].startswith("Observation: Your reply had no")
-    assert endings[3:] == ["Your list is finished."] * 2
+    assert endings[3:] == ["Your list is finished. The question was: Hi"] * 2
     assert (len(texts(run, "observation")), "grammar" in server.requests[0]) == (3, False)
+
+
+def test_the_grammar_holds_a_small_model_to_its_list_unless_it_was_corrected():
+    spec = new_spec("Hi", Settings())
+    first = Step(action("usa_ict", "a", "I need (1) US: a? (2) Japan: b?"), "Found.", searches=1)
+
+    def allowed(*scratchpad):
+        return fill(spec, scratchpad).grammar.splitlines()[0].rpartition('" ')[2]
+
+    assert (allowed(), allowed(first)) == ("plan action", "line action")
+    assert allowed(first, Step(JAPAN, "Found.", searches=2)) == "line (action | answer)"
+    assert (
+        allowed(first, Step(USA, "You already ran this.", searches=1)) == "line (action | answer)"
+    )
 
 
 def test_a_missing_slot_is_an_error(settings):

@@ -33,7 +33,7 @@ junk = st.recursive(
 
 
 def test_format_1_opens_whole():
-    assert json.loads(RUN.to_json()) == json.loads(SAVED)
+    assert json.loads(RUN.model_dump_json(exclude_unset=True)) == json.loads(SAVED)
     assert (RUN.ending, RUN.events[1].tool, RUN.events[2].sources[0].page) == (
         "answered",
         "usa_ict",

@@ -7,7 +7,7 @@ from core.facts import questions
 from core.paths import ROOT
 from core.retrieval.keywords import without_title_words
 from core.retrieval.load import load_pages
-from core.retrieval.samples import sample_document, sample_pdf
+from core.retrieval.samples import SOURCES, sample_document, sample_file
 from core.retrieval.search import open_retriever
 from core.specs import SEARCH
 from tests.test_documents import pdf, saved
@@ -45,7 +45,7 @@ def test_sources_never_mix_and_an_index_is_built_once(server, settings):
         USA.model_copy(update={"file": "사본.pdf"}), searching("embed"), settings.endpoint
     )
     assert server.embedded == []
-    assert sorted(again.collection.get()["documents"]) == sorted(c.text for c in usa.chunks.chunks)
+    assert sorted(again.collection.get()["documents"]) == sorted(p.text for p in usa.passages)
     assert again.invoke("laws")[0].metadata["file"] == "사본.pdf"
 
 
@@ -59,7 +59,7 @@ def test_an_index_that_was_cut_off_is_never_used(server, settings, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         open_retriever(USA, searching("embed"), settings.endpoint, cut_off)
     retriever = open_retriever(USA, searching("embed"), settings.endpoint)
-    assert len(retriever.collection.get()["ids"]) == len(retriever.chunks.chunks)
+    assert len(retriever.collection.get()["ids"]) == len(retriever.passages)
 
 
 def test_new_content_under_an_old_name(downloaded):
@@ -97,8 +97,9 @@ def test_the_sources_own_name_is_not_the_topic(query, title, topic):
 @pytest.mark.parametrize("language", ["en", "ko"])
 def test_the_reports_hold_every_fact_of_the_question_bank(language):
     pages = {
-        n: load_pages(sample_pdf(n, language).read_bytes(), "a.pdf")
-        for n in ("usa_ict", "japan_ict")
+        name: load_pages(path.read_bytes(), path.name)
+        for name in SOURCES
+        for path in [sample_file(name, language)]
     }
     for question in questions().values():
         for fact in question.fact:

@@ -7,8 +7,9 @@ import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
@@ -39,11 +40,12 @@ def install(model: HubModel, progress: Progress = quietly) -> Path:
 class Server:
     """One llama.cpp process. It loads while the caller gets on with other work."""
 
-    def __init__(self, gguf: Path) -> None:
-        self.gguf = gguf
+    def __init__(self, gguf: Path, slots: int = 1) -> None:
+        self.gguf, self.slots = gguf, slots
         self._key = secrets.token_urlsafe()
         self._endpoint: Endpoint | None = None
-        self._last_prompt: Prompt | None = None
+        self._last_prompts: dict[int, Prompt] = {}
+        self._first_reading = threading.Lock()
         self._reading = threading.Lock()
         with (data_folder() / "model-server.log").open("wb") as log:
             self.process = subprocess.Popen(
@@ -59,6 +61,7 @@ class Server:
             "model": str(gguf),
             "key": self._key,
             "threads": _cores(),
+            "slots": slots,
             "prompt_cache": str(prompt_cache.folder()),
         }
         assert self.process.stdin
@@ -78,15 +81,27 @@ class Server:
             return self._endpoint
 
     @contextmanager
-    def ready_for(self, prompt: Prompt) -> Iterator[Endpoint]:
+    def ready_for(
+        self, prompt: Prompt, slot: int = 0, was_read: Callable[[], bool] = lambda: True
+    ) -> Iterator[Endpoint]:
         """The endpoint, with the prompt's worked examples already read if they ever were."""
-        endpoint, file = self.endpoint(), prompt_cache.file_for(self.gguf, prompt)
-        if prompt != self._last_prompt:
-            prompt_cache.restore(endpoint, file)
-        self._last_prompt = prompt
+        endpoint = replace(self.endpoint(), slot=slot if self.slots > 1 else None)
+        file = prompt_cache.file_for(self.gguf, prompt, self.slots)
+        before, self._last_prompts[slot] = self._last_prompts.get(slot), prompt
+        with self._first_reading:  # Other slots wait for the file, and need not all read the same.
+            if prompt != before:
+                prompt_cache.restore(endpoint, file)
+            if prompt_cache.is_worth_keeping(prompt) and not file.exists():
+                try:
+                    yield endpoint
+                finally:  # A run that is stopped later has still done the reading.
+                    if was_read():
+                        prompt_cache.keep(endpoint, file)
+                return
         yield endpoint
-        if any(message.role == "assistant" for message in prompt.messages):
-            prompt_cache.keep(endpoint, file)
+
+    def serves(self, gguf: Path, slots: int) -> bool:
+        return (self.gguf, self.slots) == (gguf, slots) and self.process.poll() is None
 
     def close(self) -> None:
         self.process.kill()
@@ -97,15 +112,15 @@ _running: list[Server] = []  # at most one: a model takes gigabytes
 _starting = threading.Lock()
 
 
-def serve(own_gguf: Path | None, progress: Progress = quietly) -> Server:
+def serve(own_gguf: Path | None, progress: Progress = quietly, slots: int = 1) -> Server:
     """The server for a GGUF file, or for Granite. One that has died is replaced."""
     gguf = own_gguf or install(GRANITE, progress)
     with _starting:
-        if _running and (_running[0].gguf != gguf or _running[0].process.poll() is not None):
+        if _running and not _running[0].serves(gguf, slots):
             _running.pop().close()
         if not _running:
             progress(message("doing.loading"), None)
-            _running.append(Server(gguf))
+            _running.append(Server(gguf, slots))
         return _running[0]
 
 

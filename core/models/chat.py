@@ -15,7 +15,7 @@ from core.models.connection import NO_KEY, Connection
 from core.models.faults import PROVIDER_ERRORS, ProviderError, explain
 from core.prompts import FilledPrompt
 from core.settings import Endpoint
-from core.trace import RunSpec
+from core.trace import Probe, RunSpec
 
 MAX_TRIES = 4
 MAX_PAUSE_SECONDS = 60
@@ -54,7 +54,9 @@ class ChatModel:
             "stop": list(spec.stop) or None,
             "max_tokens": spec.max_tokens,
             "stream_options": {"include_usage": True},
+            "id_slot": endpoint.slot,
         }
+        self.refused: set[str] = set()
         self.llm = KeepsReasoning(
             model=spec.model.name,
             base_url=endpoint.url,
@@ -67,7 +69,7 @@ class ChatModel:
             use_responses_api=False,
         )
 
-    def reply(self, prompt: FilledPrompt) -> Reply:
+    def reply(self, prompt: FilledPrompt, **changes: object) -> Reply:
         retrying = Retrying(
             retry=retry_if_exception(_may_pass),
             stop=stop_after_attempt(MAX_TRIES),
@@ -77,20 +79,35 @@ class ChatModel:
             reraise=True,
         )
         while True:
+            wanted = self.options | {"grammar": prompt.grammar} | changes
+            options = {n: v for n, v in wanted.items() if v is not None and n not in self.refused}
             try:
-                return retrying(self._request, prompt)
+                return retrying(self._request, prompt, options)
             except ProviderError as fault:
-                if self.options.pop(str(fault.refused), None) is None:
+                if fault.refused not in options:
                     raise
+                self.refused.add(fault.refused)
                 notify(message(f"notice.refused_{fault.refused}"))
+                if fault.refused == "logprobs":  # They were all that the request was for.
+                    return Reply("", cut_off=False)
 
-    def _request(self, prompt: FilledPrompt) -> Reply:
-        options = self.options | {"grammar": prompt.grammar}
+    def probe(self, prompt: FilledPrompt, probe: Probe) -> None:
+        """Ask for log-probabilities. The handler keeps them."""
+        self.reply(
+            FilledPrompt([*prompt.messages, probe.message], prompt.slots, grammar=None),
+            temperature=0,
+            stop=["\n"],
+            max_tokens=probe.max_tokens,
+            logprobs=True,
+            top_logprobs=probe.top_logprobs,
+        )
+
+    def _request(self, prompt: FilledPrompt, options: dict[str, Any]) -> Reply:
         try:
             reply = self.llm.invoke(
                 [(turn.role, turn.text) for turn in prompt.messages],
                 {"metadata": {"slots": prompt.slots}},
-                extra_body={name: v for name, v in options.items() if v is not None},
+                extra_body=options,
             )
         except PROVIDER_ERRORS as error:
             raise explain(error, self.endpoint, self.spec.model.name, self.spec.timeout) from None

@@ -17,7 +17,7 @@ NO_QUOTA = re.compile(r"insufficient_quota|exceeded your current quota|billing_h
 REFUSAL = re.compile(r"support|not allowed|not permitted|unrecognized|unknown|invalid|only", re.I)
 NO_MODEL = re.compile(r"model.*(?:not.found|not exist)|(?:unknown|invalid|no such) model", re.I)
 # Settings that a run can do without, if the model will not take them.
-OPTIONAL = ("stop", "temperature", "max_tokens", "stream_options")
+OPTIONAL = ("stop", "temperature", "max_tokens", "stream_options", "logprobs")
 # What a model call can raise. ValueError is a reply that is not the protocol's JSON.
 PROVIDER_ERRORS = (openai.OpenAIError, httpx2.HTTPError, ValueError)
 
@@ -61,7 +61,7 @@ def explain(error: Exception, endpoint: Endpoint, model: str, timeout: float) ->
         fault.retry_after = _retry_after(error)
         return fault
     fault = ProviderError("rejected", host=host, status=status, detail=detail)
-    if status in (400, 422) and REFUSAL.search(said):
+    if status in (400, 403, 422) and REFUSAL.search(said):
         named = (name for name in OPTIONAL if re.search(rf"(?<![a-z]){name}", said, re.I))
         fault.refused = error.param if error.param in OPTIONAL else next(named, None)
     return fault

@@ -18,8 +18,8 @@ def main() -> None:
     settings = json.loads(sys.stdin.readline())
     params = xllamacpp.CommonParams()
     params.model.path = settings["model"]
-    params.n_ctx = CONTEXT_TOKENS
-    params.n_parallel = 1
+    params.n_parallel = settings["slots"]
+    params.n_ctx = CONTEXT_TOKENS * settings["slots"]
     params.n_batch = params.n_ubatch = 128  # Less memory, and a stopped run is noticed sooner.
     params.cache_ram_mib = 256  # The default lets old prompts fill 8 GB.
     params.slot_save_path = settings["prompt_cache"] + os.sep

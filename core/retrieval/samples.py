@@ -1,6 +1,7 @@
-"""The two sample reports, which ship as PDFs and as ready-made chunks."""
+"""The two sample reports, which ship as PDFs and as ready-made chunks, and a news file."""
 
 import hashlib
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -10,33 +11,52 @@ from core.trace import Document, ToolSpec
 
 SAMPLES = ASSETS / "samples"
 SAMPLE_NAMES = ("japan_ict", "usa_ict")
+NEWS = "news_search"
+SOURCES = (*SAMPLE_NAMES, NEWS)
+FILES = {name: f"{name}.pdf" for name in SAMPLE_NAMES} | {NEWS: "news.md"}
+SOURCE_BY_FILE = {file: name for name, file in FILES.items()}
+
+
+def sample_file(name: str, language: Language) -> Path:
+    return SAMPLES / language / FILES[name]
 
 
 def sample_pdf(name: str, language: Language) -> Path:
-    return SAMPLES / language / f"{name}.pdf"
+    return sample_file(name, language).with_suffix(".pdf")
 
 
 @cache
 def sample_document(name: str, language: Language) -> Document:
-    path = sample_pdf(name, language)
+    path = sample_file(name, language)
     return Document(file=path.name, sha256=hashlib.sha256(path.read_bytes()).hexdigest())
 
 
-def sample_tools(language: Language) -> dict[str, ToolSpec]:
+def sample_tools(language: Language, names: Sequence[str] = SAMPLE_NAMES) -> dict[str, ToolSpec]:
     return {
         name: ToolSpec(
             name=name,
             description=text(f"description.{name}", language),
             document=sample_document(name, language),
         )
-        for name in SAMPLE_NAMES
+        for name in names
     }
 
 
+def both_reports(language: Language) -> ToolSpec:
+    """One collection for both, as plain RAG has. No model reads its description."""
+    first, *more = (sample_document(name, language) for name in SAMPLE_NAMES)
+    return ToolSpec(name="both_reports", description="", document=first, more_documents=tuple(more))
+
+
+def source_of(tool: ToolSpec) -> str:
+    """Which sample a tool searches, whatever the tool is called."""
+    return SOURCE_BY_FILE.get(tool.document.file, "") if tool.document else ""
+
+
 def sample_paths() -> dict[str, Path]:
-    """Each sample PDF by its hash."""
+    """Each sample by its hash."""
     return {
-        sample_document(name, language).sha256: sample_pdf(name, language)
-        for name in SAMPLE_NAMES
+        sample_document(name, language).sha256: sample_file(name, language)
+        for name in SOURCES
         for language in LANGUAGES
     }

@@ -1,5 +1,7 @@
 """The retriever: a search by meaning (Chroma) and a search by words (BM25), added up."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from langchain_chroma import Chroma
 from langchain_core.callbacks import CallbackManagerForRetrieverRun
@@ -8,14 +10,15 @@ from langchain_core.retrievers import BaseRetriever
 from numpy.typing import NDArray
 
 from core.messages import Progress, message, quietly
-from core.retrieval.chunks import Chunks, chunks_of
+from core.retrieval.chunks import chunks_name, chunks_of
 from core.retrieval.collection import open_collection
 from core.retrieval.embeddings import open_embedder
 from core.retrieval.keywords import KeywordIndex, without_title_words
 from core.settings import Endpoint
-from core.trace import Document, SearchSpec
+from core.trace import Document, Passage, SearchSpec
 
-MEANING_WEIGHT = 0.6  # against words
+# Against words. The Korean embedder is the weaker one.
+MEANING_WEIGHTS = {"en": 0.75, "ko": 0.5}
 # An agent writes the source's name into its query, and the name alone matches the introduction.
 TOPIC_WEIGHT = 0.75  # of the query without that name, against the whole query
 CONTENTS_WEIGHT = 0.3  # A contents page matches every query and answers none.
@@ -23,8 +26,10 @@ CANDIDATES = 50
 
 
 class HybridRetriever(BaseRetriever):
-    file: str
-    chunks: Chunks
+    passages: list[Passage]
+    on_contents_page: list[bool]
+    title: str
+    meaning_weight: float
     keywords: KeywordIndex
     collection: Chroma | None
     search: SearchSpec
@@ -32,25 +37,22 @@ class HybridRetriever(BaseRetriever):
     def _get_relevant_documents(
         self, query: str, *, run_manager: CallbackManagerForRetrieverRun
     ) -> list[Hit]:
-        chunks = self.chunks.chunks
         scores = self._scores(query)
-        if (topic := without_title_words(query, self.chunks.title)) != query:
+        if (topic := without_title_words(query, self.title)) != query:
             scores = TOPIC_WEIGHT * self._scores(topic) + (1 - TOPIC_WEIGHT) * scores
-        scores[[chunk.page in self.chunks.contents_pages for chunk in chunks]] *= CONTENTS_WEIGHT
+        scores[self.on_contents_page] *= CONTENTS_WEIGHT
         ranked = np.argsort(-scores, kind="stable")[: self.search.k]
-        best = [chunks[n] for n in ranked if scores[n] > self.search.min_share * scores.max()]
-        return [
-            Hit(chunk.text, metadata={"file": self.file, "page": chunk.page, "start": chunk.start})
-            for chunk in best
-        ]
+        enough = self.search.min_share * scores.max()
+        best = [self.passages[n] for n in ranked if scores[n] > enough]
+        return [Hit(found.text, metadata=found.model_dump(exclude={"text"})) for found in best]
 
     def _scores(self, query: str) -> NDArray[np.float64]:
         by_words, by_meaning = self.keywords.scores(query), self._meaning_scores(query)
-        return (1 - MEANING_WEIGHT) * by_words + MEANING_WEIGHT * by_meaning
+        return (1 - self.meaning_weight) * by_words + self.meaning_weight * by_meaning
 
     def _meaning_scores(self, query: str) -> NDArray[np.float64]:
         """From 1 for the nearest chunk to nearly 0 for the farthest candidate."""
-        scores = np.zeros(len(self.chunks.chunks))
+        scores = np.zeros(len(self.passages))
         if self.collection is None:
             return scores
         wanted = min(max(CANDIDATES, self.search.k), len(scores))
@@ -62,21 +64,33 @@ class HybridRetriever(BaseRetriever):
 
 
 def open_retriever(
-    document: Document, search: SearchSpec, endpoint: Endpoint | None, progress: Progress = quietly
+    document: Document,
+    search: SearchSpec,
+    endpoint: Endpoint | None,
+    progress: Progress = quietly,
+    more: Sequence[Document] = (),
 ) -> HybridRetriever:
-    """Without `search.embeddings` it searches by BM25 alone."""
-    chunks = chunks_of(document, search, progress)
-    if chunks.empty_pages:
-        pages = ", ".join(map(str, chunks.empty_pages))
-        progress(message("notice.empty_pages", file=document.file, pages=pages), None)
-    collection = None
+    """Without `search.embeddings` it searches by BM25 alone. `more` share its collection."""
+    cut = {each: chunks_of(each, search, progress) for each in (document, *more)}
+    passages, on_contents_page = [], []
+    for each, chunks in cut.items():
+        passages += [Passage(file=each.file, **chunk.model_dump()) for chunk in chunks.chunks]
+        on_contents_page += [chunk.page in chunks.contents_pages for chunk in chunks.chunks]
+        if chunks.empty_pages:
+            pages = ", ".join(map(str, chunks.empty_pages))
+            progress(message("notice.empty_pages", file=each.file, pages=pages), None)
+
+    language, collection = cut[document].language, None
     if search.embeddings:
-        embedder = open_embedder(search.embeddings, chunks.language, endpoint, progress)
-        collection = open_collection(document, search, chunks, embedder, progress)
+        embedder = open_embedder(search.embeddings, language, endpoint, progress)
+        contents = " ".join(chunks_name(each, search) for each in cut)
+        collection = open_collection(contents, passages, embedder, progress)
     return HybridRetriever(
-        file=document.file,
-        chunks=chunks,
-        keywords=KeywordIndex([chunk.text for chunk in chunks.chunks]),
+        passages=passages,
+        on_contents_page=on_contents_page,
+        title="" if more else cut[document].title,  # Among several, a title tells them apart.
+        meaning_weight=MEANING_WEIGHTS[language],
+        keywords=KeywordIndex([passage.text for passage in passages]),
         collection=collection,
         search=search,
     )

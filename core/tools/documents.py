@@ -18,7 +18,7 @@ def document_tool(
 ) -> BaseTool:
     assert tool.document
     return create_retriever_tool(
-        open_retriever(tool.document, search, endpoint, progress),
+        open_retriever(tool.document, search, endpoint, progress, tool.more_documents),
         name=tool.name,
         description=tool.description,
         document_prompt=PASSAGE,
