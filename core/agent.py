@@ -7,9 +7,10 @@ from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.runnables import RunnableLambda
 from langsmith import tracing_context
 
-from core.messages import Progress, quietly
+from core.messages import Progress, message, quietly
 from core.models.chat import ChatModel
 from core.settings import Endpoint
+from core.strategies.first_step import first_step
 from core.strategies.plain import plain
 from core.strategies.react import react
 from core.tools.documents import document_tool
@@ -18,11 +19,17 @@ from core.trace import Ending, RunSpec, Strategy
 Tools = Mapping[str, BaseTool]
 STRATEGIES: dict[Strategy, Callable[[RunSpec, ChatModel, Tools], Ending]] = {
     "react": react,
+    "first_step": first_step,
     "plain": plain,
+    "solve": plain,  # with no tools to search
 }
 
 
 def build_tools(spec: RunSpec, endpoint: Endpoint | None, progress: Progress = quietly) -> Tools:
+    if spec.strategy == "first_step":
+        return {}
+    if spec.tools and not spec.search.embeddings:
+        progress(message("notice.keywords_only"), None)
     return {tool.name: document_tool(tool, spec.search, endpoint, progress) for tool in spec.tools}
 
 

@@ -3,6 +3,7 @@
 It is the only way out of the agent, so the loop knows nothing of pages or terminals.
 """
 
+import logging
 import time
 from typing import Any
 
@@ -10,9 +11,15 @@ from langchain_core.callbacks import BaseCallbackHandler, dispatch_custom_event
 from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.outputs import ChatGeneration, LLMResult
 
-from core.live import LiveRun
+from core.live import LiveRun, RunEndedError
 from core.messages import Message
+from core.probabilities import keep_token
 from core.trace import Author, Event, EventKind, ModelCall, Passage, notice
+
+# LangChain logs each exception of a handler before it raises it, but a stopped run is no error.
+logging.getLogger("langchain_core.callbacks.manager").addFilter(
+    lambda record: RunEndedError.__name__ not in record.getMessage()
+)
 
 
 def report(kind: EventKind, author: Author, text: str, tool: str | None = None) -> None:
@@ -48,6 +55,7 @@ class TraceHandler(BaseCallbackHandler):
         assert isinstance(generation, ChatGeneration) and isinstance(generation.message, AIMessage)
         reply = generation.message
         usage: dict[str, Any] = dict(reply.usage_metadata or {})
+        logprobs = reply.response_metadata.get("logprobs") or {}
         self._write(
             reply=str(reply.text),
             reasoning=reply.additional_kwargs.get("reasoning_content", ""),
@@ -55,6 +63,7 @@ class TraceHandler(BaseCallbackHandler):
             input_tokens=usage.get("input_tokens"),
             cached_tokens=usage.get("input_token_details", {}).get("cache_read"),
             output_tokens=usage.get("output_tokens"),
+            tokens=tuple(keep_token(sent) for sent in logprobs.get("content") or ()),
         )
         self.live.add_call(self.call)
 

@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
@@ -10,15 +11,20 @@ import click
 
 from core import doctor as checks
 from core import recorder, runner, terminal
+from core.batch import Batch
+from core.experiments import summary
+from core.experiments.catalogue import EXPERIMENTS, to_record
+from core.experiments.results import recorded
 from core.hub import EMBEDDERS
 from core.messages import BadInputError, LabError, message, storage_error
+from core.paths import write_whole
 from core.recordings import own_recordings
 from core.retrieval.library import add_document
-from core.retrieval.samples import sample_tools
+from core.retrieval.samples import SOURCES, sample_tools
 from core.settings import BUILTIN, Settings, from_environment, load_env_file
 from core.specs import SEARCH, clean_question, new_spec, search_spec
 from core.texts import LANGUAGES, Language, language_of, text
-from core.trace import Strategy, ToolSpec
+from core.trace import AskStrategy, ToolSpec
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON alone.")
 
@@ -36,7 +42,7 @@ def commands() -> None:
 
 @commands.command()
 @click.argument("question")
-@click.option("--strategy", type=click.Choice(get_args(Strategy)), default="react")
+@click.option("--strategy", type=click.Choice(get_args(AskStrategy)), default="react")
 @click.option(
     "--source",
     "sources",
@@ -57,7 +63,7 @@ def commands() -> None:
 @json_flag
 def ask(
     question: str,
-    strategy: Strategy,
+    strategy: AskStrategy,
     sources: Sequence[tuple[str, Path, str]],
     names: Sequence[str],
     as_json: bool,
@@ -130,6 +136,42 @@ def tool(name: str, tool_input: str) -> None:
 
 
 @commands.command()
+@click.argument("name", type=click.Choice(list(EXPERIMENTS)))
+@click.option("--live", is_flag=True, help="Run it on the configured model, not from recordings.")
+@click.option("--language", type=click.Choice(LANGUAGES), default="en", help="Of the questions.")
+@click.option(
+    "--csv",
+    "sheet",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    help="Also write a row for each question and condition.",
+)
+@json_flag
+def experiment(name: str, live: bool, language: Language, sheet: Path | None, as_json: bool) -> int:
+    """Measure one of the chapter's claims."""
+    if sheet and not sheet.parent.is_dir():  # Found out later, it would cost the whole batch.
+        raise BadInputError("no_folder", folder=sheet.parent)
+    chosen, complete = EXPERIMENTS[name](language), True
+    if live:
+        settings, batch = from_environment(), Batch(chosen)
+        settings.check()
+        low, high = batch.calls(settings)
+        calls = message("batch.calls" if low == high else "batch.calls_range", low=low, high=high)
+        terminal.warn(calls.say(terminal.language()))
+        if name == "plain-vs-agent" and not _has_embedder(settings, language):
+            settings = replace(settings, embeddings="")
+        complete, results = terminal.watch_batch(batch, settings), batch.results()
+    elif not (results := recorded(chosen)).is_whole:
+        raise LabError("not_recorded", name=name, language=language)
+    if as_json:
+        terminal.show_json(summary.as_json(name, results))
+    else:
+        terminal.show(summary.as_table(results, terminal.language()))
+    if sheet:
+        write_whole(sheet, results.to_csv())
+    return int(not complete)
+
+
+@commands.command()
 @click.option("--scene", "scenes", type=click.Choice(recorder.SCENES), multiple=True)
 @click.option("--language", "languages", type=click.Choice(LANGUAGES), multiple=True)
 @click.option(
@@ -138,8 +180,13 @@ def tool(name: str, tool_input: str) -> None:
     help="Default: recordings/ in the data folder, which the pages prefer to the shipped ones.",
 )
 @click.option("--again", is_flag=True, help="Also make those that are fresh.")
+@click.option("--whole-sets", is_flag=True, help="Make every question set in Korean too.")
 def record(
-    scenes: Sequence[str], languages: Sequence[Language], into: Path | None, again: bool
+    scenes: Sequence[str],
+    languages: Sequence[Language],
+    into: Path | None,
+    again: bool,
+    whole_sets: bool,
 ) -> int:
     """Record the lessons' runs with the configured model."""
     settings, folder = from_environment(), into or own_recordings()
@@ -153,7 +200,23 @@ def record(
                 terminal.warn(terminal.why_it_ended(run))
                 return 1
             outcome = str(run.ending)
-        terminal.show(f"{take.path(Path()).as_posix()}: {outcome}")
+        terminal.show(f"{take.file}: {outcome}")
+
+    made = {take for take, _ in recorder.plan(settings, LANGUAGES)}
+    for language in languages or LANGUAGES:
+        for each in to_record(language, whole_sets=whole_sets):
+            if scenes and each.scene not in scenes:
+                continue
+            stale = set(each.takes()) - made if again else ()
+            batch = recorder.recording_batch(each, settings, folder, stale)
+            new = batch.missing()
+            if new and not terminal.watch_batch(batch, settings):
+                return 1
+            made |= set(new)
+            counts = {"new": len(new), "total": len(each.takes())}
+            terminal.show(
+                f"{each.scene} ({language}): " + text("record.made", terminal.language(), **counts)
+            )
     return 0
 
 
@@ -198,7 +261,7 @@ def run_command(arguments: Sequence[str]) -> int:
 
 
 def _shipped_tool(name: str, language: Language) -> ToolSpec:
-    tools = sample_tools(language)
+    tools = sample_tools(language, SOURCES)
     if name not in tools:
         raise BadInputError("unknown_tool", name=name, names=", ".join(tools))
     return tools[name]

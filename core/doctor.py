@@ -8,7 +8,7 @@ from core.hub import EMBEDDERS, GPT2_VOCABULARY, GRANITE, HubModel, size_in_word
 from core.live import LiveRun
 from core.messages import Message, Progress, message
 from core.paths import data_folder
-from core.recorder import plan
+from core.recorder import every_take
 from core.recordings import find_recording
 from core.retrieval.samples import sample_tools
 from core.settings import BUILTIN, Settings
@@ -38,7 +38,7 @@ def start_connection_test(settings: Settings) -> LiveRun:
 def connection_finding(test: Run) -> Finding:
     if any(call.finish_reason for call in test.calls) and not test.problem:
         return Finding(True, message("doctor.connected", model=test.spec.model.name))
-    return Finding(False, test.problem or message(f"ending.{test.ending}"))
+    return Finding(False, test.reason)
 
 
 def prepare(settings: Settings, progress: Progress) -> None:
@@ -57,7 +57,7 @@ def prepare(settings: Settings, progress: Progress) -> None:
 def examine(settings: Settings) -> Iterator[Finding]:
     """Downloads nothing."""
     yield Finding(True, message("doctor.home", folder=data_folder()))
-    recorded = [find_recording(take) is not None for take, _ in plan(Settings(), LANGUAGES)]
+    recorded = [find_recording(take) is not None for take in every_take()]
     counts = message("doctor.recordings", found=sum(recorded), wanted=len(recorded))
     yield Finding(all(recorded), counts)
     for model in _needed(settings):

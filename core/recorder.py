@@ -1,12 +1,16 @@
 """Makes recordings. It skips those that are fresh, so it resumes where it stopped."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
+from core.batch import Batch
+from core.experiments.catalogue import to_record
+from core.experiments.design import Experiment
 from core.facts import questions
 from core.paths import write_whole
 from core.recordings import (
     CHAPTER_QUESTIONS,
+    NOT_A_RESULT,
     SHIPPED,
     Take,
     agent_take,
@@ -16,22 +20,27 @@ from core.recordings import (
 from core.retrieval.samples import sample_tools
 from core.settings import Settings
 from core.specs import new_spec
-from core.texts import Language
-from core.trace import Ending, Run, RunSpec
+from core.texts import LANGUAGES, Language
+from core.trace import Run, RunSpec
 
-SCENES = ("trace", "start")
-# These say nothing about the model. Every other ending is a result, and is kept whatever it is.
-NOT_A_RESULT: tuple[Ending, ...] = ("provider_error", "internal_error", "stopped", "interrupted")
+SCENES = ("trace", "start", "cot", "descriptions", "temperature", "plain-vs-agent")
 
 
 def plan(settings: Settings, languages: Sequence[Language]) -> Iterator[tuple[Take, RunSpec]]:
-    """Every run that the lessons show. Runs that share a prompt are neighbours, for its cache."""
+    """The runs of Start and the trace page. Those that share a prompt are neighbours."""
     for language in languages:
         for name in CHAPTER_QUESTIONS:
             yield agent_take(name, language), new_spec(questions()[name].text[language], settings)
         take = half_answer_take(language)
         question, usa = questions()[take.question].text[language], sample_tools(language)["usa_ict"]
         yield take, new_spec(question, settings, strategy="plain", tools=[usa])
+
+
+def every_take() -> list[Take]:
+    """All that is meant to ship."""
+    takes = [take for take, _ in plan(Settings(), LANGUAGES)]
+    experiments = (each for language in LANGUAGES for each in to_record(language))
+    return list(dict.fromkeys(takes + [take for each in experiments for take in each.takes()]))
 
 
 def is_fresh(take: Take, spec: RunSpec, folder: Path) -> bool:
@@ -43,5 +52,26 @@ def keep(take: Take, run: Run, folder: Path) -> bool:
     if run.ending in NOT_A_RESULT:
         return False
     take.path(folder).parent.mkdir(parents=True, exist_ok=True)
-    write_whole(take.path(folder), run.to_json().encode())
+    # Without indentation, since there are a thousand of them.
+    write_whole(take.path(folder), run.model_dump_json().encode())
     return True
+
+
+def fresh_runs(experiment: Experiment, settings: Settings, *folders: Path) -> dict[Take, Run]:
+    """The recordings that today's settings would ask for in just the same way."""
+    found = {take: run for take in experiment.takes() if (run := find_recording(take, *folders))}
+    fresh: dict[Take, Run] = {}
+    # Those that wait for no other run come first: a run is stale if the one it followed is.
+    for take in sorted(found, key=lambda take: experiment.spec(take, settings, {}) is None):
+        if found[take].spec == experiment.spec(take, settings, fresh):
+            fresh[take] = found[take]
+    return fresh
+
+
+def recording_batch(
+    experiment: Experiment, settings: Settings, folder: Path, stale: Collection[Take] = ()
+) -> Batch:
+    """`stale` takes are made again, however fresh they are."""
+    fresh = fresh_runs(experiment, settings, folder, SHIPPED)
+    known = {take: run for take, run in fresh.items() if take not in stale}
+    return Batch(experiment, known, keep=lambda take, run: keep(take, run, folder))

@@ -1,15 +1,20 @@
 """Finds and reads recordings: real runs that let a lesson work with no model at all."""
 
+import os
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from core.paths import ASSETS, home
 from core.texts import Language
-from core.trace import Run, read_run
+from core.trace import Ending, Run, read_run
 
 SHIPPED = ASSETS / "recordings"
 CHAPTER_QUESTIONS = ("cooperation", "compare", "four_parts")  # one, two and four searches
+# These say nothing about the model. Every other ending is a result, and is kept whatever it is.
+NOT_A_RESULT: tuple[Ending, ...] = ("provider_error", "internal_error", "stopped", "interrupted")
 
 
 class Take(NamedTuple):
@@ -21,9 +26,12 @@ class Take(NamedTuple):
     language: Language
     trial: int = 1
 
+    @property
+    def file(self) -> str:
+        return f"{self.scene}/{self.condition}.{self.question}.{self.language}.{self.trial}.json"
+
     def path(self, folder: Path) -> Path:
-        name = f"{self.condition}.{self.question}.{self.language}.{self.trial}.json"
-        return folder / self.scene / name
+        return folder / self.file
 
 
 def agent_take(question: str, language: Language) -> Take:
@@ -42,12 +50,24 @@ def own_recordings() -> Path:
 def find_recording(take: Take, *folders: Path) -> Run | None:
     """By default an instructor's own recording comes before the shipped one."""
     for folder in folders or (own_recordings(), SHIPPED):
-        path = take.path(folder)
-        if path.exists():
-            return _read(path, path.stat().st_mtime_ns)
+        # A page looks up hundreds of these for each click, and pathlib would take most of its time.
+        path = f"{folder}/{take.file}"
+        with suppress(FileNotFoundError, NotADirectoryError):
+            return _read(path, os.stat(path).st_mtime_ns)  # noqa: PTH116
     return None
 
 
-@lru_cache(maxsize=64)
-def _read(path: Path, modified: int) -> Run:
-    return read_run(path.read_bytes())
+def find_set(takes: Sequence[Take]) -> dict[Take, Run]:
+    """Runs that are compared come from one model: an instructor's own, once they are all there."""
+
+    def found_in(folder: Path) -> dict[Take, Run]:
+        return {take: run for take in takes if (run := find_recording(take, folder))}
+
+    own = found_in(own_recordings()) if own_recordings().exists() else {}
+    is_whole = len(own) == len(takes) and len({run.spec.model for run in own.values()}) == 1
+    return own if is_whole else found_in(SHIPPED)
+
+
+@lru_cache(maxsize=2048)
+def _read(path: str, modified: int) -> Run:
+    return read_run(Path(path).read_bytes())

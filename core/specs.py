@@ -3,13 +3,24 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import combinations, takewhile
 
 from core.messages import BadInputError
-from core.prompts import load_prompt
+from core.probabilities import TOP
+from core.prompts import load_prompt, read_prompt_file
 from core.retrieval.samples import sample_tools
 from core.settings import Settings
 from core.texts import language_of
-from core.trace import PromptStyle, RunSpec, SearchSpec, Strategy, ToolSpec
+from core.trace import (
+    INPUT_LABEL,
+    AskStrategy,
+    ChatMessage,
+    Probe,
+    PromptStyle,
+    RunSpec,
+    SearchSpec,
+    ToolSpec,
+)
 
 MAX_QUESTION_CHARACTERS = 2000
 TOOL_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
@@ -33,10 +44,13 @@ STOP: dict[PromptStyle, tuple[str, ...]] = {
 BUILTIN_MAX_TOKENS = 500
 BUILTIN_TIMEOUT = 600.0  # It is silent while it reads, and a slow laptop reads for minutes.
 ENDPOINT_TIMEOUT = 120.0
+# A first step is short, but a model that has been made too warm never stops.
+BUILTIN_STEP_TOKENS, ENDPOINT_STEP_TOKENS = 120, 1000
+WHOLE_VOCABULARY = 1_000_000  # llama.cpp gives as many as the model has.
 
 
 def search_spec(settings: Settings, *, embeddings: bool = True) -> SearchSpec:
-    chosen = settings.embeddings if embeddings else None
+    chosen = settings.embeddings if embeddings and settings.embeddings else None
     return SEARCH[settings.style].model_copy(update={"embeddings": chosen})
 
 
@@ -54,14 +68,14 @@ def new_spec(
     question: str,
     settings: Settings,
     *,
-    strategy: Strategy = "react",
+    strategy: AskStrategy = "react",
     tools: Sequence[ToolSpec] = (),
     embeddings: bool = True,
 ) -> RunSpec:
     """Without `tools`, the agent gets the two sample reports in the question's language."""
     question = clean_question(question)
     language = language_of(question)
-    _check_names([tool.name for tool in tools])
+    check_names([tool.name for tool in tools])
     builtin = settings.provider == "builtin"
     return RunSpec(
         question=question,
@@ -78,7 +92,42 @@ def new_spec(
     )
 
 
-def _check_names(names: list[str]) -> None:
+def first_step_spec(
+    question: str, settings: Settings, tools: Sequence[ToolSpec] = (), *, with_input: bool = True
+) -> RunSpec:
+    """The agent's own first request. Without the input, the reply ends at the tool's name."""
+    spec = new_spec(question, settings, tools=tools, embeddings=False)
+    builtin = settings.provider == "builtin"
+    changes = {
+        "strategy": "first_step",
+        "stop": spec.stop if with_input else (*spec.stop, INPUT_LABEL),
+        "max_tokens": BUILTIN_STEP_TOKENS if builtin else ENDPOINT_STEP_TOKENS,
+    }
+    return spec.model_copy(update=changes)
+
+
+def with_probe(spec: RunSpec, *, whole_vocabulary: bool = False) -> RunSpec:
+    """Only the built-in server can continue a reply that code has begun, or give every token."""
+    pairs = combinations((tool.name for tool in spec.tools), 2)
+    to_tell_apart = 1 + max((_shared_letters(*pair) for pair in pairs), default=0)
+    if spec.model.provider == "builtin":
+        probe = Probe(
+            message=ChatMessage(role="assistant", text="Action:"),
+            top_logprobs=WHOLE_VOCABULARY if whole_vocabulary else TOP,
+            max_tokens=to_tell_apart,
+        )
+    else:
+        request = read_prompt_file("descriptions", spec.language)["probe"]
+        message = ChatMessage(role="user", text=request)
+        probe = Probe(message=message, top_logprobs=TOP, max_tokens=to_tell_apart + 15)
+    return spec.model_copy(update={"probe": probe})
+
+
+def _shared_letters(one: str, other: str) -> int:
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))))
+
+
+def check_names(names: list[str]) -> None:
     for number, name in enumerate(names):
         if not TOOL_NAME.fullmatch(name):
             raise BadInputError("bad_tool_name", name=name)

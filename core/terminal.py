@@ -7,8 +7,10 @@ import shutil
 import sys
 
 from core import runner
+from core.batch import Batch
 from core.live import LiveRun
-from core.messages import Message
+from core.messages import Message, message
+from core.settings import Settings
 from core.texts import Language, text
 from core.trace import Event, Run
 
@@ -88,6 +90,28 @@ def watch(live: LiveRun, *, print_events: bool) -> Run:
     return live.snapshot.run
 
 
+def watch_batch(batch: Batch, settings: Settings) -> bool:
+    """Run a batch, and say whether it was completed. Ctrl-C stops it, and keeps its results."""
+    total = len(batch.experiment.takes())
+    batch.start(settings)
+    try:
+        while batch.running:
+            preparing = [live.snapshot for live in batch.under_way().values()]
+            for now in (now for now in preparing if now.doing and now.share is not None):
+                assert now.doing
+                status(now.doing, now.share)
+            doing = message("doing.batch", name=batch.experiment.scene, total=total)
+            status(doing, 1 - len(batch.missing()) / total)
+            batch.wait(0.5)
+    except KeyboardInterrupt:
+        batch.stop()
+        batch.wait()
+    status.clear()
+    if batch.missing():
+        warn((batch.problem or message("ending.stopped")).say(language()))
+    return not batch.missing()
+
+
 def describe(event: Event) -> str:
     author = f"[{event.author}]".ljust(8)
     if event.kind == "action":
@@ -97,7 +121,4 @@ def describe(event: Event) -> str:
 
 
 def why_it_ended(run: Run) -> str:
-    reason = (
-        run.problem.say(language()) if run.problem else text(f"ending.{run.ending}", language())
-    )
-    return f"{run.ending}: {reason}"
+    return f"{run.ending}: {run.reason.say(language())}"

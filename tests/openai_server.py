@@ -1,6 +1,7 @@
 """A local server that speaks the OpenAI protocol, and fails in the ways that real ones do."""
 
 import json
+import math
 import re
 import select
 import threading
@@ -18,6 +19,7 @@ class Stream:
     reasoning: str = ""
     gate: threading.Semaphore | None = None
     drop: bool = False  # Close the socket in mid-stream.
+    logprobs: list = field(default_factory=list)
 
 
 @dataclass
@@ -51,7 +53,7 @@ class Handler(BaseHTTPRequestHandler):
             data = [{"index": n, "embedding": vector(text)} for n, text in enumerate(body["input"])]
             return self.whole(200, json.dumps({"data": data}))
         self.server.requests.append(body)
-        reply = self.server.replies.pop(0) if self.server.replies else Failure(418, "Unscripted")
+        reply = self.server.replies.pop(0) if self.server.replies else self.server.otherwise(body)
         if isinstance(reply, Failure):
             error = {"error": {"message": reply.message, **reply.fields}}
             return self.whole(reply.status, json.dumps(error), reply.headers)
@@ -88,14 +90,15 @@ class Handler(BaseHTTPRequestHandler):
             self.close_connection = True
             return
         if reply.finish:
-            self.delta({}, reply.finish)
+            self.delta({}, reply.finish, {"content": reply.logprobs} if reply.logprobs else None)
             usage = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
             self.event(json.dumps({"choices": [], "usage": usage}))
             self.event("[DONE]")
         self.wfile.write(b"0\r\n\r\n")
 
-    def delta(self, delta, finish=None):
-        self.event(json.dumps({"choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}))
+    def delta(self, delta, finish=None, logprobs=None):
+        choice = {"index": 0, "delta": delta, "finish_reason": finish, "logprobs": logprobs}
+        self.event(json.dumps({"choices": [choice]}))
 
     def event(self, data):
         line = f"data: {data}\n\n".encode()
@@ -119,7 +122,9 @@ class OpenAIServer(ThreadingHTTPServer):
         self.script()
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
-    def script(self, *replies):
+    def script(self, *replies, otherwise=lambda request: Failure(418, "Unscripted")):
+        """`otherwise` makes a reply from the request, once the list is used up."""
+        self.otherwise = otherwise
         self.replies, self.requests, self.keys, self.embedded = list(replies), [], [], []
 
     def handle_error(self, *_):
@@ -128,6 +133,21 @@ class OpenAIServer(ThreadingHTTPServer):
 
 def action(tool, tool_input, thought="I should look this up."):
     return f"Thought: {thought}\nAction: {tool}\nAction Input: {tool_input}"
+
+
+def token(written, **chances):
+    """An entry of `logprobs.content`."""
+    top = [{"token": text, "logprob": math.log(chance)} for text, chance in chances.items()]
+    return {"token": written, "logprob": math.log(chances[written]), "top_logprobs": top}
+
+
+def picking_the_first_tool(request):
+    """Replies to an experiment on tool choice, with 3 to 1 for the first tool if it is asked."""
+    prompt = "\n".join(turn["content"] for turn in request["messages"])
+    first, second, *_ = re.findall(r"^name: (.*)", prompt, re.MULTILINE)
+    if request.get("logprobs"):
+        return Stream(first, logprobs=[token(first, **{first: 0.75, second: 0.25})])
+    return action(first, "something")
 
 
 def final(answer):

@@ -4,6 +4,7 @@ import dataclasses
 import os
 import subprocess
 import sys
+from math import exp
 from pathlib import Path
 
 import httpx2
@@ -11,10 +12,13 @@ import psutil
 import pytest
 
 from core import runner
+from core.batch import Batch
+from core.experiments import temperature
 from core.hub import HubFile, HubModel
 from core.messages import BadInputError
 from core.models import builtin
 from core.paths import ROOT
+from core.probabilities import bars_at
 from core.settings import Settings
 from core.specs import new_spec
 from tests.conftest import CACHE
@@ -91,6 +95,18 @@ def test_a_new_server_need_not_read_the_examples_again(gguf, home):
     (kept,) = home.glob("prompt-cache/*")
     kept.write_bytes(kept.read_bytes()[:1000])
     assert cached_at_first_step() == 0
+
+
+def test_a_batch_shares_the_server_and_gets_the_whole_vocabularys_probabilities(gguf):
+    batch = Batch(temperature.Temperature("en", ("t0.0",), ("jp_wafers", "us_tsmc_city")))
+    batch.start(Settings(model=str(gguf), prompt="standard", concurrency=2))
+    batch.wait()
+    probes = [run.calls[-1] for run in batch.results().runs.values()]
+    assert {probe.request["id_slot"] for probe in probes} == {0, 1}
+    for token in (probe.tokens[0] for probe in probes):
+        assert len(token.top) + sum(count for _, count in token.rest) == 49152
+        assert bars_at(token, 1, 1).tokens[0][1] == pytest.approx(exp(token.top[0][1]), abs=0.01)
+        assert bars_at(token, 2, 20).rest > bars_at(token, 1, 20).rest
 
 
 def test_a_real_full_context(gguf):

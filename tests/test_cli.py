@@ -1,3 +1,4 @@
+import csv
 import json
 import re
 import subprocess
@@ -7,13 +8,17 @@ from pathlib import Path
 import pytest
 
 from core.cli import commands, run_command
+from core.experiments import temperature
+from core.experiments.catalogue import EXPERIMENTS
+from core.experiments.results import recorded
+from core.hub import GRANITE
 from core.paths import ROOT
 from core.recordings import agent_take, find_recording
 from core.settings import from_environment
 from core.trace import read_run
 from scripts.app_in_browser import free_port
 from tests.conftest import KEY, clean_environment
-from tests.openai_server import Failure, Silence, action, final
+from tests.openai_server import Failure, Silence, action, final, picking_the_first_tool
 from tests.test_downloads import point_at
 
 USA = action("usa_ict", "main laws")
@@ -180,3 +185,38 @@ def test_the_docs_name_every_option():
         row = next(line for line in manual.splitlines() if line.startswith(f"| `rag-lab {name}"))
         options = {flag for p in command.params for flag in p.opts if flag.startswith("-")}
         assert set(re.findall(r"(?<=\[)--?[a-z-]+", row)) == options
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_an_experiment_is_read_from_recordings_with_no_model(rag_lab, server, name):
+    status, out, _ = rag_lab("experiment", name, "--json", "--csv", "결과.csv")
+    conditions = json.loads(out)["conditions"]
+    assert (status, server.requests) == (0, [])
+    for each in conditions:
+        assert each["n"] == len(EXPERIMENTS[name]("en").questions)
+        assert 0 <= each["low"] <= each["correct"] / each["n"] <= each["high"] <= 1
+    with Path("결과.csv").open(encoding="utf-8-sig", newline="") as sheet:
+        outcomes = [row["outcome"] for row in csv.DictReader(sheet)]
+    assert outcomes.count("right") == sum(each["correct"] for each in conditions)
+
+
+def test_a_live_experiment_names_its_calls_first_and_fails_plainly(rag_lab, server):
+    server.script(otherwise=picking_the_first_tool)
+    status, out, errors = rag_lab("experiment", "overlap", "--live")
+    assert (status, errors.splitlines()[0], len(server.requests)) == (0, "Model calls: 32.", 32)
+    assert re.search(r"overlap +4 / 8", out)
+    server.script(otherwise=lambda request: Failure(401))
+    status, out, errors = rag_lab("experiment", "cot", "--live", "--json")
+    direct = json.loads(out)["conditions"][0]
+    assert (status, direct["n"], "rejected the API key" in errors) == (1, 0, True)
+
+
+def test_an_instructors_recordings_replace_a_shipped_set_only_when_whole(rag_lab, server):
+    only = ("record", "--scene", "temperature", "--language", "ko")
+    samples = temperature.samples("ko")
+    server.script(*[action("usa_ict", "x")] * 4, otherwise=lambda request: Failure(401))
+    assert (rag_lab(*only)[0], recorded(samples).models) == (1, GRANITE.name)
+    server.script(otherwise=picking_the_first_tool)
+    assert (rag_lab(*only)[0], recorded(samples).models) == (0, "test-model")
+    server.script()
+    assert (rag_lab(*only)[0], server.requests) == (0, [])

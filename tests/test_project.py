@@ -26,6 +26,8 @@ LAYERS = [
     "core.cli",
     "core.doctor core.terminal",
     "core.recorder",
+    "core.batch",
+    "core.experiments",
     "core.runner core.specs",
     "core.agent",
     "core.strategies",
@@ -33,7 +35,7 @@ LAYERS = [
     "core.retrieval",
     "core.models",
     "core.callbacks core.downloads core.live core.prompts core.settings",
-    "core.facts core.plan core.recordings core.store",
+    "core.facts core.plan core.probabilities core.recordings core.store",
     "core.decoding core.hub core.trace",
     "core.messages core.paths core.texts",
 ]

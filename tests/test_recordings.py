@@ -4,19 +4,20 @@ from langchain_core.tools import StructuredTool
 
 from core.agent import run_agent
 from core.callbacks import TraceHandler
+from core.experiments.catalogue import to_record
 from core.facts import questions
 from core.live import LiveRun
 from core.models.chat import ChatModel
-from core.recorder import plan
+from core.recorder import every_take, fresh_runs, plan
 from core.recordings import SHIPPED, find_recording
 from core.retrieval.samples import sample_tools
 from core.retrieval.search import open_retriever
-from core.settings import Settings
+from core.settings import Endpoint, Settings
 from core.texts import LANGUAGES
 from tests.openai_server import Stream
 
 PLAN = dict(plan(Settings(), LANGUAGES))
-every_take = pytest.mark.parametrize("take", PLAN, ids=lambda take: "-".join(map(str, take)))
+each_trace = pytest.mark.parametrize("take", PLAN, ids=lambda take: "-".join(map(str, take)))
 
 
 def replaying(name, observations):
@@ -30,23 +31,40 @@ def replaying(name, observations):
     )
 
 
-@every_take
-def test_todays_code_sends_the_recorded_requests(take, server, settings):
-    recording, spec = find_recording(take, SHIPPED), PLAN[take]
-    assert (recording.spec, spec.temperature) == (spec, 0)
+def replay(recording, server):
+    spec, sent = recording.spec, [call.request for call in recording.calls]
     server.script(*[Stream(call.reply, call.finish_reason) for call in recording.calls])
     observations = [event for event in recording.events if event.kind == "observation"]
     tools = {tool.name: replaying(tool.name, observations) for tool in spec.tools}
 
-    live = LiveRun(spec)
-    ending = run_agent(spec, ChatModel(spec, settings.endpoint), tools, TraceHandler(live))
-    assert server.requests == [call.request for call in recording.calls]
-    assert ending == recording.ending
+    live, model = LiveRun(spec), ChatModel(spec, Endpoint(server.url, slot=sent[0].get("id_slot")))
+    ending = run_agent(spec, model, tools, TraceHandler(live))
+    model.connection.close()
+    assert (server.requests, ending) == (sent, recording.ending)
     replayed = [event.model_dump(exclude={"seconds"}) for event in live.snapshot.run.events]
     assert replayed == [event.model_dump(exclude={"seconds"}) for event in recording.events]
 
 
-@every_take
+@each_trace
+def test_todays_code_sends_the_recorded_requests(take, server):
+    recording = find_recording(take, SHIPPED)
+    assert (recording.spec, recording.spec.temperature) == (PLAN[take], 0)
+    replay(recording, server)
+
+
+@pytest.mark.parametrize(
+    "experiment",
+    [each for language in LANGUAGES for each in to_record(language)],
+    ids=lambda each: f"{each.scene}-{each.language}-{each.conditions[0]}",
+)
+def test_each_experiment_is_recorded_whole_with_todays_requests(experiment, server):
+    fresh = fresh_runs(experiment, Settings(), SHIPPED)
+    assert set(fresh) == set(experiment.takes())
+    for recording in fresh.values():
+        replay(recording, server)
+
+
+@each_trace
 def test_todays_search_finds_the_recorded_best_passage(take, downloaded):
     recording = find_recording(take, SHIPPED)
     for asked, found in zip(recording.events, recording.events[1:], strict=False):
@@ -63,5 +81,7 @@ def test_the_agents_searches_find_every_needed_fact(take):
         assert any(fact.is_found_by(event, take.language) for event in events), fact.label
 
 
-def test_nothing_unplanned_ships():
-    assert set(SHIPPED.rglob("*.json")) == {take.path(SHIPPED) for take in PLAN}
+def test_nothing_unplanned_ships_and_it_all_fits_15_mb():
+    files = set(SHIPPED.rglob("*.json"))
+    assert files == {take.path(SHIPPED) for take in every_take()}
+    assert sum(file.stat().st_size for file in files) < 15_000_000

@@ -1,0 +1,31 @@
+"""The experiments by name, and which of their runs ship as recordings."""
+
+from collections.abc import Callable
+
+from core.experiments import cot, descriptions, plain_vs_agent, temperature
+from core.experiments.design import Experiment
+from core.texts import Language
+
+EXPERIMENTS: dict[str, Callable[[Language], Experiment]] = {
+    "cot": cot.whole_set,
+    "descriptions": descriptions.whole_set,
+    "builder": descriptions.builder,
+    "news": descriptions.news,
+    "overlap": descriptions.overlap,
+    "temperature": temperature.whole_set,
+    "plain-vs-agent": plain_vs_agent.whole_set,
+}
+ALSO_IN_KOREAN = ("descriptions", "builder", "news", "overlap")
+
+
+def to_record(language: Language, *, whole_sets: bool = False) -> list[Experiment]:
+    """What the lessons open with, then the question sets. `whole_sets` adds Korean's other ones."""
+    openings = [
+        cot.opening(language),
+        cot.opening(language, cot.HARDER),
+        descriptions.opening(language),
+        temperature.samples(language),
+        plain_vs_agent.opening(language),
+    ]
+    names = EXPERIMENTS if language == "en" or whole_sets else ALSO_IN_KOREAN
+    return [*openings, *(EXPERIMENTS[name](language) for name in names)]

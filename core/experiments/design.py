@@ -1,0 +1,65 @@
+"""What every experiment is: a grid of conditions by questions, a RunSpec for each, and a grader."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Literal, NamedTuple
+
+from core.facts import questions
+from core.recordings import Take
+from core.settings import Settings
+from core.texts import Language
+from core.trace import Run, RunSpec
+
+# "broken" is a reply that could not be read. "error" is the provider's fault, and is not counted.
+Outcome = Literal["right", "wrong", "broken", "error"]
+Runs = Mapping[Take, Run]
+
+
+class Verdict(NamedTuple):
+    outcome: Outcome
+    read: str = ""  # what the grader found in the reply: a number, a tool, a count of facts
+
+
+@dataclass(frozen=True)
+class Experiment(ABC):
+    language: Language
+    conditions: tuple[str, ...]
+    questions: tuple[str, ...]
+
+    scene: ClassVar[str]
+
+    @abstractmethod
+    def spec(self, take: Take, settings: Settings, earlier: Runs) -> RunSpec | None:
+        """None while the run that this one depends on is not among `earlier`."""
+
+    @abstractmethod
+    def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
+        """Judge one cell of the grid."""
+
+    @abstractmethod
+    def wanted(self, question: str) -> str:
+        """What the grader would have to read."""
+
+    def wording(self, question: str) -> str:
+        return questions()[question].text[self.language]
+
+    def cell(self, condition: str, question: str) -> list[Take]:
+        return [Take(self.scene, condition, question, self.language)]
+
+    def pairs(self) -> list[tuple[str, str]]:
+        """The comparisons that test the claim. They are fixed before any result is seen."""
+        return [(self.conditions[0], self.conditions[-1])]
+
+    def lane(self, take: Take) -> Hashable:
+        """Runs of one lane begin with the same text, which a server that has just read it skips."""
+        return take.condition
+
+    def calls(self, spec: RunSpec | None) -> tuple[int, int]:
+        """The fewest and the most requests that a run makes, retries apart."""
+        count = 2 if spec and spec.probe else 1
+        return count, count
+
+    def takes(self) -> list[Take]:
+        cells = (self.cell(c, question) for c in self.conditions for question in self.questions)
+        return [take for cell in cells for take in cell]

@@ -1,0 +1,71 @@
+"""An experiment's results in words. Each sentence is computed, so it is true of any model."""
+
+from core.experiments.descriptions import CLAUSES, ORDERS
+from core.experiments.results import Results
+from core.texts import Language, catalogue, text
+
+
+def label(condition: str, language: Language) -> str:
+    condition = condition.removeprefix("whole_")
+    if f"condition.{condition}" in catalogue(language):
+        return text(f"condition.{condition}", language)
+    if condition.startswith("builder_"):
+        clauses = (clause for clause in CLAUSES if clause in condition.split("_"))
+        return " + ".join(text(f"clause_short.{clause}", language) for clause in clauses)
+    for order in ORDERS:
+        if condition.endswith(order):
+            pairing = label(condition.removesuffix(f"_{order}"), language)
+            return f"{pairing} ({label(order, language)})"
+    return text("condition.temperature", language, value=condition.removeprefix("t"))
+
+
+def verdict(results: Results, first: str, second: str, language: Language) -> str:
+    """Whether two conditions differ by more than noise, on the questions that both have."""
+    paired = results.compare(first, second)
+    (behind, lost), (ahead, won) = sorted(
+        [(first, len(paired.only_first)), (second, len(paired.only_second))], key=lambda p: p[1]
+    )
+    kind = "real" if paired.more_than_noise else "noise" if won else "same" if paired.n else "none"
+    return text(
+        f"paired.{kind}",
+        language,
+        ahead=label(ahead, language),
+        behind=label(behind, language),
+        won=won,
+        lost=lost,
+        n=paired.n,
+        chance="< 0.001" if paired.chance < 0.001 else f"= {paired.chance:.2g}",
+    )
+
+
+def as_table(results: Results, language: Language) -> str:
+    width = max(map(len, results.experiment.conditions))
+    lines = [
+        text("batch.measured", language, model=results.models, language=_name(results, language))
+    ]
+    for score in results.scores():
+        errors = text("batch.errors", language, errors=score.errors) if score.errors else ""
+        interval = f"{score.low:4.0%} - {score.high:4.0%}"
+        lines.append(f"{score.name:{width}}  {score.correct:3} / {score.n:<3} {interval}  {errors}")
+    lines += ["", *(verdict(results, *pair, language) for pair in results.experiment.pairs())]
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def as_json(name: str, results: Results) -> dict[str, object]:
+    return {
+        "experiment": name,
+        "language": results.experiment.language,
+        "model": results.models,
+        "conditions": [
+            score._asdict() | results.cost(score.name)._asdict() for score in results.scores()
+        ],
+        "comparisons": [
+            {"first": first, "second": second, **paired._asdict(), "p": paired.chance}
+            for first, second in results.experiment.pairs()
+            for paired in [results.compare(first, second)]
+        ],
+    }
+
+
+def _name(results: Results, language: Language) -> str:
+    return text(f"language.{results.experiment.language}", language)

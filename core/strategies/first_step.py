@@ -1,0 +1,29 @@
+"""The ReAct loop's first reply alone. It shows which tool the agent picks, and runs none."""
+
+from collections.abc import Mapping
+
+from langchain.tools import BaseTool
+
+from core.callbacks import report
+from core.models.chat import ChatModel
+from core.prompts import fill
+from core.strategies.parsing import parse_turn
+from core.strategies.react import read
+from core.trace import INPUT_LABEL, Ending, RunSpec
+
+
+def first_step(spec: RunSpec, model: ChatModel, tools: Mapping[str, BaseTool]) -> Ending:
+    prompt, names = fill(spec), [tool.name for tool in spec.tools]
+    reply = model.reply(prompt)
+    # Where the stop sequence cut the reply before its input, the missing input is no mistake.
+    completed = parse_turn(f"{reply.text}{INPUT_LABEL}: -", names)
+    if INPUT_LABEL in spec.stop and completed.input == "-" and not reply.cut_off:
+        answered = False
+        if completed.thought:
+            report("thought", "model", completed.thought)
+        report("action", "model", "", tool=completed.tool)
+    else:
+        answered = read(reply, names).kind == "final"
+    if spec.probe:
+        model.probe(prompt, spec.probe)
+    return "answered" if answered else "first_step"
