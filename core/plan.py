@@ -14,11 +14,13 @@ from core.trace import RunSpec
 # needs. A query has no comma, or several topics end up in one search.
 GRAMMAR = r"""root ::= "Thought: " {opening} {reply}
 plan ::= part (","? " (" [2-9] ")" part)*
-part ::= " " [^:,.?(\n]{{1,40}} ": " query
+part ::= " " {subject} ": " query
 query ::= ([^,?(\n] | [0-9] "," [0-9]){{1,140}} "?"?
 line ::= [^\n]+
 action ::= "\nAction: " ({tools}) "\nAction Input: " query "\n"?
 answer ::= "\nFinal Answer:" line"""
+# In Korean a subject is one word, or the model writes the whole question in its place.
+SUBJECTS = {"en": r"[^:,.?(\n]{1,40}", "ko": r"[^ :,.?(\n]{1,24}"}
 
 
 def listed_parts(reply: str) -> list[str]:
@@ -28,8 +30,9 @@ def listed_parts(reply: str) -> list[str]:
 
 def reply_grammar(spec: RunSpec, parts: list[str], searches: int, *, corrected: bool) -> str:
     """One Thought, then one Action or the Final Answer."""
-    wording = spec.prompt.plan
-    opening, reply = wording.get("found", "").format(number=searches), "line (action | answer)"
+    wording, reply = spec.prompt.plan, "line (action | answer)"
+    heading = parts[searches - 1].partition(":")[0] if 0 < searches <= len(parts) else ""
+    opening = wording.get("found", "").format(number=searches, heading=heading or f"({searches})")
     if not searches:
         opening, reply = wording["opening"], "plan action"
     elif searches < len(parts) and not corrected:  # A correction may ask for the answer.
@@ -37,6 +40,7 @@ def reply_grammar(spec: RunSpec, parts: list[str], searches: int, *, corrected: 
     return GRAMMAR.format(
         opening=json.dumps(opening, ensure_ascii=False),
         reply=reply,
+        subject=SUBJECTS[spec.language],
         tools=" | ".join(json.dumps(tool.name) for tool in spec.tools),
     )
 

@@ -14,7 +14,7 @@ from ui.frame import Card
 from ui.html import draw, tag
 from ui.pipeline import draw_pipeline
 from ui.player import Player, beat_to_last
-from ui.shell import TRACE_PAGE
+from ui.shell import PAGES
 from ui.trace_view import TraceView
 from ui.visitor import t, visitor
 
@@ -64,7 +64,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if st.button(
         t("start.next"), type="primary", icon=":material/arrow_forward:", icon_position="right"
     ):
-        st.switch_page(TRACE_PAGE, query_params={"run": question.id})
+        st.switch_page(PAGES["trace"], query_params={"run": question.id})
+    if st.button(t("start.descriptions"), icon=":material/compare_arrows:"):
+        st.switch_page(PAGES["descriptions"])
     ask_button(player)
     draw(tag("p", "aside", cost_of_asking()))
 

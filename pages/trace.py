@@ -10,6 +10,7 @@ from ui.cards import draw_cards
 from ui.frame import cards_of
 from ui.html import alert, draw, tag
 from ui.inside_step import draw_inside
+from ui.onward import next_page
 from ui.run_picker import pick_run, save_and_open
 from ui.trace_view import TraceView
 from ui.verbose_log import verbose_log
@@ -61,3 +62,5 @@ with log:
 with book:
     if book.open:
         draw_book_code()
+
+next_page("cot")

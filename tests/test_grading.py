@@ -51,6 +51,11 @@ def test_numbers_as_models_write_them(reply, number):
     assert read_answer(reply) == number
 
 
+def test_a_number_that_only_repeats_the_problem_is_passed_over():
+    assert read_answer("420 - 326 = 94, to average 84.", "How can she average 84?") == 94
+    assert read_answer("So she needs 90 - 6 = 84.", "How can she average 84?") == 84
+
+
 @given(st.integers(-(10**9), 10**9), st.sampled_from(["{}", "{:,}", "{:,}.00", "{}개", "**{}**"]))
 def test_any_whole_number_is_read_back(number, form):
     assert written(read_answer(f"2 + 2 = 4. The answer is {form.format(number)}.")) == str(number)

@@ -13,10 +13,10 @@ from core.recordings import CHAPTER_QUESTIONS, SHIPPED, agent_take, find_recordi
 from core.settings import BUILTIN, Settings
 from core.specs import new_spec
 from core.texts import language_of
-from core.trace import Strategy
+from core.trace import AskStrategy
 from ui.html import alert, draw, tag
 from ui.player import Player
-from ui.shell import TRACE_PAGE
+from ui.shell import PAGES
 from ui.sidebar import current_settings
 from ui.visitor import say, t, visitor
 
@@ -65,7 +65,7 @@ def _form() -> None:
         question = st.text_input(
             t("ask.question"), key="question", placeholder=t("ask.example"), persist_state="session"
         )
-        names = {name: t(f"strategy.{name}") for name in get_args(Strategy)}
+        names = {name: t(f"strategy.{name}") for name in get_args(AskStrategy)}
         strategy = st.radio(
             t("ask.strategy"), list(names), format_func=names.__getitem__, horizontal=True
         )
@@ -90,7 +90,7 @@ def _form() -> None:
     me.viewing = me.live.snapshot.run.id
     me.players[me.viewing] = Player(playing=True, following=True)
     _close()
-    st.switch_page(TRACE_PAGE, query_params={"run": me.viewing})
+    st.switch_page(PAGES["trace"], query_params={"run": me.viewing})
 
 
 def _offer_embedder(settings: Settings) -> bool:

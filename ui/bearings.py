@@ -53,6 +53,8 @@ def narration(run: Run, frame: Frame, shown: Sequence[Event], question: Question
     card = frame.cards[-1]
     if run.spec.strategy == "plain" and card.kind in ("input", "observation", "answer"):
         return t(f"narration.plain_{card.kind}")
+    if run.spec.strategy == "solve" and card.kind == "answer":
+        return t("narration.solve")
     if card.kind == "thought":
         return t("narration.first_thought" if frame.step == 1 else "narration.later_thought")
     if card.kind in ("action", "input"):

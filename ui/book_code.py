@@ -1,12 +1,12 @@
 """The book's way of setting up an agent, beside the loop that this app really runs."""
 
-import ast
 from functools import cache
 
 import streamlit as st
 
-from core.paths import ASSETS, ROOT
+from core.paths import ASSETS
 from core.prompts import load_prompt
+from ui.source_code import function_source
 from ui.visitor import t, visitor
 
 DIFFERENCES = ("shape", "example", "tools", "scratchpad", "help", "rules", "mistakes")
@@ -17,20 +17,12 @@ def snippet(name: str) -> str:
     return (ASSETS / "snippets" / f"{name}.py").read_text(encoding="utf-8")
 
 
-@cache
-def our_loop() -> str:
-    """Read, not imported: importing it would load LangChain."""
-    source = (ROOT / "core" / "strategies" / "react.py").read_text(encoding="utf-8")
-    functions = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
-    return str(ast.get_source_segment(source, next(f for f in functions if f.name == "react")))
-
-
 def draw_book_code() -> None:
     book, ours = st.columns(2)
     book.markdown(t("book.theirs"))
     book.code(snippet("book_style"))
     ours.markdown(t("book.ours"))
-    ours.code(our_loop())
+    ours.code(function_source("core/strategies/react.py", "react"))
 
     st.subheader(t("book.prompts"), anchor=False)
     rows = [t("book.header"), "|---|---|---|---|", *(t(f"book.{name}") for name in DIFFERENCES)]

@@ -40,26 +40,25 @@ class Frame:
 
 def cards_of(event: Event) -> list[Card]:
     if event.kind == "action":
-        return [
-            Card("action", event.author, event.tool or "", event),
-            Card("input", event.author, event.text, event),
-        ]
+        action = Card("action", event.author, event.tool or "", event)
+        # An experiment may cut a first step off before its input.
+        return [action, Card("input", event.author, event.text, event)] if event.text else [action]
     return [Card(event.kind, event.author, event.text, event)]
 
 
 def frame_at(now: Snapshot, player: Player, clock: float) -> Frame:
     shown = now.run.events[: player.shown]
     step = shown[-1].step if shown else 1
-    draft = _draft(now, player) if player.following else []
-    if draft and now.call:
-        step = now.call.step
+    draft = draft_cards(now, hide_action=player.quiz) if player.following else []
+    if draft:
+        step = (now.call or now.run.calls[-1]).step
     cards = [card for event in shown if event.step == step for card in cards_of(event)]
     if cards and not draft:
         cards[-1] = cards[-1]._replace(text=player.typed(shown[-1], clock))
     return Frame(step, (*cards, *draft), waiting=player.following and not draft)
 
 
-def _draft(now: Snapshot, player: Player) -> list[Card]:
+def draft_cards(now: Snapshot, *, hide_action: bool = False) -> list[Card]:
     """The reply that is arriving token by token."""
     call = now.call
     if not call:
@@ -67,8 +66,10 @@ def _draft(now: Snapshot, player: Player) -> list[Card]:
         call = now.run.calls[-1] if now.run.calls and now.run.calls[-1].finish_reason else None
         if not call or any(e.step == call.step and e.author == "model" for e in now.run.events):
             return []
-    if now.run.spec.strategy == "plain":
+    if now.run.spec.probe and call.step > 1:  # A probe's reply is not a step.
+        return []
+    if now.run.spec.strategy in ("plain", "solve"):
         return [Card("answer", "model", call.reply)] if call.reply else []
-    hidden = ("action", "input") if player.quiz else ()
+    hidden = ("action", "input") if hide_action else ()
     sections = sections_so_far(call.reply)
     return [Card(s.label, "model", s.text) for s in sections if s.label not in hidden]

@@ -36,4 +36,8 @@ class ModelChoice:
                 endpoint = Endpoint(url, typed.key or configured.key)
             else:
                 endpoint, embeddings = Endpoint(url, typed.key), BUILTIN
-        return Settings(provider, typed.model or model, endpoint, environment.prompt, embeddings)
+        # A number that suits a hosted API would fill this machine's memory.
+        concurrency = environment.concurrency if provider == environment.provider else None
+        return Settings(
+            provider, typed.model or model, endpoint, environment.prompt, embeddings, concurrency
+        )

@@ -10,7 +10,9 @@ from ui.visitor import t
 
 
 def open_passage(spec: RunSpec, passage: Passage, tool_name: str | None) -> None:
-    document = next((tool.document for tool in spec.tools if tool.name == tool_name), None)
+    tools = [tool for tool in spec.tools if tool.name == tool_name]
+    documents = [each for tool in tools for each in (tool.document, *tool.more_documents) if each]
+    document = next((each for each in documents if each.file == passage.file), None)
     st.session_state.passage = (document, passage)
     st.rerun()
 

@@ -13,8 +13,15 @@ from ui.html import alert
 from ui.sidebar import draw_sidebar
 from ui.visitor import say, t, visitor
 
-START_PAGE = ROOT / "pages" / "start.py"
-TRACE_PAGE = ROOT / "pages" / "trace.py"
+# The chapter's pages, by the path of their URL.
+CHAPTER = {
+    "trace": "trace",
+    "cot": "cot",
+    "descriptions": "descriptions",
+    "temperature": "temperature",
+    "plain-vs-agent": "plain",
+}
+PAGES = {name: ROOT / "pages" / f"{name}.py" for name in ("start", *CHAPTER.values())}
 
 _load_env_file_once = cache(load_env_file)
 
@@ -25,8 +32,11 @@ def main() -> None:
     _take_language_from_link()
     page = st.navigation(
         {
-            "": [st.Page(START_PAGE, title=t("page.start"), default=True)],
-            t("page.chapter"): [st.Page(TRACE_PAGE, title=t("page.trace"), url_path="trace")],
+            "": [st.Page(PAGES["start"], title=t("page.start"), default=True)],
+            t("page.chapter"): [
+                st.Page(PAGES[name], title=t(f"page.{name}"), url_path=path)
+                for path, name in CHAPTER.items()
+            ],
         }
     )
     st.html(Path(__file__).with_name("style.css"))

@@ -19,7 +19,7 @@ from ui.html import alert, draw, literal, tag
 from ui.passage import open_passage, passage_dialog
 from ui.player import Player
 from ui.status import draw_status
-from ui.visitor import t, why_it_ended
+from ui.visitor import say, t
 
 
 @dataclass
@@ -67,19 +67,20 @@ class TraceView:
         self._follow(bool(changing))
         self._quiz()
         if self.run.ending not in (None, "answered") and self.player.shown == len(self.run.events):
-            level = "note" if self.run.ending == "stopped" else "problem"
-            alert(level, why_it_ended(self.run))
+            level = "note" if self.run.ending in ("stopped", "first_step") else "problem"
+            alert(level, say(self.run.reason))
         passage_dialog()
 
     def _follow(self, has_cards: bool) -> None:
         """Stream into the last cards. Anything more than their text changing redraws the page."""
         drawn = self._outline(self.now, self.frame)
 
+        def state_of(now: Snapshot, frame: Frame) -> tuple[list[Card], Snapshot | None]:
+            return _groups(frame)[-1] if has_cards else [], now if frame.waiting else None
+
         def look() -> tuple[list[Card], Snapshot | None] | None:
             now, frame = self._look()
-            if self._outline(now, frame) != drawn:
-                return None
-            return _groups(frame)[-1] if has_cards else [], now if frame.waiting else None
+            return state_of(now, frame) if self._outline(now, frame) == drawn else None
 
         def paint(state: tuple[list[Card], Snapshot | None]) -> None:
             cards, waiting = state
@@ -87,13 +88,9 @@ class TraceView:
             if waiting and not self.player.must_guess(self.run):
                 draw_status(waiting)
 
-        first = (
-            _groups(self.frame)[-1] if has_cards else [],
-            self.now if self.frame.waiting else None,
-        )
         waits_for_guess = self.player.must_guess(self.run) and not self.player.typing
         moving = (self.player.playing and not waits_for_guess) or not self.run.ending
-        keep_drawing(first, look, paint, moving)
+        keep_drawing(state_of(self.now, self.frame), look, paint, moving)
 
     def _quiz(self) -> None:
         player, run = self.player, self.run

@@ -1,17 +1,23 @@
 """What the server remembers about one visitor across clicks, page switches and reloads."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import streamlit as st
 
 from core import store
+from core.batch import Batch
+from core.experiments.design import Experiment
 from core.live import LiveRun, Snapshot
 from core.messages import LabError, Message
+from core.settings import Settings
 from core.texts import Language, text
 from core.trace import Run
 from ui.cookie import COOKIE, is_id, new_id
 from ui.model_choice import ModelChoice
 from ui.player import Player
+
+MAX_BATCHES = 30
 
 
 @dataclass
@@ -24,6 +30,11 @@ class Visitor:
     viewing: str | None = None
     players: dict[str, Player] = field(default_factory=dict)
     save_problem: Message | None = None
+    # The experiment pages: by lesson, the screen on show and the prediction; by name, each field.
+    screens: dict[str, str] = field(default_factory=dict)
+    guesses: dict[str, str] = field(default_factory=dict)
+    fields: dict[str, object] = field(default_factory=dict)
+    batches: dict[Experiment, Batch] = field(default_factory=dict)  # oldest first
 
     @property
     def running(self) -> bool:
@@ -36,6 +47,20 @@ class Visitor:
             self.save_problem = None
         except LabError as error:
             self.save_problem = error.message
+
+    def start_batch(self, batch: Batch, settings: Settings, questions: Collection[str]) -> None:
+        """One at a time, so that the limit on runs at once holds. The others can be resumed."""
+        for other in self.batches.values():
+            other.stop()
+        self.batches.pop(batch.experiment, None)
+        self.batches[batch.experiment] = batch
+        if len(self.batches) > MAX_BATCHES:  # The one that took the fewest runs is the least loss.
+            older = list(self.batches)[:-1]
+            del self.batches[min(older, key=lambda experiment: len(experiment.takes()))]
+        batch.start(settings, questions)
+
+    def drop_batch(self, experiment: Experiment) -> None:
+        self.batches.pop(experiment, None)
 
     def find(self, run_id: str) -> LiveRun | Snapshot | None:
         if self.live and self.live.snapshot.run.id == run_id:
@@ -65,7 +90,3 @@ def t(key: str, /, **values: object) -> str:
 
 def say(message: Message) -> str:
     return message.say(visitor().language)
-
-
-def why_it_ended(run: Run) -> str:
-    return say(run.problem) if run.problem else t(f"ending.{run.ending}")

@@ -21,8 +21,7 @@ ALSO_IN_KOREAN = ("descriptions", "builder", "news", "overlap")
 def to_record(language: Language, *, whole_sets: bool = False) -> list[Experiment]:
     """What the lessons open with, then the question sets. `whole_sets` adds Korean's other ones."""
     openings = [
-        cot.opening(language),
-        cot.opening(language, cot.HARDER),
+        cot.every_opening(language),
         descriptions.opening(language),
         temperature.samples(language),
         plain_vs_agent.opening(language),

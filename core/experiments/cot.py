@@ -21,7 +21,6 @@ from core.trace import ChatMessage, Prompt, Record, Run, RunSpec
 CONDITIONS = ("direct", "zero_shot_cot", "few_shot", "few_shot_cot", "vote")
 VOTES = 5
 VOTE_TEMPERATURE = 0.7  # At 0, all the votes would be the same.
-HARDER = "bakery"  # the second problem that the lesson offers in every language
 OWN = "own"
 
 
@@ -102,7 +101,7 @@ class ChainOfThought(Experiment):
 
 
 def number_in(run: Run) -> Fraction | None:
-    return read_answer(run.answer) if run.answer else None
+    return read_answer(run.answer, run.spec.question) if run.answer else None
 
 
 def whole_set(language: Language) -> ChainOfThought:
@@ -111,6 +110,10 @@ def whole_set(language: Language) -> ChainOfThought:
 
 def opening(language: Language, problem: str = "apples") -> ChainOfThought:
     return ChainOfThought(language, ("few_shot", "few_shot_cot"), (problem,))
+
+
+def every_opening(language: Language) -> ChainOfThought:
+    return ChainOfThought(language, opening(language).conditions, tuple(problems()))
 
 
 def _prompt_name(condition: str) -> str:

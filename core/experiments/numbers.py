@@ -31,15 +31,19 @@ KOREAN_WORD = re.compile(
 SMALL_WORDS = {"zero": "0", "one": "1", "two": "2"}  # The library leaves these when they are alone.
 
 
-def read_answer(reply: str) -> Fraction | None:
-    """The number after the last "the answer is"; failing that, the reply's last number."""
+def read_answer(reply: str, problem: str = "") -> Fraction | None:
+    """The number after the last "the answer is"; failing that, the reply's last number.
+
+    That passes over what only repeats the problem: "she needs 94 to average 84" gives 94.
+    """
     reply = unicodedata.normalize("NFKC", reply).replace("\u2212", "-").replace("{,}", ",")
     for mark in reversed(list(ANSWER_MARK.finditer(reply))):
         sentence = re.split(r"(?<=[.!?])\s|\n", reply[mark.end() :].lstrip(" :*\n"))[0]
         if found := numbers_in(sentence.rpartition("=")[2]):  # "is 3 + 6 = 9 apples" gives 9
             return found[0]
-    found = numbers_in(reply.strip().rpartition("\n")[2]) or numbers_in(reply)
-    return found[-1] if found else None
+    found = numbers_in(re.split(r"[=\n]", reply.strip())[-1]) or numbers_in(reply)[-1:]
+    new = [number for number in found if number not in numbers_in(problem)]
+    return (new or found)[-1] if found else None
 
 
 def numbers_in(writing: str) -> list[Fraction]:

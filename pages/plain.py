@@ -1,0 +1,57 @@
+"""Plain or agent: when are several searches worth what they cost?"""
+
+from core.experiments import plain_vs_agent
+from core.experiments.plain_vs_agent import PROMPTED
+from core.experiments.results import Cost, recorded
+from core.facts import questions
+from ui.html import alert, draw, tag
+from ui.lessons import outline, plain_figures
+from ui.lessons.fields import one_of
+from ui.lessons.question_set import folded_set, headline, measured_on, results_on_show
+from ui.lessons.run_dialog import run_dialog
+from ui.lessons.side_by_side import SideBySide
+from ui.lessons.story import searches
+from ui.visitor import t, visitor
+
+SCREENS = ("predict", "watch", "kinds", "understand")
+
+language, setups = visitor().language, [t("plain.plain"), t("plain.agent")]
+whole = plain_vs_agent.whole_set(language)
+screen = outline.choose_screen("plain", SCREENS)
+
+if screen == "predict":
+    outline.predict("plain", plain_vs_agent.opening(language), setups)
+
+elif screen == "watch":
+    options = {}
+    for name in whole.questions:
+        is_recorded = recorded(plain_vs_agent.opening(language, name)).is_whole
+        kind = t(f"question_kind.{questions()[name].kind}")
+        options[name] = (
+            f"[{kind}] {'' if is_recorded else t('pair.live_only')} {whole.wording(name)}"
+        )
+    question = one_of(t("grid.question"), "plain-question", options, PROMPTED)
+    pair = plain_vs_agent.opening(language, question)
+    view = SideBySide(pair, "plain" if question == PROMPTED else None, tell=searches)
+    if results := view.draw():
+        draw(plain_figures.facts_and_costs(results))
+
+elif screen == "kinds":
+    results = results_on_show(whole)
+    draw(tag("p", "", t("plain.kinds")))
+    if results.cells:
+        draw(plain_figures.by_kind(results), measured_on(results))
+        draw(tag("p", "", t("plain.phrase")), plain_figures.with_and_without_phrase(results))
+    else:
+        alert("note", t("set.not_recorded"))
+    folded_set(whole, "plain", costs=Cost._fields)
+
+else:
+    headline(results_on_show(whole), whole.conditions)
+    draw(tag("p", "", t("plain.understand")))
+    outline.recap("plain", "assets/snippets/plain_rag.py", "plain_rag")
+    outline.check_question("plain", right="b")
+    folded_set(whole, "plain", costs=Cost._fields)
+
+run_dialog()
+outline.next_button(screen, SCREENS, "start")

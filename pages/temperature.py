@@ -1,0 +1,36 @@
+"""Temperature: what it does to the next token, to the choice of tool, and to the format."""
+
+from core.experiments import temperature
+from ui.html import draw, tag
+from ui.lessons import outline
+from ui.lessons.dial import turn_the_dial
+from ui.lessons.question_set import folded_set, headline, results_on_show
+from ui.lessons.run_dialog import run_dialog
+from ui.lessons.side_by_side import SideBySide
+from ui.visitor import t, visitor
+
+SCREENS = ("predict", "watch", "dial", "understand")
+
+pair, setups = (
+    temperature.opening(visitor().language),
+    [t("temperature.cold"), t("temperature.hot")],
+)
+screen = outline.choose_screen("temperature", SCREENS)
+
+if screen == "predict":
+    outline.predict("temperature", pair, setups)
+elif screen == "watch":
+    draw(outline.question_line(pair.wording(pair.questions[0])))
+    SideBySide(pair, "temperature", setups).draw()
+elif screen == "dial":
+    turn_the_dial()
+else:
+    whole = temperature.whole_set(visitor().language)
+    headline(results_on_show(whole), whole.conditions[::2])
+    draw(tag("p", "", t("temperature.understand")))
+    outline.recap("temperature", "core/probabilities.py", "weight")
+    outline.check_question("temperature", right="a")
+    folded_set(whole, "temperature")
+
+run_dialog()
+outline.next_button(screen, SCREENS, "plain")

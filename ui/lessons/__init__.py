@@ -1,0 +1,1 @@
+"""What the experiment pages are made of."""

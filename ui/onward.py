@@ -1,0 +1,24 @@
+"""The Next button that each page and screen ends with."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from ui.shell import PAGES
+from ui.visitor import t
+
+
+def forward(name: str, key: str, on_click: Callable[[], None] | None = None) -> bool:
+    return st.button(
+        t("screen.next", name=name),
+        key,
+        type="primary",
+        icon=":material/arrow_forward:",
+        icon_position="right",
+        on_click=on_click,
+    )
+
+
+def next_page(page: str) -> None:
+    if forward(t(f"page.{page}"), "next-page"):
+        st.switch_page(PAGES[page])

@@ -1,0 +1,14 @@
+"""The app's own code, for lessons that show it."""
+
+import ast
+from functools import cache
+
+from core.paths import ROOT
+
+
+@cache
+def function_source(file: str, name: str) -> str:
+    """Read, not imported: importing it could load LangChain."""
+    source = (ROOT / file).read_text(encoding="utf-8")
+    functions = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
+    return str(ast.get_source_segment(source, next(f for f in functions if f.name == name)))
