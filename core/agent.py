@@ -13,11 +13,12 @@ from core.settings import Endpoint
 from core.strategies.first_step import first_step
 from core.strategies.plain import plain
 from core.strategies.react import react
+from core.strategies.script import AwaitingLearnerError, ScriptedModel
 from core.tools.documents import document_tool
 from core.trace import Ending, RunSpec, Strategy
 
 Tools = Mapping[str, BaseTool]
-STRATEGIES: dict[Strategy, Callable[[RunSpec, ChatModel, Tools], Ending]] = {
+STRATEGIES: dict[Strategy, Callable[[RunSpec, ScriptedModel, Tools], Ending]] = {
     "react": react,
     "first_step": first_step,
     "plain": plain,
@@ -34,12 +35,18 @@ def build_tools(spec: RunSpec, endpoint: Endpoint | None, progress: Progress = q
 
 
 def run_agent(
-    spec: RunSpec, model: ChatModel, tools: Tools, handler: BaseCallbackHandler
+    spec: RunSpec, model: ChatModel | None, tools: Tools, handler: BaseCallbackHandler
 ) -> Ending:
+    """Without a model, the run goes as far as its script and then waits for the learner."""
+
+    def strategy(spec: RunSpec) -> Ending:
+        try:
+            return STRATEGIES[spec.strategy](spec, ScriptedModel(spec, model), tools)
+        except AwaitingLearnerError:
+            return "awaiting_learner"
+
     # Inside a Runnable, every model call, tool call and custom event finds the handler by itself.
-    agent = RunnableLambda[RunSpec, Ending](
-        lambda spec: STRATEGIES[spec.strategy](spec, model, tools), name=spec.strategy
-    )
+    agent = RunnableLambda[RunSpec, Ending](strategy, name=spec.strategy)
     # A LANGSMITH_TRACING left in a .env file from another chapter must not upload the run.
     with tracing_context(enabled=False):
         return agent.invoke(spec, {"callbacks": [handler], "max_concurrency": 1})

@@ -27,6 +27,16 @@ def report(kind: EventKind, author: Author, text: str, tool: str | None = None) 
     dispatch_custom_event("event", Event(kind=kind, author=author, text=text, tool=tool))
 
 
+def replay(event: Event) -> None:
+    """Report a line of the script, under its own author's name."""
+    dispatch_custom_event("event", event)
+
+
+def begin_step(unsent: ModelCall | None) -> None:
+    """A scripted step makes no request, so LangChain cannot tell the handler of it."""
+    dispatch_custom_event("step", unsent)
+
+
 def notify(message: Message) -> None:
     dispatch_custom_event("event", notice(message))
 
@@ -41,8 +51,7 @@ class TraceHandler(BaseCallbackHandler):
         self.began = time.monotonic()
 
     def on_chat_model_start(self, *_: Any, **details: Any) -> None:
-        step = self.call.step + 1 if self.call.finish_reason else self.call.step
-        self.call = ModelCall(step=step, slots=details["metadata"].get("slots", ()))
+        self.call = ModelCall(step=self._next_step(), slots=details["metadata"].get("slots", ()))
         self.began = time.monotonic()
         self._write()
 
@@ -90,8 +99,17 @@ class TraceHandler(BaseCallbackHandler):
     def on_custom_event(self, name: str, data: Any, **_: Any) -> None:
         if name == "request":
             self._write(request=data)
+        elif name == "step":
+            step = self._next_step()
+            self.call = data.model_copy(update={"step": step}) if data else ModelCall(step=step)
+            if data:
+                self.live.add_call(self.call)
         elif name == "event":
             self.live.add_event(data.model_copy(update={"step": self.call.step}))
+
+    def _next_step(self) -> int:
+        """A call that got no reply is tried again in the same step."""
+        return self.call.step + 1 if self.call.finish_reason else self.call.step
 
     def _write(self, **fields: object) -> None:
         self.call = self.call.model_copy(update={**fields, "seconds": self._elapsed()})

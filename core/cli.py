@@ -11,6 +11,8 @@ import click
 
 from core import doctor as checks
 from core import recorder, runner, terminal
+from core.audit.findings import audit
+from core.audit.log import read_log_file
 from core.batch import Batch
 from core.experiments import summary
 from core.experiments.catalogue import EXPERIMENTS, to_record
@@ -19,14 +21,22 @@ from core.hub import EMBEDDERS
 from core.messages import BadInputError, LabError, message, storage_error
 from core.paths import write_whole
 from core.recordings import own_recordings
-from core.retrieval.library import add_document
+from core.retrieval.library import add_document, read_file, whole_text
 from core.retrieval.samples import SOURCES, sample_tools
 from core.settings import BUILTIN, Settings, from_environment, load_env_file
-from core.specs import SEARCH, clean_question, new_spec, search_spec
+from core.specs import SEARCH, check_names, clean_question, new_spec, search_spec
 from core.texts import LANGUAGES, Language, language_of, text
-from core.trace import AskStrategy, ToolSpec
+from core.trace import MAX_RUN_MEGABYTES, AskStrategy, ToolSpec
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON alone.")
+source_option = click.option(
+    "--source",
+    "sources",
+    type=(str, Path, str),
+    multiple=True,
+    metavar="NAME FILE DESCRIPTION",
+    help="A PDF, TXT or Markdown file as a tool, in place of the sample reports.",
+)
 
 
 def _check_seconds(_: click.Context, __: click.Parameter, seconds: float | None) -> float | None:
@@ -43,14 +53,7 @@ def commands() -> None:
 @commands.command()
 @click.argument("question")
 @click.option("--strategy", type=click.Choice(get_args(AskStrategy)), default="react")
-@click.option(
-    "--source",
-    "sources",
-    type=(str, Path, str),
-    multiple=True,
-    metavar="NAME FILE DESCRIPTION",
-    help="A PDF, TXT or Markdown file as a tool, in place of the sample reports.",
-)
+@source_option
 @click.option("--tool", "names", multiple=True, metavar="NAME", help="Use only these tools.")
 @click.option("--max-steps", type=click.IntRange(min=0), help="Most tool calls. Default: 8.")
 @click.option(
@@ -108,6 +111,8 @@ def search(file: Path, queries: Sequence[str], k: int, as_json: bool) -> None:
         [{**hit.metadata, "text": hit.page_content} for hit in retriever.invoke(query)]
         for query in cleaned
     ]
+    for query in (query for query in cleaned if not retriever.keywords.shares_a_word(query)):
+        terminal.warn(text("notice.no_shared_word", terminal.language(), query=query))
     if as_json:
         terminal.show_json([{"query": q, "hits": h} for q, h in zip(queries, found, strict=True)])
         return
@@ -169,6 +174,29 @@ def experiment(name: str, live: bool, language: Language, sheet: Path | None, as
     if sheet:
         write_whole(sheet, results.to_csv())
     return int(not complete)
+
+
+@commands.command("audit")
+@click.argument("file", type=Path)
+@source_option
+@json_flag
+def audit_log(file: Path, sources: Sequence[tuple[str, Path, str]], as_json: bool) -> None:
+    """Check a saved Run or an agent's log. With sources, also check its Observations."""
+    check_names([name for name, _, _ in sources])
+    run = read_log_file(*read_file(file, MAX_RUN_MEGABYTES))
+    texts = {name: whole_text(add_document(path)) for name, path, _ in sources}
+    language = terminal.language()
+    found = [
+        {"kind": each.kind, "text": each.message.say(language), "step": run.events[each.place].step}
+        for each in audit(run, texts)
+    ]
+    if not sources:
+        terminal.warn(text("finding.no_sources", language))
+    if as_json:
+        terminal.show_json({"findings": found})
+    else:
+        lines = ["{kind}: {text}".format(**finding) for finding in found]
+        terminal.show("\n".join(lines) or text("finding.none", language))
 
 
 @commands.command()

@@ -22,8 +22,13 @@ class Snapshot:
 
 
 class LiveRun:
-    def __init__(self, spec: RunSpec, save: Callable[[Run], None] = lambda run: None) -> None:
-        self.snapshot = Snapshot(Run(spec=spec))
+    def __init__(
+        self,
+        spec: RunSpec,
+        save: Callable[[Run], None] = lambda run: None,
+        original: tuple[Event, ...] = (),
+    ) -> None:
+        self.snapshot = Snapshot(Run(spec=spec, original=original))
         self._save = save
         self._began = time.monotonic()
         self._changed = threading.Condition()

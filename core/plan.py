@@ -45,6 +45,10 @@ def reply_grammar(spec: RunSpec, parts: list[str], searches: int, *, corrected: 
     )
 
 
+def without_thought(grammar: str) -> str:
+    return "root ::= action | answer\n" + grammar.partition("\n")[2]
+
+
 def reminder(spec: RunSpec, parts: list[str], searches: int) -> str:
     """What code adds below an Observation. Nothing, if the model made no list."""
     if not (parts and spec.prompt.plan):

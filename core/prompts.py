@@ -9,9 +9,18 @@ from typing import Any, NamedTuple
 
 from core.messages import BadInputError
 from core.paths import ASSETS
-from core.plan import listed_parts, reminder, reply_grammar
+from core.plan import listed_parts, reminder, reply_grammar, without_thought
 from core.texts import Language
-from core.trace import AskStrategy, ChatMessage, Prompt, PromptStyle, RunSpec, SlotSpan, Strategy
+from core.trace import (
+    AskStrategy,
+    ChatMessage,
+    ModelCall,
+    Prompt,
+    PromptStyle,
+    RunSpec,
+    SlotSpan,
+    Strategy,
+)
 
 SLOTS: dict[Strategy, tuple[str, ...]] = {
     "react": ("tools", "tool_names", "input", "agent_scratchpad"),
@@ -35,6 +44,18 @@ class FilledPrompt:
     slots: list[SlotSpan]
     grammar: str | None
 
+    def unsent(self, reply: str = "") -> ModelCall:
+        """For a step that no model writes: what one would have seen."""
+        messages = [{"role": turn.role, "content": turn.text} for turn in self.messages]
+        return ModelCall(
+            step=1,
+            sent=False,
+            request={"messages": messages},
+            slots=tuple(self.slots),
+            reply=reply,
+            finish_reason="scripted" if reply else None,
+        )
+
 
 @cache
 def read_prompt_file(name: str, language: Language) -> dict[str, Any]:
@@ -57,12 +78,13 @@ def fill(spec: RunSpec, scratchpad: Sequence[Step] = (), context: str = "") -> F
         "tool_names": ", ".join(tool.name for tool in spec.tools),
         "input": spec.question,
         "agent_scratchpad": "".join(
-            f" {step.reply.removeprefix('Thought: ')}\nObservation: {step.observation}\nThought:"
+            f" {step.reply.removeprefix('Thought: ')}\nObservation: {step.observation}\n"
+            + spec.prompt.cue
             for step in scratchpad
         ),
         "context": context,
     }
-    _check_slots(spec)
+    check_slots(spec)
     parts = listed_parts(next((step.reply for step in scratchpad if step.searches), ""))
     before, now = [0, 0, *(step.searches for step in scratchpad)][-2:]
     grammar = reply_grammar(spec, parts, now, corrected=now == before) if spec.grammar else None
@@ -84,6 +106,14 @@ def fill(spec: RunSpec, scratchpad: Sequence[Step] = (), context: str = "") -> F
     return filled
 
 
+def after_thought(prompt: FilledPrompt, thought: str, language: Language) -> FilledPrompt:
+    """Ask for the rest of a step whose Thought is given. Few servers can continue a reply."""
+    *earlier, last = prompt.messages
+    request = read_prompt_file("fork", language)["after_thought"].format(thought=thought)
+    messages = [*earlier, last.model_copy(update={"text": f"{last.text}\n\n{request}"})]
+    return FilledPrompt(messages, prompt.slots, prompt.grammar and without_thought(prompt.grammar))
+
+
 def _append(filled: FilledPrompt, template: ChatMessage, values: dict[str, str]) -> None:
     # Values are appended, never formatted again, so braces in them stay as they are.
     text = ""
@@ -96,14 +126,13 @@ def _append(filled: FilledPrompt, template: ChatMessage, values: dict[str, str])
     filled.messages.append(ChatMessage(role=template.role, text=text))
 
 
-def _check_slots(spec: RunSpec) -> None:
-    found = {
-        slot
-        for template in spec.prompt.messages
-        for _, slot, _, _ in Formatter().parse(template.text)
-        if slot is not None
-    }
-    wanted = set(SLOTS[spec.strategy])
-    for key, slots in (("slot_missing", wanted - found), ("slot_unknown", found - wanted)):
-        if slots:
-            raise BadInputError(key, slots=", ".join(f"{{{slot}}}" for slot in sorted(slots)))
+def check_slots(spec: RunSpec) -> None:
+    try:
+        fields = [field for turn in spec.prompt.messages for field in Formatter().parse(turn.text)]
+    except ValueError:
+        raise BadInputError("lone_brace") from None
+    found, wanted = {slot for _, slot, _, _ in fields if slot is not None}, SLOTS[spec.strategy]
+    if missing := [slot for slot in wanted if slot not in found]:
+        raise BadInputError(f"lacks_{missing[0]}")
+    if unknown := sorted(found - set(wanted)):
+        raise BadInputError("slot_unknown", slots=", ".join(f"{{{slot}}}" for slot in unknown))

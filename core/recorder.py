@@ -23,7 +23,10 @@ from core.specs import new_spec
 from core.texts import LANGUAGES, Language
 from core.trace import Run, RunSpec
 
-SCENES = ("trace", "start", "cot", "descriptions", "temperature", "plain-vs-agent")
+SCENES = (
+    *("trace", "start", "cot", "descriptions", "temperature", "plain-vs-agent"),
+    *("be-the-agent", "break-it"),
+)
 
 
 def plan(settings: Settings, languages: Sequence[Language]) -> Iterator[tuple[Take, RunSpec]]:

@@ -10,17 +10,22 @@ from core.live import LiveRun, RunEndedError, Snapshot
 from core.messages import LabError, message, storage_error
 from core.models.slots import Slots
 from core.settings import Endpoint, Settings
-from core.trace import Ending, Run, RunSpec
+from core.trace import NO_MODEL, Ending, Event, Run, RunSpec
+
+ModelServer = AbstractContextManager[Endpoint | None]
 
 _slots = Slots()
 
 
 def start(
-    spec: RunSpec, settings: Settings, save: Callable[[Run], None] = lambda run: None
+    spec: RunSpec,
+    settings: Settings,
+    save: Callable[[Run], None] = lambda run: None,
+    original: tuple[Event, ...] = (),
 ) -> LiveRun:
     """Begin a run and return at once. `save` gets the run after every change."""
     settings.check()
-    live = LiveRun(spec, save)
+    live = LiveRun(spec, save, original)
     threading.Thread(target=_work, args=(live, settings), name="run", daemon=True).start()
     return live
 
@@ -66,7 +71,7 @@ def _work(live: LiveRun, settings: Settings) -> None:
             live.end("internal_error", message("problem.internal", cause=cause))
 
 
-def _run(live: LiveRun, settings: Settings, server: AbstractContextManager[Endpoint]) -> Ending:
+def _run(live: LiveRun, settings: Settings, server: ModelServer) -> Ending:
     live.progress(message("doing.preparing"), None)
     # LangChain and Chroma take seconds to import. Only a live run pays for that.
     from core.agent import build_tools, run_agent
@@ -76,24 +81,26 @@ def _run(live: LiveRun, settings: Settings, server: AbstractContextManager[Endpo
     spec = live.snapshot.run.spec
     tools = build_tools(spec, settings.endpoint, live.progress)
     with server as endpoint:
-        model = ChatModel(spec, endpoint)
-        live.close_at_end(model.connection.close)
+        model = ChatModel(spec, endpoint) if endpoint else None
+        if model:
+            live.close_at_end(model.connection.close)
         return run_agent(spec, model, tools, TraceHandler(live))
 
 
 @contextmanager
-def _model_server(live: LiveRun, settings: Settings) -> Iterator[AbstractContextManager[Endpoint]]:
+def _model_server(live: LiveRun, settings: Settings) -> Iterator[ModelServer]:
     """Start the model loading. Entering what this yields waits until it is ready."""
-    if settings.provider != "builtin":
-        assert settings.endpoint
-        yield nullcontext(settings.endpoint)
+    spec = live.snapshot.run.spec
+    if spec.model == NO_MODEL or settings.provider != "builtin":
+        yield nullcontext(None if spec.model == NO_MODEL else settings.endpoint)
         return
 
     from core.models.builtin import serve
 
-    spec = live.snapshot.run.spec
     with _slots.take(spec, settings, live.progress) as slot:
         server = serve(settings.gguf, live.progress, settings.at_once)
-        yield server.ready_for(
-            spec.prompt, slot, was_read=lambda: any(call.reply for call in live.snapshot.run.calls)
-        )
+
+        def was_read() -> bool:
+            return any(call.sent and call.reply for call in live.snapshot.run.calls)
+
+        yield server.ready_for(spec.prompt, slot, was_read)

@@ -54,14 +54,18 @@ def search_spec(settings: Settings, *, embeddings: bool = True) -> SearchSpec:
     return SEARCH[settings.style].model_copy(update={"embeddings": chosen})
 
 
-def clean_question(question: str) -> str:
+def clean_text(typed: str, what: str = "line", limit: int = MAX_QUESTION_CHARACTERS) -> str:
     # A console in the wrong encoding hands over lone surrogates, which no request can carry.
-    question = unicodedata.normalize("NFC", question.encode(errors="replace").decode()).strip()
-    if not question:
-        raise BadInputError("empty_question")
-    if len(question) > MAX_QUESTION_CHARACTERS:
-        raise BadInputError("long_question", length=len(question), limit=MAX_QUESTION_CHARACTERS)
-    return question
+    typed = unicodedata.normalize("NFC", typed.encode(errors="replace").decode()).strip()
+    if not typed:
+        raise BadInputError(f"empty_{what}")
+    if len(typed) > limit:
+        raise BadInputError(f"long_{what}", length=len(typed), limit=limit)
+    return typed
+
+
+def clean_question(question: str) -> str:
+    return clean_text(question, "question")
 
 
 def new_spec(
@@ -76,8 +80,7 @@ def new_spec(
     question = clean_question(question)
     language = language_of(question)
     check_names([tool.name for tool in tools])
-    builtin = settings.provider == "builtin"
-    return RunSpec(
+    spec = RunSpec(
         question=question,
         language=language,
         strategy=strategy,
@@ -86,10 +89,20 @@ def new_spec(
         prompt=load_prompt(strategy, settings.style, language),
         model=settings.model_spec,
         stop=STOP[settings.style] if strategy == "react" else (),
-        grammar=builtin and strategy == "react" and settings.style == "small",
-        max_tokens=BUILTIN_MAX_TOKENS if builtin else None,
-        timeout=BUILTIN_TIMEOUT if builtin else ENDPOINT_TIMEOUT,
+        grammar=strategy == "react" and settings.style == "small",
     )
+    return for_model(spec, settings)
+
+
+def for_model(spec: RunSpec, settings: Settings) -> RunSpec:
+    builtin = settings.provider == "builtin"
+    changes = {
+        "model": settings.model_spec,
+        "grammar": spec.grammar and builtin,
+        "max_tokens": BUILTIN_MAX_TOKENS if builtin else None,
+        "timeout": BUILTIN_TIMEOUT if builtin else ENDPOINT_TIMEOUT,
+    }
+    return spec.model_copy(update=changes)
 
 
 def first_step_spec(

@@ -1,4 +1,4 @@
-"""Visitors' runs, in SQLite, so that they outlive a restart."""
+"""Visitors' runs, sources and progress, in SQLite, so that they outlive a restart."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -7,12 +7,21 @@ from typing import NamedTuple
 
 from core.messages import LabError, storage_error
 from core.paths import data_folder, home
-from core.trace import Run, read_run
+from core.texts import Language
+from core.trace import Document, Run, ToolSpec, read_run
 
-STORE_FORMAT = 1
+STORE_FORMAT = 2
+# Each format so far only adds tables, so this also brings an older store up to date.
 SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS runs (
     visitor TEXT, id TEXT, question TEXT, run BLOB, PRIMARY KEY (visitor, id)
+);
+CREATE TABLE IF NOT EXISTS sources (
+    visitor TEXT, file TEXT, sha256 TEXT, language TEXT, name TEXT, description TEXT,
+    PRIMARY KEY (visitor, file)
+);
+CREATE TABLE IF NOT EXISTS progress (
+    visitor TEXT, item TEXT, mark TEXT, PRIMARY KEY (visitor, item)
 );
 PRAGMA user_version = {STORE_FORMAT};
 """
@@ -21,6 +30,24 @@ PRAGMA user_version = {STORE_FORMAT};
 class Listing(NamedTuple):
     id: str
     question: str
+
+
+class Source(NamedTuple):
+    """A visitor's file, and what they call it as a tool."""
+
+    file: str
+    sha256: str
+    language: Language
+    name: str
+    description: str
+
+    @property
+    def document(self) -> Document:
+        return Document(file=self.file, sha256=self.sha256)
+
+    @property
+    def tool(self) -> ToolSpec:
+        return ToolSpec(name=self.name, description=self.description, document=self.document)
 
 
 def save_run(visitor: str, run: Run) -> None:
@@ -42,6 +69,44 @@ def list_runs(visitor: str) -> list[Listing]:
     return [Listing(*row) for row in _select(query, visitor)]
 
 
+def list_sources(visitor: str) -> list[Source]:
+    rows = _select("SELECT * FROM sources WHERE visitor = ? ORDER BY rowid", visitor)
+    return [Source(*row[1:]) for row in rows]
+
+
+def save_source(visitor: str, source: Source) -> None:
+    with _database() as database:
+        database.execute(
+            "INSERT INTO sources VALUES (?1, ?2, ?3, ?4, ?5, ?6)"
+            " ON CONFLICT DO UPDATE SET sha256 = ?3, language = ?4, name = ?5, description = ?6",
+            (visitor, *source),
+        )
+
+
+def delete_source(visitor: str, file: str) -> None:
+    with _database() as database:
+        database.execute("DELETE FROM sources WHERE visitor = ? AND file = ?", (visitor, file))
+
+
+def owners(sha256: str) -> set[str]:
+    return {row[0] for row in _select("SELECT visitor FROM sources WHERE sha256 = ?", sha256)}
+
+
+def load_progress(visitor: str) -> dict[str, str]:
+    rows = _select("SELECT item, mark FROM progress WHERE visitor = ?", visitor)
+    return {row[0]: row[1] for row in rows}
+
+
+def save_progress(visitor: str, item: str, mark: str) -> None:
+    with _database() as database:
+        database.execute("REPLACE INTO progress VALUES (?, ?, ?)", (visitor, item, mark))
+
+
+def clear_progress(visitor: str) -> None:
+    with _database() as database:
+        database.execute("DELETE FROM progress WHERE visitor = ?", (visitor,))
+
+
 def _select(query: str, *values: str) -> list[sqlite3.Row]:
     if not (home() / "runs.sqlite").exists():  # Looking at a lesson writes nothing.
         return []
@@ -56,7 +121,7 @@ def _database() -> Iterator[sqlite3.Connection]:
             (version,) = database.execute("PRAGMA user_version").fetchone()
             if version > STORE_FORMAT:
                 raise LabError("store_newer")
-            if version == 0:
+            if version < STORE_FORMAT:
                 database.executescript(SCHEMA)
             yield database
     except sqlite3.Error as error:

@@ -70,6 +70,7 @@ class ToolSpec(Record):
     description: str
     document: Document | None = None
     more_documents: tuple[Document, ...] = ()  # in the same collection
+    names_sources: bool = True  # Each passage in its result has its file and page.
 
 
 class SearchSpec(Record):
@@ -77,12 +78,16 @@ class SearchSpec(Record):
     min_share: float = 0  # of the best passage's score, which the others must exceed
     chunk_tokens: int
     korean_chunk_tokens: int
+    overlap_tokens: int = 0
     embeddings: str | None  # "builtin", a model at the endpoint, or None for BM25 alone
 
 
 class ModelSpec(Record):
-    provider: Provider
+    provider: Provider | Literal["none"]
     name: str
+
+
+NO_MODEL = ModelSpec(provider="none", name="")  # A learner writes the steps, or a log told them.
 
 
 class ChatMessage(Record):
@@ -97,6 +102,7 @@ class Prompt(Record):
     messages: tuple[ChatMessage, ...]
     corrections: dict[str, str] = {}
     plan: dict[str, str] = {}  # the wording of core/plan.py, for small models
+    cue: str = "Thought:"  # what follows an Observation, where the scratchpad is one text
 
 
 class Probe(Record):
@@ -108,25 +114,6 @@ class Probe(Record):
     message: ChatMessage  # added to the first step's prompt
     top_logprobs: int
     max_tokens: int
-
-
-class RunSpec(Record):
-    """Everything that decides a run. It never holds a key or an address."""
-
-    question: str
-    language: Language
-    strategy: Strategy
-    tools: tuple[ToolSpec, ...]
-    search: SearchSpec
-    prompt: Prompt
-    model: ModelSpec
-    temperature: float = 0
-    stop: tuple[str, ...] = ()
-    grammar: bool = False  # The built-in server holds each reply to the ReAct form.
-    max_tokens: int | None = None
-    max_steps: int = 8  # tool calls
-    timeout: float = 60  # seconds that the model may stay silent
-    probe: Probe | None = None
 
 
 class Passage(Record):
@@ -151,6 +138,30 @@ def notice(message: Message) -> Event:
     return Event(kind="notice", author="code", text=message.text, message=message)
 
 
+class RunSpec(Record):
+    """Everything that decides a run. It never holds a key or an address."""
+
+    question: str
+    language: Language
+    strategy: Strategy
+    tools: tuple[ToolSpec, ...]
+    search: SearchSpec
+    prompt: Prompt
+    model: ModelSpec
+    temperature: float = 0
+    stop: tuple[str, ...] = ()
+    grammar: bool = False  # The built-in server holds each reply to the ReAct form.
+    max_tokens: int | None = None
+    max_steps: int = 8  # tool calls
+    timeout: float = 60  # seconds that the model may stay silent
+    probe: Probe | None = None
+    script: tuple[Event, ...] = ()  # lines that are played before the model takes over
+    # These are off only to show what goes wrong.
+    scratchpad: bool = True
+    repeat_guard: bool = True
+    corrects: bool = True  # An unreadable reply gets a correction, and does not end the run.
+
+
 class SlotSpan(Record):
     """Where a prompt slot's value stands in a request's messages."""
 
@@ -172,6 +183,7 @@ class ModelCall(Record):
     """One request to a model. A retry is a call of its own, in the same step."""
 
     step: int
+    sent: bool = True  # False for a scripted step: `request` has only what a model would see.
     request: dict[str, Any] = {}
     slots: tuple[SlotSpan, ...] = ()
     reply: str = ""
@@ -191,6 +203,7 @@ class Run(Record):
     spec: RunSpec
     events: tuple[Event, ...] = ()
     calls: tuple[ModelCall, ...] = ()
+    original: tuple[Event, ...] = ()  # of the run that this one was forked from
     ending: Ending | None = None  # None while it runs
     answer: str | None = None
     problem: Message | None = None

@@ -54,4 +54,4 @@ else:
     folded_set(whole, "plain", costs=Cost._fields)
 
 run_dialog()
-outline.next_button(screen, SCREENS, "start")
+outline.next_button(screen, SCREENS, "be_the_agent")

@@ -3,10 +3,12 @@
 import streamlit as st
 
 from core.live import LiveRun
+from core.trace import NO_MODEL
 from ui.ask import ask_button
 from ui.bearings import checklist, loop_diagram, trail
 from ui.book_code import draw_book_code
 from ui.cards import draw_cards
+from ui.fork import draw_original, fork_button, retry_button
 from ui.frame import cards_of
 from ui.html import alert, draw, tag
 from ui.inside_step import draw_inside
@@ -26,24 +28,31 @@ with st.container(horizontal=True, gap="xsmall"):
     save_and_open(run)
 
 origin = "recording" if question else "live" if isinstance(source, LiveRun) else "saved"
+if run.spec.model == NO_MODEL:
+    origin = "no_model"
 draw(
     tag("p", "question", tag("b", "", t("trace.question")), " ", run.spec.question),
     tag("p", "aside", t(f"origin.{origin}", model=run.spec.model.name, date=run.started.date())),
 )
 
-stage, side = st.columns([5, 2], gap="medium")
+stage, side = st.columns([3, 2] if run.original else [5, 2], gap="medium")
 with stage.container(gap="xsmall", key="stage"):
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         view.controls()
+        fork_button(view)
         st.toggle(t("quiz.switch"), key="quiz", persist_state="session")
     view.stage()
+    retry_button(view)
     if problem := visitor().save_problem:
         alert("problem", t("file.not_kept"), say(problem))
 with side:
     draw(loop_diagram(view.frame.node))
     if question:
         draw(checklist(question, [(t("facts.found_title"), run, player.shown)]))
-    draw(trail(shown))
+    if run.original:
+        draw_original(run, view.frame.step)
+    else:
+        draw(trail(shown))
 
 names = ("inside", "whole", "log", "book")
 inside, whole, log, book = st.tabs(
@@ -54,7 +63,12 @@ with inside:
         draw_inside(run, view.frame.step)
 with whole:
     if whole.open:
-        draw_cards([card for event in shown for card in cards_of(event)])
+        this, *other = st.columns(2 if run.original else 1)
+        with this:
+            draw_cards([card for event in shown for card in cards_of(event)])
+        for column in other:
+            with column:
+                draw_original(run)
 with log:
     if log.open:
         st.markdown(t("log.about"))

@@ -14,7 +14,7 @@ import pymupdf
 
 from core.retrieval.chunks import chunks_of, cut, shipped_chunks
 from core.retrieval.embeddings import open_embedder
-from core.retrieval.samples import SAMPLE_NAMES, SAMPLES, SOURCES, sample_document, sample_pdf
+from core.retrieval.samples import FILES, SAMPLE_NAMES, SAMPLES, sample_document, sample_pdf
 from core.settings import BUILTIN
 from core.specs import SEARCH
 from core.texts import LANGUAGES, Language
@@ -50,7 +50,7 @@ def main() -> None:
     for name, language in product(SAMPLE_NAMES, LANGUAGES):
         path = sample_pdf(name, language)
         path.write_bytes(build_pdf(path.with_suffix(".md").read_text(encoding="utf-8"), language))
-    for name, language in product(SOURCES, LANGUAGES):
+    for name, language in product(FILES, LANGUAGES):
         document = sample_document(name, language)
         for search in SEARCH.values():
             chunks = cut(document, search).model_dump_json(indent=1)

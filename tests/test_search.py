@@ -7,7 +7,7 @@ from core.facts import questions
 from core.paths import ROOT
 from core.retrieval.keywords import without_title_words
 from core.retrieval.load import load_pages
-from core.retrieval.samples import SOURCES, sample_document, sample_file
+from core.retrieval.samples import FILES, sample_document, sample_file
 from core.retrieval.search import open_retriever
 from core.specs import SEARCH
 from tests.test_documents import pdf, saved
@@ -98,12 +98,13 @@ def test_the_sources_own_name_is_not_the_topic(query, title, topic):
 def test_the_reports_hold_every_fact_of_the_question_bank(language):
     pages = {
         name: load_pages(path.read_bytes(), path.name)
-        for name in SOURCES
+        for name in FILES
         for path in [sample_file(name, language)]
     }
     for question in questions().values():
         for fact in question.fact:
-            assert fact.is_in(pages[fact.tool][fact.page - 1], language), fact.label
+            page = f"[p.{fact.page}] {pages[fact.tool][fact.page - 1]}"
+            assert fact.is_in(page, language), fact.label
             assert not fact.is_in(question.text[language], language), fact.label
 
 

@@ -5,7 +5,6 @@ from typing import get_args
 
 import streamlit as st
 
-from core import runner
 from core.doctor import model_bytes_missing
 from core.hub import EMBEDDERS, size_in_words
 from core.messages import LabError
@@ -15,8 +14,8 @@ from core.specs import new_spec
 from core.texts import language_of
 from core.trace import AskStrategy
 from ui.html import alert, draw, tag
+from ui.launching import launch
 from ui.player import Player
-from ui.shell import PAGES
 from ui.sidebar import current_settings
 from ui.visitor import say, t, visitor
 
@@ -81,16 +80,9 @@ def _form() -> None:
     embeddings = ready or (fetch_embedder and embedder is EMBEDDERS[me.language])
     try:
         spec = new_spec(question, settings, strategy=strategy, embeddings=embeddings)
-        if me.live:
-            runner.stop(me.live)
-        me.live = runner.start(spec, settings, me.save)
+        launch(spec, settings)
     except LabError as error:
         alert("problem", say(error.message))
-        return
-    me.viewing = me.live.snapshot.run.id
-    me.players[me.viewing] = Player(playing=True, following=True)
-    _close()
-    st.switch_page(PAGES["trace"], query_params={"run": me.viewing})
 
 
 def _offer_embedder(settings: Settings) -> bool:

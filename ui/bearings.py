@@ -51,6 +51,8 @@ def narration(run: Run, frame: Frame, shown: Sequence[Event], question: Question
     if not frame.cards:
         return t("narration.begin")
     card = frame.cards[-1]
+    if card.author == "learner":
+        return t("narration.learner")
     if run.spec.strategy == "plain" and card.kind in ("input", "observation", "answer"):
         return t(f"narration.plain_{card.kind}")
     if run.spec.strategy == "solve" and card.kind == "answer":

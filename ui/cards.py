@@ -21,7 +21,7 @@ def card_html(card: Card, *, cursor: bool = False) -> Html:
     if card.event and not words:
         words = t("trace.nothing_found" if card.kind == "observation" else "trace.empty")
     body = tag("div", "body cursor" if cursor else "body", words, tabindex="0")
-    return tag("div", f"card {card.kind}", heading(card), body)
+    return tag("div", f"card {card.kind} by-{card.author}-card", heading(card), body)
 
 
 def draw_cards(cards: Sequence[Card], *, cursor: bool = False) -> None:

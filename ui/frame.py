@@ -64,7 +64,9 @@ def draft_cards(now: Snapshot, *, hide_action: bool = False) -> list[Card]:
     if not call:
         # Between a reply's last token and its events, keep it on show.
         call = now.run.calls[-1] if now.run.calls and now.run.calls[-1].finish_reason else None
-        if not call or any(e.step == call.step and e.author == "model" for e in now.run.events):
+        if not (call and call.sent):
+            return []
+        if any(e.step == call.step and e.author == "model" for e in now.run.events):
             return []
     if now.run.spec.probe and call.step > 1:  # A probe's reply is not a step.
         return []

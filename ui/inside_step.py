@@ -16,7 +16,7 @@ def draw_inside(run: Run, step: int) -> None:
         st.caption(t("inside.no_call"))
         return
     call, before = calls[step], calls.get(step - 1)
-    known = _scratchpad_length(before) if before else 0
+    known = scratchpad_length(before) if before else 0
 
     draw(tag("p", "", _figures(run, call)))
     prompt, reply = st.columns([3, 2])
@@ -25,7 +25,7 @@ def draw_inside(run: Run, step: int) -> None:
             tag("li", "", tag("code", f"slot {slot}-slot", f"{{{slot}}}"), " ", t(f"slot.{slot}"))
             for slot in SLOTS[run.spec.strategy]
         ]
-        if grown := _scratchpad_length(call) - known:
+        if grown := scratchpad_length(call) - known:
             new = tag("ins", "slot agent_scratchpad-slot", t("inside.new"))
             legend.append(tag("li", "", new, " ", t("inside.growth", characters=grown)))
         draw(
@@ -66,11 +66,13 @@ def _messages(call: ModelCall) -> list[tuple[str, str]]:
     return [(str(turn.get("role")), str(turn.get("content"))) for turn in turns]
 
 
-def _scratchpad_length(call: ModelCall) -> int:
+def scratchpad_length(call: ModelCall) -> int:
     return sum(span.end - span.start for span in call.slots if span.slot == "agent_scratchpad")
 
 
 def _figures(run: Run, call: ModelCall) -> str:
+    if not call.sent:
+        return t("inside.not_sent", step=call.step)
     sentences = [t("inside.time", step=call.step, seconds=f"{call.seconds:.1f}")]
     if call.input_tokens is None:
         sentences.append(t("inside.no_tokens"))

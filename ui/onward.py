@@ -8,17 +8,19 @@ from ui.shell import PAGES
 from ui.visitor import t
 
 
-def forward(name: str, key: str, on_click: Callable[[], None] | None = None) -> bool:
+def forward(
+    name: str, key: str, on_click: Callable[[], None] | None = None, *, main: bool = True
+) -> bool:
     return st.button(
         t("screen.next", name=name),
         key,
-        type="primary",
+        type="primary" if main else "secondary",
         icon=":material/arrow_forward:",
         icon_position="right",
         on_click=on_click,
     )
 
 
-def next_page(page: str) -> None:
-    if forward(t(f"page.{page}"), "next-page"):
+def next_page(page: str, *, main: bool = True) -> None:
+    if forward(t(f"page.{page}"), "next-page", main=main):
         st.switch_page(PAGES[page])

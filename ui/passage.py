@@ -2,18 +2,20 @@
 
 import streamlit as st
 
+from core import uploads
 from core.retrieval.library import find_document, is_pdf
 from core.trace import Document, Passage, RunSpec
 from ui.cards import place
 from ui.html import alert, draw, tag
-from ui.visitor import t
+from ui.visitor import t, visitor
 
 
 def open_passage(spec: RunSpec, passage: Passage, tool_name: str | None) -> None:
     tools = [tool for tool in spec.tools if tool.name == tool_name]
     documents = [each for tool in tools for each in (tool.document, *tool.more_documents) if each]
     document = next((each for each in documents if each.file == passage.file), None)
-    st.session_state.passage = (document, passage)
+    allowed = document and uploads.may_open(visitor().id, document)
+    st.session_state.passage = (document if allowed else None, passage)
     st.rerun()
 
 

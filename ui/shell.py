@@ -13,15 +13,25 @@ from ui.html import alert
 from ui.sidebar import draw_sidebar
 from ui.visitor import say, t, visitor
 
-# The chapter's pages, by the path of their URL.
-CHAPTER = {
-    "trace": "trace",
-    "cot": "cot",
-    "descriptions": "descriptions",
-    "temperature": "temperature",
-    "plain-vs-agent": "plain",
+# Each section's pages, by the path of their URL.
+SECTIONS = {
+    "chapter": {
+        "trace": "trace",
+        "cot": "cot",
+        "descriptions": "descriptions",
+        "temperature": "temperature",
+        "plain-vs-agent": "plain",
+    },
+    "practice": {
+        "be-the-agent": "be_the_agent",
+        "break-it": "break_it",
+        "documents": "documents",
+        "review": "review",
+    },
 }
-PAGES = {name: ROOT / "pages" / f"{name}.py" for name in ("start", *CHAPTER.values())}
+PAGES = {"start": ROOT / "pages" / "start.py"} | {
+    name: ROOT / "pages" / f"{name}.py" for pages in SECTIONS.values() for name in pages.values()
+}
 
 _load_env_file_once = cache(load_env_file)
 
@@ -30,16 +40,15 @@ def main() -> None:
     # No page icon: a material one is fetched from Google, and a file loads NumPy and Pillow.
     st.set_page_config("Agentic RAG Lab", layout="wide")
     _take_language_from_link()
-    page = st.navigation(
-        {
-            "": [st.Page(PAGES["start"], title=t("page.start"), default=True)],
-            t("page.chapter"): [
-                st.Page(PAGES[name], title=t(f"page.{name}"), url_path=path)
-                for path, name in CHAPTER.items()
-            ],
-        }
-    )
-    st.html(Path(__file__).with_name("style.css"))
+    menu = {"": [st.Page(PAGES["start"], title=t("page.start"), default=True)]}
+    for section, pages in SECTIONS.items():
+        menu[t(f"page.{section}")] = [
+            st.Page(PAGES[name], title=t(f"page.{name}"), url_path=path)
+            for path, name in pages.items()
+        ]
+    page = st.navigation(menu, expanded=True)
+    for sheet in ("style.css", "lessons/style.css"):
+        st.html(Path(__file__).parent / sheet)
     try:
         _load_env_file_once()
         with st.sidebar:

@@ -1,16 +1,34 @@
-"""What a live run is doing while there is no card to show for it."""
+"""What a run or a task is doing while there is nothing else to show for it."""
+
+from typing import Any
 
 from core.live import Snapshot
+from core.task import Task
+from ui.following import keep_drawing
 from ui.html import Html, draw, tag
 from ui.visitor import say, t
 
 
 def status_html(now: Snapshot) -> Html:
-    doing = say(now.doing) if now.doing else t("doing.reading")
-    if now.share is None:
+    return _progress(say(now.doing) if now.doing else t("doing.reading"), now.share)
+
+
+def follow_task(task: Task[Any]) -> None:
+    """Its progress. The page is redrawn when it ends."""
+    keep_drawing(
+        task.status,
+        lambda: task.status if task.running else None,
+        lambda status: draw(_progress(say(status[0]), status[1])),
+        moving=True,
+        poll_seconds=0.4,
+    )
+
+
+def _progress(doing: str, share: float | None) -> Html:
+    if share is None:
         return tag("div", "status", doing, role="status")
-    bar = tag("progress", "", value=f"{now.share:.3f}", aria_label=doing)
-    return tag("div", "", tag("div", "status", f"{doing} {now.share:.0%}"), bar)
+    bar = tag("progress", "", value=f"{share:.3f}", aria_label=doing)
+    return tag("div", "", tag("div", "status", f"{doing} {share:.0%}"), bar)
 
 
 def draw_status(now: Snapshot) -> None:

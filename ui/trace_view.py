@@ -67,7 +67,11 @@ class TraceView:
         self._follow(bool(changing))
         self._quiz()
         if self.run.ending not in (None, "answered") and self.player.shown == len(self.run.events):
-            level = "note" if self.run.ending in ("stopped", "first_step") else "problem"
+            level = (
+                "note"
+                if self.run.ending in ("stopped", "first_step", "awaiting_learner")
+                else "problem"
+            )
             alert(level, say(self.run.reason))
         passage_dialog()
 

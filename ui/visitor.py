@@ -2,15 +2,18 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import Any
 
 import streamlit as st
 
 from core import store
+from core.audit.findings import Audit
 from core.batch import Batch
 from core.experiments.design import Experiment
 from core.live import LiveRun, Snapshot
 from core.messages import LabError, Message
 from core.settings import Settings
+from core.task import Task
 from core.texts import Language, text
 from core.trace import Run
 from ui.cookie import COOKIE, is_id, new_id
@@ -35,6 +38,10 @@ class Visitor:
     guesses: dict[str, str] = field(default_factory=dict)
     fields: dict[str, object] = field(default_factory=dict)
     batches: dict[Experiment, Batch] = field(default_factory=dict)  # oldest first
+    paths: dict[str, LiveRun] = field(default_factory=dict)  # their own steps, by the question
+    audit: Audit | None = None  # of the log that they pasted
+    indexing: tuple[object, Task[Any]] | None = None  # what is being indexed, and the work
+    fetching: Task[None] | None = None  # the book's reports
 
     @property
     def running(self) -> bool:
@@ -58,6 +65,13 @@ class Visitor:
             older = list(self.batches)[:-1]
             del self.batches[min(older, key=lambda experiment: len(experiment.takes()))]
         batch.start(settings, questions)
+
+    def stop_indexing(self) -> None:
+        """Before a source changes: the task would otherwise build an index of a deleted file."""
+        if self.indexing:
+            self.indexing[1].cancel()
+            self.indexing[1].wait()
+        self.indexing = None
 
     def drop_batch(self, experiment: Experiment) -> None:
         self.batches.pop(experiment, None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from core.experiments import cot, descriptions, plain_vs_agent, temperature
+from core.experiments import cot, descriptions, faults, paths, plain_vs_agent, temperature
 from core.experiments.design import Experiment
 from core.texts import Language
 
@@ -25,6 +25,8 @@ def to_record(language: Language, *, whole_sets: bool = False) -> list[Experimen
         descriptions.opening(language),
         temperature.samples(language),
         plain_vs_agent.opening(language),
+        paths.model_paths(language),
+        *(faults.pair(language, name) for name in (*faults.SWITCHES, faults.MYSTERY)),
     ]
     names = EXPERIMENTS if language == "en" or whole_sets else ALSO_IN_KOREAN
     return [*openings, *(EXPERIMENTS[name](language) for name in names)]

@@ -59,9 +59,6 @@ class Descriptions(Experiment):
             return new_spec(question, settings, tools=tools)
         return with_probe(first_step_spec(question, settings, tools, with_input=False))
 
-    def calls(self, spec: RunSpec | None) -> tuple[int, int]:
-        return (2, spec.max_steps + 1) if spec and spec.strategy == "react" else (2, 2)
-
     def pairs(self) -> list[tuple[str, str]]:
         if self.conditions == CROSSED:  # both changes; the description alone; the name alone
             others = (PRECISE, "neutral_precise_japan_first", "telling_vague_japan_first")

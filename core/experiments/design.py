@@ -57,6 +57,8 @@ class Experiment(ABC):
 
     def calls(self, spec: RunSpec | None) -> tuple[int, int]:
         """The fewest and the most requests that a run makes, retries apart."""
+        if spec and spec.strategy == "react":
+            return 2, spec.max_steps + 1
         count = 2 if spec and spec.probe else 1
         return count, count
 

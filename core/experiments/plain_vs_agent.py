@@ -55,22 +55,27 @@ class PlainOrAgent(Experiment):
         as_many = {"k": len(passages(agent)) or spec.search.k, "min_share": 0}
         return spec.model_copy(update={"search": spec.search.model_copy(update=as_many)})
 
-    def calls(self, spec: RunSpec | None) -> tuple[int, int]:
-        return (2, spec.max_steps + 1) if spec and spec.strategy == "react" else (1, 1)
-
     def wanted(self, question: str) -> str:
-        count = len(asked_facts(question))
-        return f"{count} of {count}" if count else DECLINED
+        return whole_answer(question)
 
     def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
-        """Right is every asked fact; or, where the reports have none, an answer that says so."""
-        answer, facts = runs[0].answer, asked_facts(question)
-        if answer is None:
-            return Verdict("broken")
-        found = sum(fact.is_in(answer, self.language) for fact in facts)
-        declined = DECLINED if DECLINES.search(answer) else CLAIMED
-        read = f"{found} of {len(facts)}" if facts else declined
-        return Verdict("right" if read == self.wanted(question) else "wrong", read)
+        return grade_answer(runs[0], question)
+
+
+def whole_answer(question: str) -> str:
+    count = len(asked_facts(question))
+    return f"{count} of {count}" if count else DECLINED
+
+
+def grade_answer(run: Run, question: str) -> Verdict:
+    """Right is every asked fact; or, where the reports have none, an answer that says so."""
+    if run.answer is None:
+        return Verdict("broken")
+    facts = asked_facts(question)
+    found = sum(fact.is_in(run.answer, run.spec.language) for fact in facts)
+    declined = DECLINED if DECLINES.search(run.answer) else CLAIMED
+    read = f"{found} of {len(facts)}" if facts else declined
+    return Verdict("right" if read == whole_answer(question) else "wrong", read)
 
 
 def asked_facts(question: str) -> tuple[Fact, ...]:

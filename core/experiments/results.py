@@ -139,7 +139,7 @@ def recorded(experiment: Experiment) -> Results:
 
 def cost_of(*runs: Run) -> Cost:
     """The time is the model's and the searches', without any loading or queueing."""
-    calls = [call for run in runs for call in run.calls if call.finish_reason]
+    calls = [call for run in runs for call in run.calls if call.sent and call.finish_reason]
     counted = all(call.input_tokens is not None for call in calls)
     searches = sum(event.seconds or 0 for run in runs for event in run.events)
     return Cost(

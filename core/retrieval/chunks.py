@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from core.messages import BadInputError, Progress, quietly
+from core.messages import Progress, message, quietly
 from core.paths import data_folder, write_whole
-from core.retrieval.library import find_document, is_pdf
+from core.retrieval.library import is_pdf, pages_of
 from core.retrieval.samples import SAMPLES
 from core.texts import Language
 from core.trace import Document, Record, SearchSpec
@@ -28,11 +28,16 @@ class Chunks(Record):
     empty_pages: tuple[int, ...]
 
 
+def hash_prefix(document: Document) -> str:
+    return document.sha256[:20]
+
+
 def chunks_name(document: Document, search: SearchSpec) -> str:
     """All that decides the chunks. The file's name is not part of it."""
     kind = "pdf" if is_pdf(document.file) else "text"
     sizes = f"{search.chunk_tokens}-{search.korean_chunk_tokens}"
-    return f"{document.sha256[:20]}-{kind}-{sizes}-v{CHUNKS_FORMAT}"
+    sizes += f"-{search.overlap_tokens}" if search.overlap_tokens else ""
+    return f"{hash_prefix(document)}-{kind}-{sizes}-v{CHUNKS_FORMAT}"
 
 
 def shipped_chunks(document: Document, search: SearchSpec) -> Path:
@@ -48,12 +53,13 @@ def chunks_of(document: Document, search: SearchSpec, progress: Progress = quiet
     return Chunks.model_validate_json(path.read_bytes())
 
 
-def cut(document: Document, search: SearchSpec, progress: Progress = quietly) -> Chunks:
-    # Imported here, so that reading shipped chunks loads neither PyMuPDF nor LangChain.
-    from core.retrieval.load import load_pages
-    from core.retrieval.split import split_pages
+def delete_chunks(document: Document) -> None:
+    for path in data_folder("chunks").glob(f"{hash_prefix(document)}-*"):
+        path.unlink(missing_ok=True)
 
-    path = find_document(document)
-    if not path:
-        raise BadInputError("no_file", file=document.file)
-    return split_pages(load_pages(path.read_bytes(), document.file), search, progress)
+
+def cut(document: Document, search: SearchSpec, progress: Progress = quietly) -> Chunks:
+    from core.retrieval.split import split_pages  # Shipped chunks are read without LangChain.
+
+    progress(message("doing.cutting", file=document.file), None)
+    return split_pages(pages_of(document), search, progress)

@@ -52,6 +52,12 @@ class KeywordIndex:
         self.bm25 = bm25s.BM25()
         self.bm25.index([terms(text) or ["_"] for text in texts], show_progress=False)
 
+    def shares_a_word(self, query: str) -> bool:
+        """One Korean syllable of a longer word is not a word: nearly any text has it."""
+        words = [terms(word) for word in query.split()]
+        wanted = (t for word in words for t in word if len(t) > 1 or len(word) == 1)
+        return any(term in self.bm25.vocab_dict for term in wanted)
+
     def scores(self, query: str) -> NDArray[np.float64]:
         """A score for each text: 1 for the best match, 0 for no shared word."""
         wanted = terms(query)

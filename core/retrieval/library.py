@@ -5,46 +5,87 @@ import unicodedata
 from pathlib import Path
 
 from core.messages import BadInputError
-from core.paths import data_folder, home, write_whole
+from core.paths import home, write_whole
 from core.retrieval.samples import sample_paths
 from core.trace import Document
 
 MAX_MEGABYTES = 50
 SUFFIXES = (".pdf", ".txt", ".md", ".markdown")
+# Commands' files, and visitors' uploads, which can be deleted.
+COMMANDS, UPLOADS = "documents", "uploads"
 
 
 def add_document(path: Path) -> Document:
     """Check a user's file and keep a copy, so that a run's passages can open their page later."""
     from core.retrieval.load import load_pages
 
-    name = unicodedata.normalize("NFC", path.name.encode(errors="replace").decode())
-    try:
-        if not path.is_file():
-            raise BadInputError("no_file", file=name)
-        if path.suffix.lower() not in SUFFIXES:
-            raise BadInputError("file_type", file=name)
-        if path.stat().st_size > MAX_MEGABYTES * 2**20:
-            raise BadInputError("file_too_large", file=name, limit=MAX_MEGABYTES)
-        data = path.read_bytes()
-    except OSError as error:
-        raise BadInputError("unreadable_file", file=name, cause=error.strerror) from None
-
-    document = Document(file=name, sha256=hashlib.sha256(data).hexdigest())
-    if not find_document(document):
+    data, name = read_file(path, MAX_MEGABYTES)
+    document = identify(data, name)
+    if not is_shared(document):
         load_pages(data, name)
-        data_folder("documents")
-        write_whole(_copy_of(document), data)
+        keep_copy(document, data, COMMANDS)
     return document
 
 
+def read_file(path: Path, megabytes: int) -> tuple[bytes, str]:
+    """A user's file, and its name."""
+    name = clean_name(path.name)
+    try:
+        if not path.is_file():
+            raise BadInputError("no_file", file=name)
+        check_size(name, path.stat().st_size, megabytes)
+        return path.read_bytes(), name
+    except OSError as error:
+        raise BadInputError("unreadable_file", file=name, cause=error.strerror) from None
+
+
+def pages_of(document: Document) -> list[str]:
+    from core.retrieval.load import load_pages  # PyMuPDF is slow to import.
+
+    path = find_document(document)
+    if not path:
+        raise BadInputError("no_file", file=document.file)
+    return load_pages(path.read_bytes(), document.file)
+
+
+def whole_text(document: Document) -> str:
+    return "\n".join(pages_of(document))
+
+
+def clean_name(name: str) -> str:
+    return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
+
+
+def check_size(name: str, size: int, megabytes: int = MAX_MEGABYTES) -> None:
+    if size > megabytes * 2**20:
+        raise BadInputError("file_too_large", file=name, limit=megabytes)
+
+
+def identify(data: bytes, name: str) -> Document:
+    if not name.lower().endswith(SUFFIXES):
+        raise BadInputError("file_type", file=name)
+    return Document(file=name, sha256=hashlib.sha256(data).hexdigest())
+
+
+def keep_copy(document: Document, data: bytes, shelf: str) -> None:
+    path = copy_of(document, shelf)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(path, data)
+
+
 def find_document(document: Document) -> Path | None:
-    path = sample_paths().get(document.sha256) or _copy_of(document)
-    return path if path.exists() else None
+    copies = (copy_of(document, shelf) for shelf in (COMMANDS, UPLOADS))
+    return sample_paths().get(document.sha256) or next((p for p in copies if p.exists()), None)
+
+
+def is_shared(document: Document) -> bool:
+    """A sample or a command's file, which belongs to no visitor."""
+    return document.sha256 in sample_paths() or copy_of(document, COMMANDS).exists()
 
 
 def is_pdf(name: str) -> bool:
     return name.lower().endswith(".pdf")
 
 
-def _copy_of(document: Document) -> Path:
-    return home() / "documents" / (document.sha256 + (".pdf" if is_pdf(document.file) else ".txt"))
+def copy_of(document: Document, shelf: str) -> Path:
+    return home() / shelf / (document.sha256 + (".pdf" if is_pdf(document.file) else ".txt"))

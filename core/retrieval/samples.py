@@ -1,4 +1,4 @@
-"""The two sample reports, which ship as PDFs and as ready-made chunks, and a news file."""
+"""The two sample reports and the lessons' short files. All ship as ready-made chunks too."""
 
 import hashlib
 from collections.abc import Sequence
@@ -13,7 +13,10 @@ SAMPLES = ASSETS / "samples"
 SAMPLE_NAMES = ("japan_ict", "usa_ict")
 NEWS = "news_search"
 SOURCES = (*SAMPLE_NAMES, NEWS)
+KITCHEN = ("cookbook", "kitchen")
+TAMPERED_NEWS = "tampered_news"
 FILES = {name: f"{name}.pdf" for name in SAMPLE_NAMES} | {NEWS: "news.md"}
+FILES |= {name: f"{name}.md" for name in (*KITCHEN, TAMPERED_NEWS)}
 SOURCE_BY_FILE = {file: name for name, file in FILES.items()}
 
 
@@ -57,6 +60,6 @@ def sample_paths() -> dict[str, Path]:
     """Each sample by its hash."""
     return {
         sample_document(name, language).sha256: sample_file(name, language)
-        for name in SOURCES
+        for name in FILES
         for language in LANGUAGES
     }

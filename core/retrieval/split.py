@@ -12,7 +12,7 @@ from tiktoken_ext.openai_public import r50k_pat_str
 
 from core.downloads import download
 from core.hub import GPT2_VOCABULARY
-from core.messages import Progress
+from core.messages import Progress, message
 from core.retrieval.chunks import Chunk, Chunks
 from core.texts import language_of
 from core.trace import SearchSpec
@@ -37,11 +37,12 @@ def split_pages(pages: list[str], search: SearchSpec, progress: Progress) -> Chu
         SEPARATORS,
         is_separator_regex=True,
         chunk_size=search.korean_chunk_tokens if language == "ko" else search.chunk_tokens,
-        chunk_overlap=0,
+        chunk_overlap=search.overlap_tokens,
         length_function=lambda text: len(gpt2.encode_ordinary(text)),
     )
     chunks = []
     for number, page in enumerate(pages, start=1):
+        progress(message("doing.chunking"), (number - 1) / len(pages))
         page = HEADING.sub(r"\1 \n", page)  # Of the same length, so positions stay true.
         start = 0
         for piece in splitter.split_text(page):
@@ -49,7 +50,7 @@ def split_pages(pages: list[str], search: SearchSpec, progress: Progress) -> Chu
             # A heading keeps its line. Other line ends are only where the paper ended.
             text = "\n".join(" ".join(part.split()) for part in piece.split(" \n"))
             chunks.append(Chunk(page=number, start=start, text=text))
-            start += len(piece)
+            start += 1 if search.overlap_tokens else len(piece)
     return Chunks(
         language=language,
         title=title_of(pages),

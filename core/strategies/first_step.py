@@ -5,16 +5,15 @@ from collections.abc import Mapping
 from langchain.tools import BaseTool
 
 from core.callbacks import report
-from core.models.chat import ChatModel
 from core.prompts import fill
 from core.strategies.parsing import parse_turn
-from core.strategies.react import read
+from core.strategies.script import ScriptedModel, read
 from core.trace import INPUT_LABEL, Ending, RunSpec
 
 
-def first_step(spec: RunSpec, model: ChatModel, tools: Mapping[str, BaseTool]) -> Ending:
+def first_step(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseTool]) -> Ending:
     prompt, names = fill(spec), [tool.name for tool in spec.tools]
-    reply = model.reply(prompt)
+    reply = model.real.reply(prompt)
     # Where the stop sequence cut the reply before its input, the missing input is no mistake.
     completed = parse_turn(f"{reply.text}{INPUT_LABEL}: -", names)
     if INPUT_LABEL in spec.stop and completed.input == "-" and not reply.cut_off:
@@ -25,5 +24,5 @@ def first_step(spec: RunSpec, model: ChatModel, tools: Mapping[str, BaseTool]) -
     else:
         answered = read(reply, names).kind == "final"
     if spec.probe:
-        model.probe(prompt, spec.probe)
+        model.real.probe(prompt, spec.probe)
     return "answered" if answered else "first_step"

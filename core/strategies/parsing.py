@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.strategies.labels import Section, split_sections
+from core.trace import Event
 
 # Each has a correction in assets/<language>/prompts/corrections.toml.
 Mistake = Literal[
@@ -30,6 +31,7 @@ class Turn:
     mistake: Mistake | None = None
     written: str = ""  # the Action lines that could not be used
     invented: str = ""  # what the model wrote past its turn
+    observation: Event | None = None  # if a script gives the Action's result
 
     def for_scratchpad(self) -> str:
         """The turn in the standard form, without anything invented."""

@@ -4,23 +4,25 @@ from collections.abc import Mapping
 
 from langchain.tools import BaseTool
 
-from core.callbacks import report
-from core.models.chat import ChatModel
+from core.callbacks import replay, report
 from core.prompts import fill
 from core.strategies.labels import without_reasoning
+from core.strategies.script import ScriptedModel
 from core.tools.calling import use_tool
-from core.trace import Ending, RunSpec
+from core.trace import Ending, Event, RunSpec
 
 
-def plain(spec: RunSpec, model: ChatModel, tools: Mapping[str, BaseTool]) -> Ending:
+def plain(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseTool]) -> Ending:
     found: list[str] = []
-    for name, tool in tools.items():
+    for name in tools:
         if len(found) == spec.max_steps:
             return "step_limit"
-        report("action", "code", spec.question, tool=name)
-        found.append(use_tool(tool, spec.question))
+        action = Event(kind="action", author="code", text=spec.question, tool=name)
+        action = model.next_line("action") or action
+        replay(action)
+        found.append(use_tool(tools[str(action.tool)], action.text, model.next_line("observation")))
 
-    reply = model.reply(fill(spec, context="\n\n".join(found)))
+    reply = model.real.reply(fill(spec, context="\n\n".join(found)))
     answer = without_reasoning(reply.text)
     if reply.cut_off or not answer:
         report("unreadable", "model", reply.text)

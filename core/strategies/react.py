@@ -5,22 +5,21 @@ from collections.abc import Mapping
 from langchain.tools import BaseTool
 
 from core.callbacks import report
-from core.models.chat import ChatModel, Reply
 from core.prompts import Step, fill
-from core.strategies.parsing import Turn, parse_turn
+from core.strategies.script import ScriptedModel
 from core.tools.calling import use_tool
 from core.trace import Ending, RunSpec
 
 MAX_BAD_REPLIES = 3
 
 
-def react(spec: RunSpec, model: ChatModel, tools: Mapping[str, BaseTool]) -> Ending:
+def react(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseTool]) -> Ending:
     scratchpad: list[Step] = []  # the agent's only memory
-    done: set[tuple[str, str]] = set()
+    done: list[tuple[str, str]] = []
     bad_replies, asked_to_answer = 0, False
 
     while True:
-        turn = read(model.reply(fill(spec, scratchpad)), list(tools))  # Thought
+        turn = model.take_turn(fill(spec, scratchpad if spec.scratchpad else []))  # Thought
         if turn.kind == "final":
             return "answered"
 
@@ -29,39 +28,20 @@ def react(spec: RunSpec, model: ChatModel, tools: Mapping[str, BaseTool]) -> End
             bad_replies = 0
             if asked_to_answer:
                 return "repeated"
-            if action in done:
+            if action in done and spec.repeat_guard:
                 observation, asked_to_answer = correct(spec, "repeated"), True
             elif len(done) == spec.max_steps:
                 return "step_limit"
-            else:
-                observation = use_tool(tools[turn.tool], turn.input)  # Observation
-                done.add(action)
+            else:  # Observation
+                observation = use_tool(tools[turn.tool], turn.input, turn.observation)
+                done.append(action)
         else:
             bad_replies += 1
-            if bad_replies == MAX_BAD_REPLIES:
+            if bad_replies == MAX_BAD_REPLIES or not spec.corrects:
                 return "format_limit"
             observation = correct(spec, str(turn.mistake))
 
         scratchpad.append(Step(turn.for_scratchpad(), observation, len(done)))
-
-
-def read(reply: Reply, tool_names: list[str]) -> Turn:
-    """Parse a reply, and report its parts as the model's."""
-    turn = parse_turn(reply.text, tool_names)
-    if reply.cut_off and not (turn.kind == "action" and turn.invented):
-        turn = Turn("error", mistake="cut_off")  # Half an input or answer is not one.
-    if turn.kind == "error":
-        report("unreadable", "model", reply.text)
-        return turn
-    if turn.thought:
-        report("thought", "model", turn.thought)
-    if turn.input:
-        report("action", "model", turn.input, tool=turn.tool)
-    if turn.invented:
-        report("invented", "model", turn.invented)
-    if turn.answer:
-        report("answer", "model", turn.answer)
-    return turn
 
 
 def correct(spec: RunSpec, mistake: str) -> str:

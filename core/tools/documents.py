@@ -21,6 +21,6 @@ def document_tool(
         open_retriever(tool.document, search, endpoint, progress, tool.more_documents),
         name=tool.name,
         description=tool.description,
-        document_prompt=PASSAGE,
+        document_prompt=PASSAGE if tool.names_sources else None,
         response_format="content_and_artifact",
     )

@@ -27,6 +27,11 @@ def slider(label: str, name: str, highest: float, default: float) -> float:
     return float(st.slider(label, 0.0, highest, step=0.1, format="%.1f", **_kept(name, default)))
 
 
+def whole_number(label: str, name: str, choices: range, default: int) -> int:
+    limits = {"min_value": choices[0], "max_value": choices[-1], "step": choices.step}
+    return int(st.number_input(label, **limits, **_kept(name, default)))
+
+
 def one_of(label: str, name: str, options: Mapping[str, str], default: str = "") -> str:
     kept = _kept(name, default or next(iter(options)), options)
     return str(st.selectbox(label, list(options), format_func=options.__getitem__, **kept))

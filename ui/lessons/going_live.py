@@ -1,19 +1,16 @@
 """The buttons that start, stop and resume a batch on the visitor's own model."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 import streamlit as st
 
 from core.batch import Batch
-from core.doctor import model_bytes_missing
 from core.experiments.design import Experiment
-from core.hub import EMBEDDERS, size_in_words
 from core.messages import LabError
 from core.recorder import fresh_runs
-from core.settings import BUILTIN, Settings
 from ui.following import keep_drawing
 from ui.html import alert, draw, tag
+from ui.launching import with_download, without_downloads
 from ui.sidebar import current_settings
 from ui.status import draw_status
 from ui.visitor import say, t, visitor
@@ -38,7 +35,7 @@ def live_buttons(
             st.rerun()
         return
     try:
-        settings = _settings_for(experiment)
+        settings = without_downloads(current_settings(), experiment.language)
         # Runs of two models must never end up in one batch.
         if not (batch and batch.can_resume_on(settings) and batch.missing()):
             batch = Batch(experiment, fresh_runs(experiment, settings) if reuse_recordings else {})
@@ -48,8 +45,7 @@ def live_buttons(
         return
 
     resumes = batch is me.batches.get(experiment) and not reuse_recordings
-    if missing := model_bytes_missing(settings):
-        label = t("batch.download", label=label, size=size_in_words(missing))
+    label = with_download(label, settings)
     if st.button(t("batch.resume") if resumes else label, f"run-{key}", icon=":material/bolt:"):
         me.start_batch(batch, settings, questions)
         st.rerun()
@@ -88,10 +84,3 @@ def follow_batch(experiment: Experiment) -> None:
                 draw_status(live.snapshot)
 
     keep_drawing(done, look, paint, moving=True, poll_seconds=POLL_SECONDS)
-
-
-def _settings_for(experiment: Experiment) -> Settings:
-    """Nothing is downloaded unasked, so without the embedder the search is by keywords."""
-    settings = current_settings()
-    lacks = settings.embeddings == BUILTIN and EMBEDDERS[experiment.language].bytes_missing()
-    return replace(settings, embeddings="") if lacks else settings

@@ -1,7 +1,6 @@
 """The shape of a lesson: predict, watch and try, understand."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import streamlit as st
 
@@ -25,7 +24,6 @@ def choose_screen(lesson: str, screens: Sequence[str]) -> str:
     if st.query_params.get("screen", screens[0]) != screen:
         st.query_params["screen"] = screen
 
-    st.html(Path(__file__).with_name("style.css"))
     st.title(t(f"{lesson}.title"), anchor=False)
     names = {name: f"{n}. {t(f'screen.{name}')}" for n, name in enumerate(screens, start=1)}
     key = f"screen-{lesson}-{me.language}"
@@ -42,15 +40,15 @@ def choose_screen(lesson: str, screens: Sequence[str]) -> str:
     return screen
 
 
-def next_button(screen: str, screens: Sequence[str], page: str) -> None:
+def next_button(screen: str, screens: Sequence[str], page: str, *, main: bool = True) -> None:
     """To the next screen, and from the last one to the next page."""
     if screen == "predict":  # Its guesses are its buttons.
         return
     following = screens[screens.index(screen) + 1 :]
     if following:
-        forward(t(f"screen.{following[0]}"), "next-screen", lambda: _show(following[0]))
+        forward(t(f"screen.{following[0]}"), "next-screen", lambda: _show(following[0]), main=main)
     else:
-        next_page(page)
+        next_page(page, main=main)
 
 
 def predict(lesson: str, pair: Experiment, setups: Sequence[str]) -> None:

@@ -31,11 +31,14 @@ class SideBySide:
     lesson: str | None = None  # if these are the runs that the learner guessed about
     notes: Sequence[str] = ("", "")  # what differs, under each column's heading
     tell: Callable[[Sequence[Card]], Html] = story
+    says_who_won: bool = True
 
     def __post_init__(self) -> None:
         self.batch = visitor().batches.get(self.pair)
         self.recordings = recorded(self.pair)
         self.takes = self.pair.takes()
+        # Experiments may share a recording, so a take need not have its condition's name.
+        self.conditions = dict(zip(self.takes, self.pair.conditions, strict=True))
 
     def draw(self) -> Results | None:
         """Returns the results once both runs have been shown to their end."""
@@ -54,7 +57,7 @@ class SideBySide:
         results = self._results()
         if moving or not results.is_whole:
             return None
-        if self.pair.wanted(self.pair.questions[0]):
+        if self.says_who_won and self.pair.wanted(self.pair.questions[0]):
             reveal(results, self.lesson)
         return results
 
@@ -79,7 +82,7 @@ class SideBySide:
         run = self.recordings.runs[take]
         beat = beat_to_last(run, min(SECONDS_A_CARD * len(run.events), MOST_SECONDS))
         fresh = Player(playing=True, since=time.monotonic(), beat=beat)
-        player = visitor().players.setdefault(f"pair-{run.id}", fresh)
+        player = visitor().players.setdefault(f"{self.pair.conditions}-{run.id}", fresh)
         player.advance(run, time.monotonic())
         return player
 
@@ -102,7 +105,7 @@ class SideBySide:
     def _columns(self) -> Html:
         results, columns = self._results(), []
         for letter, take, note in zip("AB", self.takes, self.notes, strict=True):
-            title = tag("h2", "", f"{letter}. {label(take.condition, visitor().language)}")
+            title = tag("h2", "", f"{letter}. {label(self.conditions[take], visitor().language)}")
             body = self._live(take, results) if self.batch else self._replay(take)
             columns.append(tag("section", "side", title, tag("p", "note-line", note), *body))
         origin = ""
@@ -142,7 +145,10 @@ class SideBySide:
         return [self._scrolling(cards), *self._ending(take, results)]
 
     def _ending(self, take: Take, results: Results) -> list[Html]:
-        run, verdict = results.runs[take], results.cells[take.condition, take.question].verdict
+        run, verdict = (
+            results.runs[take],
+            results.cells[self.conditions[take], take.question].verdict,
+        )
         failed = run.ending not in ("answered", "first_step")
         reason = [tag("p", "miss", say(run.reason))] if failed else []
         if verdict.outcome == "error":

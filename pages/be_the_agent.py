@@ -1,0 +1,31 @@
+"""Be the agent: take the model's place in the loop."""
+
+import streamlit as st
+
+from core.experiments.paths import QUESTIONS, model_paths
+from ui.html import draw, tag
+from ui.lessons import outline
+from ui.practice.own_path import OwnPath
+from ui.visitor import t, visitor
+
+paths = model_paths(visitor().language)
+question = outline.choose_screen("path", QUESTIONS)
+draw(tag("p", "", t(f"path.about_{question}")), outline.question_line(paths.wording(question)))
+
+path = OwnPath(paths, question)
+if path.run.ending == "awaiting_learner":
+    seen, step = st.columns([3, 2], gap="medium")
+    with seen.container(gap="xsmall"):
+        path.draw_prompt()
+    with step.container(gap="xsmall"):
+        path.draw_form()
+else:
+    path.draw_comparison()
+
+with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+    if path.run.ending == "awaiting_learner":
+        path.draw_buttons()
+        outline.next_button(question, QUESTIONS, "break_it", main=False)
+    else:
+        outline.next_button(question, QUESTIONS, "break_it")
+        path.draw_buttons()

@@ -1,0 +1,33 @@
+"""Your documents: from a learner's own files to an agent that searches them."""
+
+from core import store
+from ui.html import alert, draw, tag
+from ui.lessons import outline
+from ui.practice import indexing, own_agent
+from ui.practice.sources import add_files, describe_sources
+from ui.sidebar import current_settings
+from ui.visitor import t, visitor
+
+SCREENS = ("files", "chunks", "agent")
+
+screen = outline.choose_screen("own", SCREENS)
+sources = store.list_sources(visitor().id)
+draw(tag("p", "", t(f"own.about_{screen}")))
+
+if screen == "files":
+    add_files()
+    describe_sources(sources)
+elif not sources:
+    alert("note", t("own.none_yet"))
+else:
+    settings = current_settings()
+    search = indexing.choose_search(sources, settings)
+    retrievers = search and indexing.indexed(sources, search, settings)
+    if retrievers and screen == "chunks":
+        indexing.draw_chunks_and_search(retrievers)
+    if search and screen == "agent":
+        if retrievers:
+            own_agent.ask_own_agent(sources, search, settings, retrievers)
+        own_agent.offer_script(sources, search, settings)
+
+outline.next_button(screen, SCREENS, "review")

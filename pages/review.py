@@ -1,0 +1,28 @@
+"""Review: test yourself, look things up, and carry the chapter's code over to today."""
+
+from core import store
+from ui.lessons import outline
+from ui.practice import reference, review
+from ui.visitor import visitor
+
+WITH_PROGRESS = {
+    "quiz": review.quiz,
+    "flashcards": review.flashcards,
+    "checklist": review.checklist,
+}
+TO_READ = {
+    "exercises": reference.exercises,
+    "glossary": reference.glossary,
+    "today": reference.from_the_book_to_today,
+    "beyond": reference.beyond,
+}
+SCREENS = (*WITH_PROGRESS, *TO_READ)
+
+screen = outline.choose_screen("review", SCREENS)
+if screen in WITH_PROGRESS:
+    progress = store.load_progress(visitor().id)
+    WITH_PROGRESS[screen](progress)
+    review.draw_progress(progress)
+else:
+    TO_READ[screen]()
+outline.next_button(screen, SCREENS, "start")

@@ -1,0 +1,40 @@
+"""Starts a live run from any page, and shows it on the trace page."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core import runner
+from core.doctor import model_bytes_missing
+from core.hub import EMBEDDERS, size_in_words
+from core.settings import BUILTIN, Settings
+from core.texts import Language
+from core.trace import Event, RunSpec
+from ui.player import Player
+from ui.shell import PAGES
+from ui.visitor import t, visitor
+
+
+def launch(spec: RunSpec, settings: Settings, original: tuple[Event, ...] = ()) -> None:
+    """A visitor has one live run at a time."""
+    me = visitor()
+    if me.live:
+        runner.stop(me.live)
+    me.live = runner.start(spec, settings, me.save, original)
+    me.viewing = me.live.snapshot.run.id
+    me.players[me.viewing] = Player(playing=True, following=True)
+    for dialog in ("asking", "forking"):
+        st.session_state.pop(dialog, None)
+    st.switch_page(PAGES["trace"], query_params={"run": me.viewing})
+
+
+def with_download(label: str, settings: Settings) -> str:
+    """A button that would fetch the built-in model says so."""
+    missing = model_bytes_missing(settings)
+    return t("batch.download", label=label, size=size_in_words(missing)) if missing else label
+
+
+def without_downloads(settings: Settings, language: Language) -> Settings:
+    """The embedder is never fetched unasked. Without it, the search is by keywords."""
+    lacks = settings.embeddings == BUILTIN and EMBEDDERS[language].bytes_missing()
+    return replace(settings, embeddings="") if lacks else settings
