@@ -7,31 +7,47 @@ from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.runnables import RunnableLambda
 from langsmith import tracing_context
 
+from core.downloads import download
+from core.hub import EMBEDDERS
 from core.messages import Progress, message, quietly
 from core.models.chat import ChatModel
 from core.settings import Endpoint
+from core.strategies.critic import judge, with_critic
 from core.strategies.first_step import first_step
 from core.strategies.plain import plain
 from core.strategies.react import react
 from core.strategies.script import AwaitingLearnerError, ScriptedModel
-from core.tools.documents import document_tool
+from core.tools.building import build_tool
 from core.trace import Ending, RunSpec, Strategy
 
 Tools = Mapping[str, BaseTool]
+
+
+def _tool_calling(spec: RunSpec, model: ScriptedModel, tools: Tools) -> Ending:
+    from core.strategies.tool_calling import tool_calling  # Only this strategy loads LangGraph.
+
+    return tool_calling(spec, model, tools)
+
+
 STRATEGIES: dict[Strategy, Callable[[RunSpec, ScriptedModel, Tools], Ending]] = {
     "react": react,
     "first_step": first_step,
     "plain": plain,
     "solve": plain,  # with no tools to search
+    "tool-calling": _tool_calling,
+    "judge": judge,
 }
 
 
 def build_tools(spec: RunSpec, endpoint: Endpoint | None, progress: Progress = quietly) -> Tools:
     if spec.strategy == "first_step":
         return {}
-    if spec.tools and not spec.search.embeddings:
+    searches = any(tool.document and not tool.document.is_table for tool in spec.tools)
+    if (searches or spec.mode == "shortlist") and not spec.search.embeddings:
         progress(message("notice.keywords_only"), None)
-    return {tool.name: document_tool(tool, spec.search, endpoint, progress) for tool in spec.tools}
+    elif spec.mode == "shortlist":
+        download(EMBEDDERS[spec.language], progress)
+    return {tool.name: build_tool(tool, spec, endpoint, progress) for tool in spec.tools}
 
 
 def run_agent(
@@ -39,9 +55,14 @@ def run_agent(
 ) -> Ending:
     """Without a model, the run goes as far as its script and then waits for the learner."""
 
+    def one_try(spec: RunSpec) -> Ending:
+        return STRATEGIES[spec.strategy](spec, ScriptedModel(spec, model), tools)
+
     def strategy(spec: RunSpec) -> Ending:
         try:
-            return STRATEGIES[spec.strategy](spec, ScriptedModel(spec, model), tools)
+            if spec.critic and spec.strategy != "judge":
+                return with_critic(spec, ScriptedModel(spec, model), one_try)
+            return one_try(spec)
         except AwaitingLearnerError:
             return "awaiting_learner"
 

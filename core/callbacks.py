@@ -14,7 +14,7 @@ from langchain_core.outputs import ChatGeneration, LLMResult
 from core.live import LiveRun, RunEndedError
 from core.messages import Message
 from core.probabilities import keep_token
-from core.trace import Author, Event, EventKind, ModelCall, Passage, notice
+from core.trace import Author, Event, EventKind, ModelCall, Passage, SentCall, notice
 
 # LangChain logs each exception of a handler before it raises it, but a stopped run is no error.
 logging.getLogger("langchain_core.callbacks.manager").addFilter(
@@ -39,6 +39,14 @@ def begin_step(unsent: ModelCall | None) -> None:
 
 def notify(message: Message) -> None:
     dispatch_custom_event("event", notice(message))
+
+
+def sent_calls(reply: AIMessage) -> tuple[SentCall, ...]:
+    """LangChain's own `tool_calls` complete arguments that were cut off, and so hide the fault."""
+    return tuple(
+        SentCall(id=call["id"] or "", name=call["name"] or "", arguments=call["args"] or "")
+        for call in reply.additional_kwargs.get("sent_calls", ())
+    )
 
 
 class TraceHandler(BaseCallbackHandler):
@@ -67,6 +75,7 @@ class TraceHandler(BaseCallbackHandler):
         logprobs = reply.response_metadata.get("logprobs") or {}
         self._write(
             reply=str(reply.text),
+            tool_calls=sent_calls(reply),
             reasoning=reply.additional_kwargs.get("reasoning_content", ""),
             finish_reason=reply.response_metadata.get("finish_reason"),
             input_tokens=usage.get("input_tokens"),

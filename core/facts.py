@@ -1,13 +1,23 @@
 """The sample questions, the facts that each one needs, and where a run found them."""
 
+import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable
+from decimal import Decimal
 from functools import cache
+from typing import Any
 
 from core.paths import ASSETS
 from core.texts import Language
 from core.trace import Event, Record
+
+# Not the digits of an id, such as P0003 or Q3.
+NUMBER = re.compile(r"(?<![A-Za-z0-9])[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?")
+
+
+def numbers_in(text: str) -> set[Decimal]:
+    return {Decimal(number.replace(",", "")) for number in NUMBER.findall(text)}
 
 
 def mentions(text: str, spellings: Iterable[str]) -> bool:
@@ -22,11 +32,12 @@ def mentions(text: str, spellings: Iterable[str]) -> bool:
 class Fact(Record):
     label: dict[Language, str]
     tool: str
-    page: int
-    words: dict[Language, list[str]]
+    page: int = 1
+    words: dict[Language, list[str]] = {}
+    number: int | None = None  # As a word, 3 would be found in 30.
 
     def is_in(self, text: str, language: Language) -> bool:
-        return mentions(text, self.words[language])
+        return mentions(text, self.words.get(language, ())) or self.number in numbers_in(text)
 
     def is_found_by(self, event: Event, language: Language) -> bool:
         """Only the right tool's Observation finds a fact: both reports name Samsung."""
@@ -43,5 +54,10 @@ class Question(Record):
 
 @cache
 def questions() -> dict[str, Question]:
-    bank = tomllib.loads((ASSETS / "questions" / "reports.toml").read_text(encoding="utf-8"))
-    return {entry["id"]: Question.model_validate(entry) for entry in bank["question"]}
+    entries = (entry for name in ("reports", "company") for entry in read_bank(name)["question"])
+    return {entry["id"]: Question.model_validate(entry) for entry in entries}
+
+
+@cache
+def read_bank(name: str) -> dict[str, Any]:
+    return tomllib.loads((ASSETS / "questions" / f"{name}.toml").read_text(encoding="utf-8"))

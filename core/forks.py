@@ -53,7 +53,10 @@ def hand_over(run: Run, settings: Settings) -> RunSpec:
 
 def _going_on(spec: RunSpec, events: Sequence[Event], settings: Settings) -> RunSpec:
     """All stays as it was, but for the model: it is the one that the learner has now."""
-    script, names = script_of(events), [tool.name for tool in spec.tools]
+    # The tries that a critic sent back are left out.
+    verdicts = (at + 1 for at, event in enumerate(events) if event.kind == "verdict")
+    script = script_of(events[max(verdicts, default=0) :])
+    names = [tool.name for tool in spec.tools]
     for action in (line for line in script if line.kind == "action"):
         if action.tool not in names:
             raise BadInputError("unknown_tool", name=action.tool, names=", ".join(names))
@@ -63,6 +66,7 @@ def _going_on(spec: RunSpec, events: Sequence[Event], settings: Settings) -> Run
         "strategy": "react" if spec.strategy == "first_step" else spec.strategy,
         "stop": tuple(stop for stop in spec.stop if stop != INPUT_LABEL),
         "probe": None,
+        "first_step_only": False,
         "search": _same_search(spec.search, settings),
     }
     return for_model(spec.model_copy(update=changes), settings)

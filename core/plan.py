@@ -7,7 +7,7 @@ to it. The list, each tool and input, and any search beyond the list stay its ow
 import json
 import re
 
-from core.trace import RunSpec
+from core.trace import RunSpec, ToolSpec
 
 # In llama.cpp's GBNF. A part reads "(1) Japan: what are the main laws?": the model copies a
 # subject more surely than it picks a tool, and a whole question keeps the words that the search
@@ -17,10 +17,14 @@ plan ::= part (","? " (" [2-9] ")" part)*
 part ::= " " {subject} ": " query
 query ::= ([^,?(\n] | [0-9] "," [0-9]){{1,140}} "?"?
 line ::= [^\n]+
-action ::= "\nAction: " ({tools}) "\nAction Input: " query "\n"?
+action ::= "\nAction: " ({tools}) "\nAction Input: " {input} "\n"?
 answer ::= "\nFinal Answer:" line"""
 # In Korean a subject is one word, or the model writes the whole question in its place.
 SUBJECTS = {"en": r"[^:,.?(\n]{1,40}", "ko": r"[^ :,.?(\n]{1,24}"}
+# The reason comes before the scores, so that they can follow from it.
+VERDICT_GRAMMAR = r"""root ::= "{\"feedback\": \"" [^"\\\x00-\x1f]{1,300} "\", " flag scores "}"
+flag ::= "\"hallucination\": " ("true" | "false")
+scores ::= ", \"faithfulness\": " [1-5] ", \"completeness\": " [1-5]"""
 
 
 def listed_parts(reply: str) -> list[str]:
@@ -40,6 +44,7 @@ def reply_grammar(spec: RunSpec, parts: list[str], searches: int, *, corrected: 
     return GRAMMAR.format(
         opening=json.dumps(opening, ensure_ascii=False),
         reply=reply,
+        input="query" if all(map(_searches, spec.tools)) else "line",  # SQL needs its commas.
         subject=SUBJECTS[spec.language],
         tools=" | ".join(json.dumps(tool.name) for tool in spec.tools),
     )
@@ -58,3 +63,7 @@ def reminder(spec: RunSpec, parts: list[str], searches: int) -> str:
     return "\n\n" + template.format(
         searched=searched, part=next(iter(rest), ""), question=spec.question
     )
+
+
+def _searches(tool: ToolSpec) -> bool:
+    return bool(tool.document and not tool.document.is_table)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from core.messages import BadInputError
 from core.paths import ASSETS
-from core.plan import listed_parts, reminder, reply_grammar, without_thought
+from core.plan import VERDICT_GRAMMAR, listed_parts, reminder, reply_grammar, without_thought
 from core.texts import Language
 from core.trace import (
     AskStrategy,
@@ -27,6 +27,8 @@ SLOTS: dict[Strategy, tuple[str, ...]] = {
     "first_step": ("tools", "tool_names", "input", "agent_scratchpad"),
     "plain": ("context", "input"),
     "solve": ("input",),
+    "tool-calling": (),  # The conversation is sent as messages, and the tools beside it.
+    "judge": ("context", "input"),
 }
 
 
@@ -65,7 +67,11 @@ def read_prompt_file(name: str, language: Language) -> dict[str, Any]:
 
 @cache
 def load_prompt(strategy: AskStrategy, style: PromptStyle, language: Language) -> Prompt:
-    names = ["plain"] if strategy == "plain" else [f"react_{style}", "corrections"]
+    names = {
+        "plain": ["plain"],
+        "react": [f"react_{style}", "corrections"],
+        "tool-calling": [f"calls_{style}", "call_corrections"],
+    }[strategy]
     fields = {key: part for name in names for key, part in read_prompt_file(name, language).items()}
     return Prompt.model_validate({"style": style, **fields})
 
@@ -112,6 +118,15 @@ def after_thought(prompt: FilledPrompt, thought: str, language: Language) -> Fil
     request = read_prompt_file("fork", language)["after_thought"].format(thought=thought)
     messages = [*earlier, last.model_copy(update={"text": f"{last.text}\n\n{request}"})]
     return FilledPrompt(messages, prompt.slots, prompt.grammar and without_thought(prompt.grammar))
+
+
+def critic_prompt(spec: RunSpec, observations: str, answer: str) -> FilledPrompt:
+    assert spec.critic
+    values = {"context": observations or "-", "input": spec.question, "answer": answer}
+    filled = FilledPrompt([], [], VERDICT_GRAMMAR if spec.model.provider == "builtin" else None)
+    for template in spec.critic.messages:
+        _append(filled, template, values)
+    return filled
 
 
 def _append(filled: FilledPrompt, template: ChatMessage, values: dict[str, str]) -> None:

@@ -25,7 +25,7 @@ from core.trace import Run, RunSpec
 
 SCENES = (
     *("trace", "start", "cot", "descriptions", "temperature", "plain-vs-agent"),
-    *("be-the-agent", "break-it"),
+    *("be-the-agent", "break-it", "tool-calling", "many-tools", "tool-count", "scorecard", "checks"),
 )
 
 

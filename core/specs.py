@@ -15,7 +15,10 @@ from core.trace import (
     INPUT_LABEL,
     AskStrategy,
     ChatMessage,
+    Critic,
+    Exchange,
     Probe,
+    Run,
     PromptStyle,
     RunSpec,
     SearchSpec,
@@ -23,6 +26,7 @@ from core.trace import (
 )
 
 MAX_QUESTION_CHARACTERS = 2000
+MAX_EXCHANGES = 5  # that a conversation remembers
 TOOL_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 
 SEARCH: dict[PromptStyle, SearchSpec] = {
@@ -89,7 +93,7 @@ def new_spec(
         prompt=load_prompt(strategy, settings.style, language),
         model=settings.model_spec,
         stop=STOP[settings.style] if strategy == "react" else (),
-        grammar=strategy == "react" and settings.style == "small",
+        grammar=strategy != "plain" and settings.style == "small",
     )
     return for_model(spec, settings)
 
@@ -103,6 +107,19 @@ def for_model(spec: RunSpec, settings: Settings) -> RunSpec:
         "timeout": BUILTIN_TIMEOUT if builtin else ENDPOINT_TIMEOUT,
     }
     return spec.model_copy(update=changes)
+
+
+def with_critic(spec: RunSpec) -> RunSpec:
+    critic = Critic.model_validate(read_prompt_file("critic", spec.language))
+    return spec.model_copy(update={"critic": critic})
+
+
+def following(run: Run, spec: RunSpec) -> RunSpec:
+    """`spec` as the next question of the run's conversation."""
+    kept = ("action", "observation", "answer")
+    lines = tuple(line.model_copy(update={"seconds": None}) for line in run.events if line.kind in kept)
+    last = Exchange(question=run.spec.question, events=lines)
+    return spec.model_copy(update={"earlier": (*run.spec.earlier, last)[-MAX_EXCHANGES:]})
 
 
 def first_step_spec(

@@ -16,9 +16,12 @@ from core.texts import Language
 FORMAT = 1
 MAX_RUN_MEGABYTES = 20
 
-AskStrategy = Literal["react", "plain"]
-# Experiments also ask for the agent's first reply alone, and for a reply with no tools at all.
-Strategy = Literal[AskStrategy, "first_step", "solve"]
+AskStrategy = Literal["react", "plain", "tool-calling"]
+# Experiments also ask for the agent's first reply alone, for a reply with no tools at all, and for
+# the critic's verdict on a given answer.
+Strategy = Literal[AskStrategy, "first_step", "solve", "judge"]
+# Who picks the first tool in tool calling.
+Mode = Literal["model_decides", "tool_first", "shortlist"]
 INPUT_LABEL = "\nAction Input"
 
 PromptStyle = Literal["standard", "small"]
@@ -32,6 +35,7 @@ EventKind = Literal[
     "unreadable",  # a reply that is neither an action nor an answer
     "invented",  # what the model wrote past its turn, such as an Observation of its own
     "correction",  # what code told the model in place of an Observation
+    "verdict",  # the critic's reply
     "notice",  # what code tells the learner; the model never sees it
 ]
 Ending = Literal[
@@ -63,6 +67,14 @@ class Document(Record):
 
     file: str
     sha256: Sha256
+
+    @property
+    def is_table(self) -> bool:
+        return is_table(self.file)
+
+
+def is_table(file: str) -> bool:
+    return file.lower().endswith((".csv", ".tsv"))
 
 
 class ToolSpec(Record):
@@ -138,6 +150,20 @@ def notice(message: Message) -> Event:
     return Event(kind="notice", author="code", text=message.text, message=message)
 
 
+class Exchange(Record):
+    """An earlier question of the same conversation, and what came of it."""
+
+    question: str
+    events: tuple[Event, ...]
+
+
+class Critic(Record):
+    messages: tuple[ChatMessage, ...]  # with the slots {context}, {input} and {answer}
+    again: str  # what the agent is told after a failed answer, with the slot {feedback}
+    unreadable: str  # the feedback, where the verdict has none
+    tries: int = Field(default=3, ge=1, le=3)
+
+
 class RunSpec(Record):
     """Everything that decides a run. It never holds a key or an address."""
 
@@ -156,6 +182,11 @@ class RunSpec(Record):
     timeout: float = 60  # seconds that the model may stay silent
     probe: Probe | None = None
     script: tuple[Event, ...] = ()  # lines that are played before the model takes over
+    critic: Critic | None = None
+    # For tool calling.
+    mode: Mode = "model_decides"
+    earlier: tuple[Exchange, ...] = ()
+    first_step_only: bool = False
     # These are off only to show what goes wrong.
     scratchpad: bool = True
     repeat_guard: bool = True
@@ -179,6 +210,14 @@ class Token(Record):
     rest: tuple[tuple[LogProbability, int], ...] = ()  # all others, as a histogram, if known
 
 
+class SentCall(Record):
+    """A tool call, just as the model sent it."""
+
+    id: str = ""
+    name: str = ""
+    arguments: str = ""  # It is meant to be JSON.
+
+
 class ModelCall(Record):
     """One request to a model. A retry is a call of its own, in the same step."""
 
@@ -187,6 +226,7 @@ class ModelCall(Record):
     request: dict[str, Any] = {}
     slots: tuple[SlotSpan, ...] = ()
     reply: str = ""
+    tool_calls: tuple[SentCall, ...] = ()  # those that came beside the reply, and not in it
     reasoning: str = ""
     finish_reason: str | None = None  # None if the call failed or was stopped
     input_tokens: int | None = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from core.experiments import cot, descriptions, faults, paths, plain_vs_agent, temperature
+from core.experiments import checks, company, scorecard, tool_count, cot, descriptions, faults, paths, plain_vs_agent, temperature
 from core.experiments.design import Experiment
 from core.texts import Language
 
@@ -14,6 +14,9 @@ EXPERIMENTS: dict[str, Callable[[Language], Experiment]] = {
     "overlap": descriptions.overlap,
     "temperature": temperature.whole_set,
     "plain-vs-agent": plain_vs_agent.whole_set,
+    "tool-count": tool_count.whole_set,
+    "scorecard": scorecard.whole_set,
+    "checks": checks.whole_set,
 }
 ALSO_IN_KOREAN = ("descriptions", "builder", "news", "overlap")
 
@@ -27,6 +30,7 @@ def to_record(language: Language, *, whole_sets: bool = False) -> list[Experimen
         plain_vs_agent.opening(language),
         paths.model_paths(language),
         *(faults.pair(language, name) for name in (*faults.SWITCHES, faults.MYSTERY)),
+        *company.every_opening(language),
     ]
     names = EXPERIMENTS if language == "en" or whole_sets else ALSO_IN_KOREAN
     return [*openings, *(EXPERIMENTS[name](language) for name in names)]

@@ -41,6 +41,10 @@ class Experiment(ABC):
     def wanted(self, question: str) -> str:
         """What the grader would have to read."""
 
+    def grade_cell(self, condition: str, question: str, runs: Sequence[Run]) -> Verdict:
+        """For conditions that are different ways to judge the same run."""
+        return self.grade(question, runs)
+
     def wording(self, question: str) -> str:
         return questions()[question].text[self.language]
 
@@ -57,11 +61,12 @@ class Experiment(ABC):
 
     def calls(self, spec: RunSpec | None) -> tuple[int, int]:
         """The fewest and the most requests that a run makes, retries apart."""
-        if spec and spec.strategy == "react":
-            return 2, spec.max_steps + 1
+        if spec and spec.strategy in ("react", "tool-calling"):
+            fewest, most = 2 if spec.strategy == "react" else 1, spec.max_steps + 1
+            return (fewest + 1, (most + 1) * spec.critic.tries) if spec.critic else (fewest, most)
         count = 2 if spec and spec.probe else 1
         return count, count
 
     def takes(self) -> list[Take]:
         cells = (self.cell(c, question) for c in self.conditions for question in self.questions)
-        return [take for cell in cells for take in cell]
+        return list(dict.fromkeys(take for cell in cells for take in cell))

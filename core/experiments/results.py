@@ -71,7 +71,8 @@ class Results:
                 if any(run.ending in NOT_A_RESULT for run in runs):
                     cells[condition, question] = Cell(runs, Verdict("error"))
                 elif len(runs) == len(takes):
-                    cells[condition, question] = Cell(runs, self.experiment.grade(question, runs))
+                    verdict = self.experiment.grade_cell(condition, question, runs)
+                    cells[condition, question] = Cell(runs, verdict)
         return cells
 
     @property

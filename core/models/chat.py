@@ -1,9 +1,11 @@
 """One way to talk to every model: ChatOpenAI, streaming, with retries that the learner sees."""
 
 import json
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from langchain_core.callbacks import dispatch_custom_event
+from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGenerationChunk
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
@@ -20,14 +22,16 @@ from core.trace import Probe, RunSpec
 MAX_TRIES = 4
 MAX_PAUSE_SECONDS = 60
 
+Request = Callable[[dict[str, Any]], AIMessage]  # It gets the options to send.
+
 
 class Reply(NamedTuple):
     text: str
     cut_off: bool  # It reached the token limit.
 
 
-class KeepsReasoning(ChatOpenAI):
-    """ChatOpenAI drops the reasoning that compatible servers send beside the reply."""
+class KeepsEverything(ChatOpenAI):
+    """ChatOpenAI drops the reasoning that is sent beside a reply, and its calls' own text."""
 
     def _convert_chunk_to_generation_chunk(
         self, chunk: dict[str, Any], *args: Any, **kwargs: Any
@@ -36,6 +40,8 @@ class KeepsReasoning(ChatOpenAI):
         delta = (chunk.get("choices") or [{}])[0].get("delta") or {}
         if converted and (reasoning := delta.get("reasoning_content") or delta.get("reasoning")):
             converted.message.additional_kwargs["reasoning_content"] = reasoning
+        if converted and (calls := getattr(converted.message, "tool_call_chunks", None)):
+            converted.message.additional_kwargs["sent_calls"] = [dict(call) for call in calls]
         return converted
 
 
@@ -57,7 +63,7 @@ class ChatModel:
             "id_slot": endpoint.slot,
         }
         self.refused: set[str] = set()
-        self.llm = KeepsReasoning(
+        self.llm = KeepsEverything(
             model=spec.model.name,
             base_url=endpoint.url,
             api_key=SecretStr(endpoint.key or NO_KEY),
@@ -70,6 +76,15 @@ class ChatModel:
         )
 
     def reply(self, prompt: FilledPrompt, **changes: object) -> Reply:
+        def request(options: dict[str, Any]) -> AIMessage:
+            turns = [(turn.role, turn.text) for turn in prompt.messages]
+            return self.llm.invoke(turns, {"metadata": {"slots": prompt.slots}}, extra_body=options)
+
+        reply = self.send(request, grammar=prompt.grammar, **changes)
+        return Reply(str(reply.text), is_cut_off(reply))
+
+    def send(self, request: Request, **changes: object) -> AIMessage:
+        """Make a request, again if it may pass, and without any option that is refused."""
         retrying = Retrying(
             retry=retry_if_exception(_may_pass),
             stop=stop_after_attempt(MAX_TRIES),
@@ -79,17 +94,17 @@ class ChatModel:
             reraise=True,
         )
         while True:
-            wanted = self.options | {"grammar": prompt.grammar} | changes
+            wanted = self.options | changes
             options = {n: v for n, v in wanted.items() if v is not None and n not in self.refused}
             try:
-                return retrying(self._request, prompt, options)
+                return retrying(self._request, request, options)
             except ProviderError as fault:
                 if fault.refused not in options:
                     raise
                 self.refused.add(fault.refused)
                 notify(message(f"notice.refused_{fault.refused}"))
                 if fault.refused == "logprobs":  # They were all that the request was for.
-                    return Reply("", cut_off=False)
+                    return AIMessage("")
 
     def probe(self, prompt: FilledPrompt, probe: Probe) -> None:
         """Ask for log-probabilities. The handler keeps them."""
@@ -102,13 +117,9 @@ class ChatModel:
             top_logprobs=probe.top_logprobs,
         )
 
-    def _request(self, prompt: FilledPrompt, options: dict[str, Any]) -> Reply:
+    def _request(self, request: Request, options: dict[str, Any]) -> AIMessage:
         try:
-            reply = self.llm.invoke(
-                [(turn.role, turn.text) for turn in prompt.messages],
-                {"metadata": {"slots": prompt.slots}},
-                extra_body=options,
-            )
+            reply = request(options)
         except PROVIDER_ERRORS as error:
             raise explain(error, self.endpoint, self.spec.model.name, self.spec.timeout) from None
         finish_reason = reply.response_metadata.get("finish_reason")
@@ -116,10 +127,14 @@ class ChatModel:
             raise ProviderError("cut_short")
         if finish_reason == "content_filter":
             raise ProviderError("filtered")
-        return Reply(str(reply.text), cut_off=finish_reason == "length")
+        return reply
 
     def _sleep(self, seconds: float) -> None:
         self.connection.closed.wait(seconds)
+
+
+def is_cut_off(reply: AIMessage) -> bool:
+    return reply.response_metadata.get("finish_reason") == "length"
 
 
 def _may_pass(error: BaseException) -> bool:

@@ -64,6 +64,10 @@ def check_size(name: str, size: int, megabytes: int = MAX_MEGABYTES) -> None:
 def identify(data: bytes, name: str) -> Document:
     if not name.lower().endswith(SUFFIXES):
         raise BadInputError("file_type", file=name)
+    return by_content(data, name)
+
+
+def by_content(data: bytes, name: str) -> Document:
     return Document(file=name, sha256=hashlib.sha256(data).hexdigest())
 
 

@@ -1,0 +1,36 @@
+"""Makes a LangChain tool of a ToolSpec."""
+
+from langchain.tools import BaseTool
+from langchain_core.tools import StructuredTool
+from pydantic import create_model
+
+from core.messages import Progress, quietly
+from core.settings import Endpoint
+from core.tools.definition import ToolError
+from core.tools.kit import kit
+from core.tools.lookup import kit_tool
+from core.trace import RunSpec, ToolSpec
+
+
+def build_tool(
+    tool: ToolSpec, spec: RunSpec, endpoint: Endpoint | None, progress: Progress = quietly
+) -> BaseTool:
+    if spec.first_step_only and not tool.document:  # It is never run, and may be a decoy.
+        found = kit().get(tool.name)
+    elif not (found := kit_tool(tool)):
+        from core.tools.documents import document_tool  # It loads Chroma.
+
+        return document_tool(tool, spec.search, endpoint, progress)
+    argument = found.argument if found else "query"
+
+    def call(**arguments: str) -> str:
+        assert found
+        try:
+            return found.call(arguments[argument], spec.language)
+        except ToolError as error:  # The model can often mend its input, once it is told.
+            return f"Error: {error.message.say(spec.language)}"
+
+    schema = create_model(tool.name, **{argument: (str, ...)})  # type: ignore[call-overload]
+    return StructuredTool(
+        name=tool.name, description=tool.description, func=call, args_schema=schema
+    )
