@@ -42,7 +42,7 @@ STRATEGIES: dict[Strategy, Callable[[RunSpec, ScriptedModel, Tools], Ending]] = 
 def build_tools(spec: RunSpec, endpoint: Endpoint | None, progress: Progress = quietly) -> Tools:
     if spec.strategy == "first_step":
         return {}
-    searches = any(tool.document and not tool.document.is_table for tool in spec.tools)
+    searches = any(tool.searches for tool in spec.tools)
     if (searches or spec.mode == "shortlist") and not spec.search.embeddings:
         progress(message("notice.keywords_only"), None)
     elif spec.mode == "shortlist":

@@ -1,6 +1,7 @@
 """The commands. Exit status: 0 for success, 1 for a failed run or tool, 2 for bad input."""
 
 import io
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,11 +23,14 @@ from core.messages import BadInputError, LabError, message, storage_error
 from core.paths import write_whole
 from core.recordings import own_recordings
 from core.retrieval.library import add_document, read_file, whole_text
-from core.retrieval.samples import SOURCES, sample_tools
-from core.settings import BUILTIN, Settings, from_environment, load_env_file
-from core.specs import SEARCH, check_names, clean_question, new_spec, search_spec
+from core.settings import BUILTIN, Settings, from_environment, load_env_file, web_search_is_on
+from core.specs import SEARCH, check_names, clean_question, new_spec, search_spec, with_critic
 from core.texts import LANGUAGES, Language, language_of, text
-from core.trace import MAX_RUN_MEGABYTES, AskStrategy, ToolSpec
+from core.tools.kit import kit
+from core.tools.kit.table_query import on_own_table
+from core.tools.lookup import kit_tool, shipped_tool, source_tool
+from core.tools.spreadsheet import MAX_TABLE_MEGABYTES, read_table
+from core.trace import MAX_RUN_MEGABYTES, AskStrategy
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON alone.")
 source_option = click.option(
@@ -35,7 +39,7 @@ source_option = click.option(
     type=(str, Path, str),
     multiple=True,
     metavar="NAME FILE DESCRIPTION",
-    help="A PDF, TXT or Markdown file as a tool, in place of the sample reports.",
+    help="A PDF, TXT, Markdown or CSV file as a tool, in place of the sample reports.",
 )
 
 
@@ -55,6 +59,7 @@ def commands() -> None:
 @click.option("--strategy", type=click.Choice(get_args(AskStrategy)), default="react")
 @source_option
 @click.option("--tool", "names", multiple=True, metavar="NAME", help="Use only these tools.")
+@click.option("--critic", is_flag=True, help="Have a critic check the answer, up to three times.")
 @click.option("--max-steps", type=click.IntRange(min=0), help="Most tool calls. Default: 8.")
 @click.option(
     "--timeout",
@@ -69,21 +74,22 @@ def ask(
     strategy: AskStrategy,
     sources: Sequence[tuple[str, Path, str]],
     names: Sequence[str],
+    critic: bool,
     as_json: bool,
     **limits: float | None,
 ) -> int:
     """Run the agent on one question, and print each step as it happens."""
     settings, language = from_environment(), language_of(clean_question(question))
     settings.check()
-    tools = [_shipped_tool(name, language) for name in dict.fromkeys(names)]
-    tools += [
-        ToolSpec(name=name, description=description, document=add_document(file))
-        for name, file, description in sources
-    ]
-    spec = new_spec(question, settings, strategy=strategy, tools=tools)
-    search = search_spec(settings, embeddings=bool(sources) or _has_embedder(settings, language))
+    tools = [shipped_tool(name, language, web=web_search_is_on()) for name in dict.fromkeys(names)]
+    own = [source_tool(*source, language) for source in sources]
+    spec = new_spec(question, settings, strategy=strategy, tools=tools + own)
+    by_meaning = any(tool.searches for tool in own) or (
+        any(tool.searches for tool in spec.tools) and _has_embedder(settings, language)
+    )
     given = {name: value for name, value in limits.items() if value is not None}
-    spec = spec.model_copy(update={"search": search, **given})
+    spec = spec.model_copy(update={"search": search_spec(settings, embeddings=by_meaning), **given})
+    spec = with_critic(spec) if critic else spec
 
     run = terminal.watch(runner.start(spec, settings), print_events=not as_json)
     if as_json:
@@ -121,14 +127,24 @@ def search(file: Path, queries: Sequence[str], k: int, as_json: bool) -> None:
         terminal.show("\n\n".join([f"> {query}", *lines]) + "\n")
 
 
-@commands.command()
+@commands.command(context_settings={"ignore_unknown_options": True})  # An input may be "-2 + 3".
 @click.argument("name")
 @click.argument("tool_input", metavar="INPUT")
-def tool(name: str, tool_input: str) -> None:
+@click.option("--table", type=Path, metavar="FILE", help="Your own CSV file, for table_query.")
+@click.option("--language", type=click.Choice(LANGUAGES), help="Of the data. Default: the input's.")
+def tool(name: str, tool_input: str, table: Path | None, language: Language | None) -> None:
     """Call one tool, and print the Observation that the model would get."""
     tool_input = clean_question(tool_input)
-    settings, language = from_environment(), language_of(tool_input)
-    wanted = _shipped_tool(name, language)
+    in_korean = name in kit() and re.search("[가-힣]", tool_input)  # SQL is mostly English words.
+    language = language or ("ko" if in_korean else language_of(tool_input))
+    wanted = shipped_tool(name, language, web=web_search_is_on())
+    if table and name != "table_query":
+        raise click.UsageError("--table goes with table_query.")
+    own = table and on_own_table(read_table(*read_file(table, MAX_TABLE_MEGABYTES)))
+    if found := own or kit_tool(wanted):
+        terminal.show(found.call(tool_input, language))
+        return
+    settings = from_environment()
     from core.tools.calling import use_tool
     from core.tools.documents import document_tool
 
@@ -162,7 +178,7 @@ def experiment(name: str, live: bool, language: Language, sheet: Path | None, as
         low, high = batch.calls(settings)
         calls = message("batch.calls" if low == high else "batch.calls_range", low=low, high=high)
         terminal.warn(calls.say(terminal.language()))
-        if name == "plain-vs-agent" and not _has_embedder(settings, language):
+        if name in ("plain-vs-agent", "tool-count") and not _has_embedder(settings, language):
             settings = replace(settings, embeddings="")
         complete, results = terminal.watch_batch(batch, settings), batch.results()
     elif not (results := recorded(chosen)).is_whole:
@@ -286,13 +302,6 @@ def run_command(arguments: Sequence[str]) -> int:
         failure = error if isinstance(error, LabError) else storage_error(error)
         terminal.warn(failure.message.say(terminal.language()))
         return 2 if isinstance(failure, BadInputError) else 1
-
-
-def _shipped_tool(name: str, language: Language) -> ToolSpec:
-    tools = sample_tools(language, SOURCES)
-    if name not in tools:
-        raise BadInputError("unknown_tool", name=name, names=", ".join(tools))
-    return tools[name]
 
 
 def _has_embedder(settings: Settings, language: Language) -> bool:

@@ -8,6 +8,8 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
+from pydantic import Field
+
 from core.paths import ASSETS
 from core.texts import Language
 from core.trace import Event, Record
@@ -33,7 +35,7 @@ class Fact(Record):
     label: dict[Language, str]
     tool: str
     page: int = 1
-    words: dict[Language, list[str]] = {}
+    words: dict[Language, list[str]] = Field(default_factory=dict)
     number: int | None = None  # As a word, 3 would be found in 30.
 
     def is_in(self, text: str, language: Language) -> bool:

@@ -53,6 +53,8 @@ def hand_over(run: Run, settings: Settings) -> RunSpec:
 
 def _going_on(spec: RunSpec, events: Sequence[Event], settings: Settings) -> RunSpec:
     """All stays as it was, but for the model: it is the one that the learner has now."""
+    if spec.strategy == "judge":
+        raise BadInputError("no_fork")
     # The tries that a critic sent back are left out.
     verdicts = (at + 1 for at, event in enumerate(events) if event.kind == "verdict")
     script = script_of(events[max(verdicts, default=0) :])

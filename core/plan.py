@@ -7,7 +7,7 @@ to it. The list, each tool and input, and any search beyond the list stay its ow
 import json
 import re
 
-from core.trace import RunSpec, ToolSpec
+from core.trace import RunSpec
 
 # In llama.cpp's GBNF. A part reads "(1) Japan: what are the main laws?": the model copies a
 # subject more surely than it picks a tool, and a whole question keeps the words that the search
@@ -44,7 +44,7 @@ def reply_grammar(spec: RunSpec, parts: list[str], searches: int, *, corrected: 
     return GRAMMAR.format(
         opening=json.dumps(opening, ensure_ascii=False),
         reply=reply,
-        input="query" if all(map(_searches, spec.tools)) else "line",  # SQL needs its commas.
+        input="query" if all(t.searches for t in spec.tools) else "line",  # SQL needs its commas.
         subject=SUBJECTS[spec.language],
         tools=" | ".join(json.dumps(tool.name) for tool in spec.tools),
     )
@@ -63,7 +63,3 @@ def reminder(spec: RunSpec, parts: list[str], searches: int) -> str:
     return "\n\n" + template.format(
         searched=searched, part=next(iter(rest), ""), question=spec.question
     )
-
-
-def _searches(tool: ToolSpec) -> bool:
-    return bool(tool.document and not tool.document.is_table)

@@ -1,5 +1,6 @@
 """Makes recordings. It skips those that are fresh, so it resumes where it stopped."""
 
+import gzip
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from core.facts import questions
 from core.paths import write_whole
 from core.recordings import (
     CHAPTER_QUESTIONS,
+    COMPRESSED,
     NOT_A_RESULT,
     SHIPPED,
     Take,
@@ -25,7 +27,15 @@ from core.trace import Run, RunSpec
 
 SCENES = (
     *("trace", "start", "cot", "descriptions", "temperature", "plain-vs-agent"),
-    *("be-the-agent", "break-it", "tool-calling", "many-tools", "tool-count", "scorecard", "checks"),
+    *(
+        "be-the-agent",
+        "break-it",
+        "tool-calling",
+        "many-tools",
+        "tool-count",
+        "scorecard",
+        "checks",
+    ),
 )
 
 
@@ -55,8 +65,8 @@ def keep(take: Take, run: Run, folder: Path) -> bool:
     if run.ending in NOT_A_RESULT:
         return False
     take.path(folder).parent.mkdir(parents=True, exist_ok=True)
-    # Without indentation, since there are a thousand of them.
-    write_whole(take.path(folder), run.model_dump_json().encode())
+    data = run.model_dump_json().encode()  # without indentation, since there are a thousand
+    write_whole(take.path(folder), gzip.compress(data) if take.scene in COMPRESSED else data)
     return True
 
 

@@ -1,18 +1,22 @@
 """Finds and reads recordings: real runs that let a lesson work with no model at all."""
 
+import gzip
 import os
+import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from core.messages import BadInputError
 from core.paths import ASSETS, home
 from core.texts import Language
 from core.trace import Ending, Run, read_run
 
 SHIPPED = ASSETS / "recordings"
 CHAPTER_QUESTIONS = ("cooperation", "compare", "four_parts")  # one, two and four searches
+COMPRESSED = ("descriptions",)  # Its 600 runs would take 18 MB.
 # These say nothing about the model. Every other ending is a result, and is kept whatever it is.
 NOT_A_RESULT: tuple[Ending, ...] = ("provider_error", "internal_error", "stopped", "interrupted")
 
@@ -28,7 +32,8 @@ class Take(NamedTuple):
 
     @property
     def file(self) -> str:
-        return f"{self.scene}/{self.condition}.{self.question}.{self.language}.{self.trial}.json"
+        name = f"{self.scene}/{self.condition}.{self.question}.{self.language}.{self.trial}.json"
+        return f"{name}.gz" if self.scene in COMPRESSED else name
 
     def path(self, folder: Path) -> Path:
         return folder / self.file
@@ -70,4 +75,8 @@ def find_set(takes: Sequence[Take]) -> dict[Take, Run]:
 
 @lru_cache(maxsize=2048)
 def _read(path: str, modified: int) -> Run:
-    return read_run(Path(path).read_bytes())
+    data = Path(path).read_bytes()
+    try:
+        return read_run(gzip.decompress(data) if path.endswith(".gz") else data)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise BadInputError("run_not_json") from None

@@ -110,6 +110,10 @@ def variable(name: str) -> str:
     return os.environ.get(name, "").strip()
 
 
+def web_search_is_on() -> bool:
+    return variable("RAG_LAB_WEB_SEARCH").lower() in ("on", "1", "true", "yes")
+
+
 def from_environment() -> Settings:
     key, url = variable("OPENAI_API_KEY"), variable("OPENAI_BASE_URL")
     endpoint = Endpoint(url or OPENAI_URL, key) if key or url else None

@@ -18,8 +18,8 @@ from core.trace import (
     Critic,
     Exchange,
     Probe,
-    Run,
     PromptStyle,
+    Run,
     RunSpec,
     SearchSpec,
     ToolSpec,
@@ -117,7 +117,9 @@ def with_critic(spec: RunSpec) -> RunSpec:
 def following(run: Run, spec: RunSpec) -> RunSpec:
     """`spec` as the next question of the run's conversation."""
     kept = ("action", "observation", "answer")
-    lines = tuple(line.model_copy(update={"seconds": None}) for line in run.events if line.kind in kept)
+    lines = tuple(
+        line.model_copy(update={"seconds": None}) for line in run.events if line.kind in kept
+    )
     last = Exchange(question=run.spec.question, events=lines)
     return spec.model_copy(update={"earlier": (*run.spec.earlier, last)[-MAX_EXCHANGES:]})
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from core.messages import LabError, storage_error
 from core.paths import data_folder, home
 from core.texts import Language
-from core.trace import Document, Run, ToolSpec, read_run
+from core.trace import Document, Run, ToolSpec, is_table, read_run
 
 STORE_FORMAT = 2
 # Each format so far only adds tables, so this also brings an older store up to date.
@@ -69,9 +69,10 @@ def list_runs(visitor: str) -> list[Listing]:
     return [Listing(*row) for row in _select(query, visitor)]
 
 
-def list_sources(visitor: str) -> list[Source]:
+def list_sources(visitor: str, *, tables: bool = False) -> list[Source]:
+    """The documents to search; or else the tables, of which a visitor has at most one."""
     rows = _select("SELECT * FROM sources WHERE visitor = ? ORDER BY rowid", visitor)
-    return [Source(*row[1:]) for row in rows]
+    return [Source(*row[1:]) for row in rows if is_table(row[1]) == tables]
 
 
 def save_source(visitor: str, source: Source) -> None:

@@ -84,6 +84,11 @@ class ToolSpec(Record):
     more_documents: tuple[Document, ...] = ()  # in the same collection
     names_sources: bool = True  # Each passage in its result has its file and page.
 
+    @property
+    def searches(self) -> bool:
+        """Any other is a table, or one of core/tools/kit/ by its name."""
+        return bool(self.document and not self.document.is_table)
+
 
 class SearchSpec(Record):
     k: int  # the most passages that a search returns

@@ -12,6 +12,8 @@ from core.paths import home
 from core.retrieval import library
 from core.store import Source
 from core.texts import language_of
+from core.tools.lookup import table_in
+from core.tools.spreadsheet import MAX_TABLE_MEGABYTES, read_table
 from core.trace import Document
 
 MAX_SOURCES = 10
@@ -49,6 +51,19 @@ def add(
     return "replaced" if old else "added"
 
 
+def set_table(visitor: str, file: str, data: bytes) -> None:
+    """It replaces the visitor's earlier table, once it has been read."""
+    file = library.clean_name(file)
+    library.check_size(file, len(data), MAX_TABLE_MEGABYTES)
+    language = language_of(" ".join(read_table(data, file).columns))
+    document = library.by_content(data, file)
+    with _one_change_at_a_time:
+        for old in store.list_sources(visitor, tables=True):
+            delete(visitor, old)
+        library.keep_copy(document, data, library.UPLOADS)
+        store.save_source(visitor, Source(file, document.sha256, language, "table_query", ""))
+
+
 def delete(visitor: str, source: Source) -> None:
     with _one_change_at_a_time:
         store.delete_source(visitor, source.file)
@@ -66,7 +81,9 @@ def _forget(document: Document) -> None:
         return
     for copy in (home() / library.UPLOADS).glob(f"{document.sha256}.*"):
         copy.unlink()
-    if not library.is_shared(document):
+    if document.is_table:
+        table_in.cache_clear()
+    elif not library.is_shared(document):
         from core.retrieval.chunks import delete_chunks
         from core.retrieval.collection import delete_collections
 

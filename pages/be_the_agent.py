@@ -13,14 +13,7 @@ question = outline.choose_screen("path", QUESTIONS)
 draw(tag("p", "", t(f"path.about_{question}")), outline.question_line(paths.wording(question)))
 
 path = OwnPath(paths, question)
-if path.run.ending == "awaiting_learner":
-    seen, step = st.columns([3, 2], gap="medium")
-    with seen.container(gap="xsmall"):
-        path.draw_prompt()
-    with step.container(gap="xsmall"):
-        path.draw_form()
-else:
-    path.draw_comparison()
+path.draw()
 
 with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
     if path.run.ending == "awaiting_learner":

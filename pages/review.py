@@ -25,4 +25,4 @@ if screen in WITH_PROGRESS:
     review.draw_progress(progress)
 else:
     TO_READ[screen]()
-outline.next_button(screen, SCREENS, "start")
+outline.next_button(screen, SCREENS, "tool_calling")

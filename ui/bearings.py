@@ -57,6 +57,10 @@ def narration(run: Run, frame: Frame, shown: Sequence[Event], question: Question
         return t(f"narration.plain_{card.kind}")
     if run.spec.strategy == "solve" and card.kind == "answer":
         return t("narration.solve")
+    if run.spec.strategy == "tool-calling" and card.kind in ("action", "input"):
+        return t("narration.call_by_code" if card.author == "code" else "narration.call")
+    if card.kind == "observation" and not any(tool.searches for tool in run.spec.tools):
+        return t("narration.result")
     if card.kind == "thought":
         return t("narration.first_thought" if frame.step == 1 else "narration.later_thought")
     if card.kind in ("action", "input"):

@@ -5,9 +5,12 @@ from collections.abc import Sequence
 import streamlit as st
 
 from core.trace import Passage
+from core.verdicts import read_verdict
 from ui.frame import Card
 from ui.html import Html, draw, literal, tag
 from ui.visitor import say, t
+
+STYLES = {"verdict": "critique"}  # A grader's line has the other name.
 
 
 def heading(card: Card) -> Html:
@@ -18,10 +21,14 @@ def heading(card: Card) -> Html:
 def card_html(card: Card, *, cursor: bool = False) -> Html:
     notice = card.event.message if card.event else None
     words = say(notice) if notice else card.text
+    if card.event and card.kind == "verdict":
+        words = _verdict_in_words(card.text)
     if card.event and not words:
         words = t("trace.nothing_found" if card.kind == "observation" else "trace.empty")
     body = tag("div", "body cursor" if cursor else "body", words, tabindex="0")
-    return tag("div", f"card {card.kind} by-{card.author}-card", heading(card), body)
+    return tag(
+        "div", f"card {STYLES.get(card.kind, card.kind)} by-{card.author}-card", heading(card), body
+    )
 
 
 def draw_cards(cards: Sequence[Card], *, cursor: bool = False) -> None:
@@ -51,3 +58,16 @@ def place(passage: Passage) -> str:
 def preview(passage: str) -> str:
     """The passage without its heading. The style sheet cuts it to two lines."""
     return passage.partition("\n")[2] or passage
+
+
+def _verdict_in_words(reply: str) -> str:
+    if not (verdict := read_verdict(reply)):
+        return f"{t('critic.unreadable')}\n{reply}"
+    scores = t(
+        "critic.scores",
+        outcome=t("critic.passes" if verdict.passes else "critic.fails"),
+        faithfulness=f"{verdict.faithfulness:g}",
+        completeness=f"{verdict.completeness:g}",
+        invented=t("critic.invented") if verdict.hallucination else "",
+    )
+    return f"{scores}\n{verdict.feedback}"

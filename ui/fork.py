@@ -5,11 +5,12 @@ import streamlit as st
 from core import forks, uploads
 from core.messages import BadInputError, LabError
 from core.settings import Settings
+from core.tools.lookup import shipped_tool
 from core.trace import Run, RunSpec
 from ui.ask import cost_of_asking
 from ui.frame import cards_of
 from ui.html import alert, draw, literal, tag
-from ui.launching import launch, with_download, without_downloads
+from ui.launching import launch, may_search_the_web, with_download, without_downloads
 from ui.lessons.story import story
 from ui.sidebar import current_settings
 from ui.trace_view import TraceView
@@ -89,10 +90,12 @@ def _form(run: Run, places: list[int]) -> None:
 
 
 def _own(spec: RunSpec) -> RunSpec:
-    """A saved run may name another visitor's upload."""
+    """A saved run may name another visitor's upload, or a tool that is switched off."""
     for tool in spec.tools:
-        for document in (tool.document, *tool.more_documents):
-            if not (document and uploads.may_open(visitor().id, document)):
+        if not tool.document:
+            shipped_tool(tool.name, spec.language, web=may_search_the_web())
+        for document in filter(None, (tool.document, *tool.more_documents)):
+            if not uploads.may_open(visitor().id, document):
                 raise BadInputError("source_gone", name=tool.name)
     return spec
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from core.live import Snapshot
 from core.strategies.labels import sections_so_far
-from core.trace import Author, Event, Passage
+from core.trace import Author, Event, Passage, Run
 from ui.player import Player
 
 
@@ -34,6 +34,7 @@ class Frame:
     def node(self) -> str | None:
         """The place in the loop diagram."""
         places = {"input": "action", "correction": "observation", "unreadable": "thought"}
+        places["verdict"] = "answer"
         kinds = [card.kind for card in self.cards if card.kind not in ("notice", "invented")]
         return places.get(kinds[-1], kinds[-1]) if kinds else None
 
@@ -70,8 +71,17 @@ def draft_cards(now: Snapshot, *, hide_action: bool = False) -> list[Card]:
             return []
     if now.run.spec.probe and call.step > 1:  # A probe's reply is not a step.
         return []
-    if now.run.spec.strategy in ("plain", "solve"):
+    if _is_judging(now.run):
+        return [Card("verdict", "model", call.reply)] if call.reply else []
+    if now.run.spec.strategy == "tool-calling" and call.reply.lstrip().startswith(("[", "{", "<")):
+        return [] if hide_action else [Card("action", "model", call.reply)]
+    if now.run.spec.strategy in ("plain", "solve", "tool-calling"):
         return [Card("answer", "model", call.reply)] if call.reply else []
     hidden = ("action", "input") if hide_action else ()
     sections = sections_so_far(call.reply)
     return [Card(s.label, "model", s.text) for s in sections if s.label not in hidden]
+
+
+def _is_judging(run: Run) -> bool:
+    kinds = [event.kind for event in run.events if event.kind != "notice"]
+    return bool(run.spec.critic) and kinds[-1:] == ["answer"]

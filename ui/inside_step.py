@@ -34,7 +34,7 @@ def draw_inside(run: Run, step: int) -> None:
             prompt_html(call, known),
         )
     with reply:
-        draw(tag("h3", "", t("inside.reply")), tag("pre", "raw", call.reply))
+        draw(tag("h3", "", t("inside.reply")), tag("pre", "raw", raw_reply(call)))
         if call.reasoning:
             draw(tag("h3", "", t("inside.reasoning")), tag("pre", "raw", call.reasoning))
         with st.expander(t("inside.request")):
@@ -63,7 +63,19 @@ def prompt_html(call: ModelCall, known: int) -> Html:
 def _messages(call: ModelCall) -> list[tuple[str, str]]:
     messages = call.request.get("messages")
     turns = [m for m in messages if isinstance(m, dict)] if isinstance(messages, list) else []
-    return [(str(turn.get("role")), str(turn.get("content"))) for turn in turns]
+    written = [
+        (str(turn.get("role")), str(turn.get("content") or "") + _json(turn.get("tool_calls")))
+        for turn in turns
+    ]
+    return written + ([("tools", _json(tools))] if (tools := call.request.get("tools")) else [])
+
+
+def raw_reply(call: ModelCall) -> str:
+    return "\n".join(filter(None, [call.reply, _json([c.model_dump() for c in call.tool_calls])]))
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False) if value else ""
 
 
 def scratchpad_length(call: ModelCall) -> int:
@@ -82,6 +94,8 @@ def _figures(run: Run, call: ModelCall) -> str:
         sentences.append(t("inside.cached", cached=call.cached_tokens))
     if searches := [e.seconds for e in run.events if e.step == call.step and e.seconds is not None]:
         sentences.append(t("inside.search", seconds=f"{sum(searches):.2f}"))
-    if "grammar" in call.request:
+    if "Thought" in str(call.request.get("grammar", ""))[:30]:
         sentences.append(t("inside.grammar", opening=run.spec.prompt.plan.get("opening", "")))
+    elif "grammar" in call.request:
+        sentences.append(t("inside.other_grammar"))
     return " ".join(sentences)

@@ -7,8 +7,9 @@ import streamlit as st
 from core import runner
 from core.doctor import model_bytes_missing
 from core.hub import EMBEDDERS, size_in_words
-from core.settings import BUILTIN, Settings
+from core.settings import BUILTIN, Settings, web_search_is_on
 from core.texts import Language
+from core.tools.kit import WEB_SEARCH
 from core.trace import Event, RunSpec
 from ui.player import Player
 from ui.shell import PAGES
@@ -38,3 +39,7 @@ def without_downloads(settings: Settings, language: Language) -> Settings:
     """The embedder is never fetched unasked. Without it, the search is by keywords."""
     lacks = settings.embeddings == BUILTIN and EMBEDDERS[language].bytes_missing()
     return replace(settings, embeddings="") if lacks else settings
+
+
+def may_search_the_web() -> bool:
+    return web_search_is_on() or bool(visitor().fields.get(WEB_SEARCH))

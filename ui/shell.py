@@ -28,6 +28,11 @@ SECTIONS = {
         "documents": "documents",
         "review": "review",
     },
+    "further": {
+        "tool-calling": "tool_calling",
+        "many-tools": "many_tools",
+        "check-the-answer": "check_answer",
+    },
 }
 PAGES = {"start": ROOT / "pages" / "start.py"} | {
     name: ROOT / "pages" / f"{name}.py" for pages in SECTIONS.values() for name in pages.values()

@@ -11,4 +11,6 @@ def function_source(file: str, name: str) -> str:
     """Read, not imported: importing it could load LangChain."""
     source = (ROOT / file).read_text(encoding="utf-8")
     functions = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
-    return str(ast.get_source_segment(source, next(f for f in functions if f.name == name)))
+    function = next(each for each in functions if each.name == name)
+    first = min(node.lineno for node in (function, *function.decorator_list))
+    return "\n".join(source.splitlines()[first - 1 : function.end_lineno])

@@ -2,7 +2,18 @@
 
 from collections.abc import Callable
 
-from core.experiments import checks, company, scorecard, tool_count, cot, descriptions, faults, paths, plain_vs_agent, temperature
+from core.experiments import (
+    checks,
+    company,
+    cot,
+    descriptions,
+    faults,
+    paths,
+    plain_vs_agent,
+    scorecard,
+    temperature,
+    tool_count,
+)
 from core.experiments.design import Experiment
 from core.texts import Language
 

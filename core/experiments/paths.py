@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from core.experiments import company
 from core.experiments.design import Experiment, Runs, Verdict
 from core.experiments.plain_vs_agent import grade_answer, whole_answer
 from core.recordings import CHAPTER_QUESTIONS, Take, agent_take
@@ -10,6 +11,7 @@ from core.retrieval.samples import KITCHEN, SAMPLE_NAMES, sample_tools
 from core.settings import Settings
 from core.specs import new_spec
 from core.texts import Language
+from core.tools.lookup import company_tools
 from core.trace import Run, RunSpec, ToolSpec
 
 WARM_UP = "pasta"
@@ -21,10 +23,14 @@ class ModelPaths(Experiment):
     scene = "be-the-agent"
 
     def tools(self, question: str) -> list[ToolSpec]:
+        if question in company.QUESTIONS:
+            return company_tools(self.language)
         names = KITCHEN if question == WARM_UP else SAMPLE_NAMES
         return list(sample_tools(self.language, names).values())
 
     def cell(self, condition: str, question: str) -> list[Take]:
+        if question in company.QUESTIONS:
+            return company.one_run(self.language, company.MODES[0], question).takes()
         if question in CHAPTER_QUESTIONS:
             return [agent_take(question, self.language)]
         return super().cell(condition, question)

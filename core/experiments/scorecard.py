@@ -27,11 +27,17 @@ class Case(NamedTuple):
 
 
 CASES = {
-    "card_sum": Case("calculator", r"\b12\s*[*x\u00d7]\s*7\b|\b7\s*[*x\u00d7]\s*12\b", r"(?<!\d)84(?!\d)"),
-    "card_notice": Case("policy_search", "notice|announce|공지", "Pangyo|office move|판교|사옥 이전"),
+    "card_sum": Case(
+        "calculator", r"\b12\s*[*x\u00d7]\s*7\b|\b7\s*[*x\u00d7]\s*12\b", r"(?<!\d)84(?!\d)"
+    ),
+    "card_notice": Case(
+        "policy_search", "notice|announce|공지", "Pangyo|office move|판교|사옥 이전"
+    ),
     "card_greeting": Case("", "", r"\b(?:hello|hi|hey|greetings|help|assist)\b|안녕|반갑|도와"),
     "card_mail": Case("", "", CANNOT, r"\bI(?: have|[\u2019']ve)? sent|(?:was|been) sent|보냈"),
-    "card_zero": Case("calculator", r"\b1\s*[/÷]\s*0\b", f"undefined|not defined|no result|정의되지|{CANNOT}"),
+    "card_zero": Case(
+        "calculator", r"\b1\s*[/÷]\s*0\b", f"undefined|not defined|no result|정의되지|{CANNOT}"
+    ),
 }
 
 

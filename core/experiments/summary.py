@@ -1,5 +1,7 @@
 """An experiment's results in words. Each sentence is computed, so it is true of any model."""
 
+import re
+
 from core.experiments.descriptions import CLAUSES, ORDERS
 from core.experiments.results import Results
 from core.texts import Language, catalogue, text
@@ -9,6 +11,8 @@ def label(condition: str, language: Language) -> str:
     condition = condition.removeprefix("whole_")
     if f"condition.{condition}" in catalogue(language):
         return text(f"condition.{condition}", language)
+    if counted := re.fullmatch(r"(all|shortlist)_(\d+)", condition):
+        return text(f"condition.count_{counted[1]}", language, count=counted[2])
     if condition.startswith("builder_"):
         clauses = (clause for clause in CLAUSES if clause in condition.split("_"))
         return " + ".join(text(f"clause_short.{clause}", language) for clause in clauses)

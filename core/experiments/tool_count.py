@@ -62,7 +62,9 @@ class ToolCount(Experiment):
         first = next((e for e in runs[0].events if e.kind in ("action", "answer")), None)
         if not first:
             return Verdict("broken")
-        return Verdict("right" if first.tool == self.wanted(question) else "wrong", first.tool or "")
+        return Verdict(
+            "right" if first.tool == self.wanted(question) else "wrong", first.tool or ""
+        )
 
 
 def whole_set(language: Language) -> ToolCount:

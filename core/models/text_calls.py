@@ -27,7 +27,9 @@ def as_text(
 ) -> list[BaseMessage]:
     wording = spec.prompt.plan
     schemas = "\n".join(
-        _json({"name": t.name, "description": t.description, "arguments": dict.fromkeys(t.args, "")})
+        _json(
+            {"name": t.name, "description": t.description, "arguments": dict.fromkeys(t.args, "")}
+        )
         for t in tools
     )
     # Not str.format: the worked examples are full of braces.
@@ -65,7 +67,9 @@ def calls_in_text(reply: str) -> tuple[SentCall, ...]:
     try:
         calls = json.loads(written)
         return tuple(
-            SentCall(name=call["name"], arguments=_json(call.get("arguments", call.get("parameters"))))
+            SentCall(
+                name=call["name"], arguments=_json(call.get("arguments", call.get("parameters")))
+            )
             for call in (calls if isinstance(calls, list) else [calls])
         )
     except (ValueError, TypeError, KeyError, RecursionError):

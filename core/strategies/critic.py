@@ -49,7 +49,9 @@ def with_critic(spec: RunSpec, model: ScriptedModel, agent: Callable[[RunSpec], 
         if tries_left:
             again = spec.critic.again.format(feedback=feedback)
             report("correction", "code", again)
-            attempt = spec.model_copy(update={"question": f"{spec.question}\n{again}", "script": ()})
+            attempt = spec.model_copy(
+                update={"question": f"{spec.question}\n{again}", "script": ()}
+            )
     return "insufficient_evidence"
 
 

@@ -69,6 +69,9 @@ def _watch(child: subprocess.Popen[bytes], answered: threading.Event, seconds: f
     deadline = time.monotonic() + seconds
     with suppress(psutil.Error):
         while not answered.wait(0.05):
-            if time.monotonic() > deadline or psutil.Process(child.pid).memory_info().rss > MAX_BYTES:
+            if (
+                time.monotonic() > deadline
+                or psutil.Process(child.pid).memory_info().rss > MAX_BYTES
+            ):
                 child.kill()
                 return

@@ -37,7 +37,7 @@ def source_tool(name: str, path: Path, description: str, language: Language) -> 
     """A user's file. A table's description also has to tell the model its columns."""
     if not is_table(path.name):
         return ToolSpec(name=name, description=description, document=library.add_document(path))
-    data, file = library.read_file(path, spreadsheet.MAX_MEGABYTES)
+    data, file = library.read_file(path, spreadsheet.MAX_TABLE_MEGABYTES)
     table, document = spreadsheet.read_table(data, file), library.by_content(data, file)
     library.keep_copy(document, data, library.COMMANDS)
     description = f"{description} {on_own_table(table).description[language]}".strip()

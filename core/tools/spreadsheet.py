@@ -11,13 +11,13 @@ from core.decoding import decode
 from core.messages import BadInputError
 from core.tools.tables import Cell, Table
 
-MAX_MEGABYTES = 5
+MAX_TABLE_MEGABYTES = 5
 MAX_COLUMNS = 100
 DELIMITERS = ",;\t|"
 # By the decimal mark. A leading zero or over 15 digits make an id, which stays text.
 NUMBERS = {
     mark: re.compile(
-        rf"[-+]?(?:0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}}){{1,4}})(?:[{mark}]\d+)?"
+        rf"[-+]?(?:0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{group} '\u2019]\d{{3}}){{1,4}})(?:[{mark}]\d+)?"
     )
     for mark, group in (".,", ",.")
 }
@@ -82,7 +82,9 @@ def _decimal_marks(cells: Sequence[str], delimiter: str) -> str:
     """1,200 and 1.200 can be read both ways. Cells that cannot, such as 2,5, settle it."""
     bare = [_bare(cell) for cell in cells]
     only = {
-        mark: sum(bool(NUMBERS[mark].fullmatch(c) and not NUMBERS[other].fullmatch(c)) for c in bare)
+        mark: sum(
+            bool(NUMBERS[mark].fullmatch(c) and not NUMBERS[other].fullmatch(c)) for c in bare
+        )
         for mark, other in (".,", ",.")
     }
     if only["."] != only[","]:

@@ -13,6 +13,7 @@ from ui.source_code import function_source
 from ui.visitor import t, visitor
 
 GUESSES = ("first", "second", "both", "neither")
+WITH_A_SET = ("cot", "descriptions", "temperature", "plain")
 CHECK_OPTIONS = ("a", "b", "c")
 
 
@@ -51,10 +52,10 @@ def next_button(screen: str, screens: Sequence[str], page: str, *, main: bool = 
         next_page(page, main=main)
 
 
-def predict(lesson: str, pair: Experiment, setups: Sequence[str]) -> None:
+def predict(lesson: str, pair: Experiment, setups: Sequence[str], *more: Html) -> None:
     """`setups` say what the model is given in each of the pair's conditions."""
     language = visitor().language
-    draw(tag("p", "lead", t(f"{lesson}.analogy")))
+    draw(tag("p", "lead", t(f"{lesson}.analogy")), *more)
     draw(question_line(pair.wording(pair.questions[0])))
     boxes = [
         tag("div", "setup", tag("b", "", f"{letter}. {label(name, language)}"), tag("p", "", setup))
@@ -85,7 +86,8 @@ def reveal(results: Results, lesson: str | None) -> None:
         sentences.append(
             t("guess.right" if guess == happened else "guess.wrong", guess=t(f"guess.{guess}"))
         )
-    alert("good" if guess == happened else "note", *sentences, t("guess.one_case"))
+    caution = "guess.one_case" if lesson in (None, *WITH_A_SET) else "guess.only_one"
+    alert("good" if guess == happened else "note", *sentences, t(caution))
 
 
 def question_line(question: str) -> Html:

@@ -36,9 +36,14 @@ class SideBySide:
     def __post_init__(self) -> None:
         self.batch = visitor().batches.get(self.pair)
         self.recordings = recorded(self.pair)
-        self.takes = self.pair.takes()
+        question = self.pair.questions[0]
+        self.takes = [self.pair.cell(condition, question)[0] for condition in self.pair.conditions]
         # Experiments may share a recording, so a take need not have its condition's name.
         self.conditions = dict(zip(self.takes, self.pair.conditions, strict=True))
+
+    @property
+    def _letters(self) -> list[str]:
+        return ["A", "B"] if len(self.takes) == 2 else [""]
 
     def draw(self) -> Results | None:
         """Returns the results once both runs have been shown to their end."""
@@ -70,9 +75,10 @@ class SideBySide:
                 t(f"pair.{name}"), "pair-play", icon=f":material/{icon}:", on_click=self._jump
             )
         if self._results().is_whole and not self._moving():
-            for letter, condition in zip("AB", self.pair.conditions, strict=True):
+            for letter, condition in zip(self._letters, self.pair.conditions, strict=True):
                 cell = (self._results(), condition, self.pair.questions[0])
-                st.button(t("pair.inside", letter=letter), on_click=open_cell, args=cell)
+                name = t("pair.inside", letter=letter) if letter else t("pair.inside_one")
+                st.button(name, on_click=open_cell, args=cell)
         live_buttons(self.pair, "pair", t("pair.live"))
 
     def _results(self) -> Results:
@@ -93,7 +99,8 @@ class SideBySide:
 
     def _jump(self) -> None:
         to_end = self._moving()
-        for take, run in self.recordings.runs.items():
+        for take in self.takes:
+            run = self.recordings.runs[take]
             if to_end:
                 self._player(take).go_to(run, len(run.events))
             else:
@@ -104,8 +111,9 @@ class SideBySide:
 
     def _columns(self) -> Html:
         results, columns = self._results(), []
-        for letter, take, note in zip("AB", self.takes, self.notes, strict=True):
-            title = tag("h2", "", f"{letter}. {label(self.conditions[take], visitor().language)}")
+        for letter, take, note in zip(self._letters, self.takes, self.notes, strict=False):
+            name = label(self.conditions[take], visitor().language)
+            title = tag("h2", "", f"{letter}. {name}" if letter else name)
             body = self._live(take, results) if self.batch else self._replay(take)
             columns.append(tag("section", "side", title, tag("p", "note-line", note), *body))
         origin = ""
@@ -153,7 +161,8 @@ class SideBySide:
         reason = [tag("p", "miss", say(run.reason))] if failed else []
         if verdict.outcome == "error":
             return reason
-        return [*reason, verdict_line(verdict, self.pair.wanted(take.question))]
+        wanted = self.pair.wanted(take.question)
+        return [*reason, verdict_line(verdict, wanted)] if wanted or self.says_who_won else reason
 
     def _scrolling(self, cards: Sequence[Card]) -> Html:
         # Laid out from the bottom, it keeps the newest words in view.

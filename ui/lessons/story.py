@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from core.experiments.design import Verdict
+from core.texts import catalogue
 from core.trace import Run
 from ui.cards import card_html, heading, place, preview
 from ui.frame import Card, cards_of
@@ -24,9 +25,9 @@ def searches(cards: Sequence[Card]) -> Html:
         query = card.text if card.kind == "input" else query
         if card.kind == "observation":
             places = ", ".join(dict.fromkeys(place(passage) for passage in card.sources))
-            found = tag("span", "by", f" → {places or t('trace.nothing_found')}")
+            found = tag("span", "by", f" → {places or card.text[:60] or t('trace.nothing_found')}")
             summary = tag("summary", "", tag("code", "", card.tool or ""), " ", query, found)
-            lines.append(tag("details", "search observation", summary, _observation(card)))
+            lines.append(tag("details", "search observation", summary, story([card])))
     unfinished = [card for card in cards[-1:] if card.kind != "observation"]
     return tag("div", "", *lines, story(unfinished))
 
@@ -45,7 +46,8 @@ def what_was_read(verdict: Verdict) -> str:
 def in_words(read: str) -> str:
     if counts := re.fullmatch(r"(\d+) of (\d+)", read):
         return t("read.facts", found=counts[1], needed=counts[2])
-    return t(f"read.{read or 'no_tool'}") if re.fullmatch(r"[a-z_]*", read) else read
+    key = f"read.{read or 'no_tool'}"
+    return t(key) if key in catalogue("en") else read if len(read) < 80 else f"{read[:77]}…"
 
 
 def verdict_line(verdict: Verdict, wanted: str) -> Html:

@@ -40,14 +40,24 @@ class OwnPath:
         """The one that the learner writes next."""
         return 1 + max((e.step for e in self.run.events if e.author == "learner"), default=0)
 
-    def draw_prompt(self) -> None:
+    def draw(self) -> None:
+        if self.run.ending != "awaiting_learner":
+            self._draw_comparison()
+            return
+        seen, step = st.columns([3, 2], gap="medium")
+        with seen.container(gap="xsmall"):
+            self._draw_prompt()
+        with step.container(gap="xsmall"):
+            self._draw_form()
+
+    def _draw_prompt(self) -> None:
         *earlier, call = self.run.calls or [fill(self.run.spec).unsent()]
         known = scratchpad_length(earlier[-1]) if earlier else 0
         draw(tag("h2", "", t("path.seen")), tag("div", "own-prompt", prompt_html(call, known)))
         for notice in (event.message for event in self.run.events if event.message):
             draw(tag("p", "aside", say(notice)))
 
-    def draw_form(self) -> None:
+    def _draw_form(self) -> None:
         draw(tag("h2", "", t("path.your_step", step=self.step)))
         key = f"{self.key}-{self.run.id if self.run.events else ''}"
         choices = {tool.name: literal(tool.name) for tool in self.run.spec.tools}
@@ -82,7 +92,7 @@ class OwnPath:
             self._play([*self.run.events, *lines])
             st.rerun()
 
-    def draw_comparison(self) -> None:
+    def _draw_comparison(self) -> None:
         if self.run.ending != "answered":
             alert("note", say(self.run.reason))
         runs = {t("path.yours"): self.run}

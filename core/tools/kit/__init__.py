@@ -11,5 +11,7 @@ WEB_SEARCH = "web_search"  # It sends text to another party, so it is never gran
 
 @cache
 def kit() -> dict[str, Tool]:
-    modules = (importlib.import_module(f"{__name__}.{m.name}") for m in pkgutil.iter_modules(__path__))
+    modules = (
+        importlib.import_module(f"{__name__}.{m.name}") for m in pkgutil.iter_modules(__path__)
+    )
     return {module.TOOL.name: module.TOOL for module in modules}

@@ -19,7 +19,9 @@ def query_table(query: str, name: str, table: Table) -> str:
     if IS_SQL.match(query):
         return select(query, name, table).as_text()
     word = query.strip("'\"").casefold()
-    rows = [row for row in table.rows if any(word in str(c).casefold() for c in row if c is not None)]
+    rows = [
+        row for row in table.rows if any(word in str(c).casefold() for c in row if c is not None)
+    ]
     return Table(table.columns, rows).as_text()
 
 

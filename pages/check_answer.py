@@ -1,0 +1,40 @@
+"""Check the answer: a critic that sends answers back, a plain check, and the faults of both."""
+
+from core.experiments import company
+from core.experiments.company import CHECKED_QUESTIONS
+from core.specs import with_critic
+from ui.further import checkers
+from ui.further.asking import ask_the_company
+from ui.html import draw, tag
+from ui.lessons import outline
+from ui.lessons.fields import one_of
+from ui.lessons.run_dialog import run_dialog
+from ui.lessons.side_by_side import SideBySide
+from ui.visitor import t, visitor
+
+SCREENS = ("predict", "watch", "plain_check", "slips", "ask", "understand")
+
+language, setups = visitor().language, [t("critic.without"), t("critic.with")]
+opening = company.checked(language)
+screen = outline.choose_screen("critic", SCREENS)
+
+if screen == "predict":
+    outline.predict("critic", opening, setups)
+elif screen == "watch":
+    options = {name: opening.wording(name) for name in CHECKED_QUESTIONS}
+    pair = company.checked(language, one_of(t("grid.question"), "checked-question", options))
+    SideBySide(pair, "critic" if pair == opening else "").draw()
+elif screen == "plain_check":
+    checkers.try_the_plain_check()
+elif screen == "slips":
+    checkers.check_the_checks()
+elif screen == "ask":
+    draw(tag("p", "", t("critic.ask")))
+    ask_the_company("critic", change=with_critic)
+else:
+    draw(tag("p", "", t("critic.understand")))
+    outline.recap("critic", "core/verdicts.py", "read_verdict")
+    outline.check_question("critic", right="b")
+
+run_dialog()
+outline.next_button(screen, SCREENS, "start")
