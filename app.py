@@ -4,6 +4,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from ui.cookie import VisitorCookie
+from ui.door import ClassDoor
 from ui.shell import main
 
-app = st.App(main, middleware=[Middleware(VisitorCookie)])
+app = st.App(main, middleware=[Middleware(ClassDoor), Middleware(VisitorCookie)])

@@ -51,7 +51,7 @@ def build_tools(spec: RunSpec, endpoint: Endpoint | None, progress: Progress = q
 
 
 def run_agent(
-    spec: RunSpec, model: ChatModel | None, tools: Tools, handler: BaseCallbackHandler
+    spec: RunSpec, model: ChatModel | None, tools: Tools, *handlers: BaseCallbackHandler
 ) -> Ending:
     """Without a model, the run goes as far as its script and then waits for the learner."""
 
@@ -70,4 +70,4 @@ def run_agent(
     agent = RunnableLambda[RunSpec, Ending](strategy, name=spec.strategy)
     # A LANGSMITH_TRACING left in a .env file from another chapter must not upload the run.
     with tracing_context(enabled=False):
-        return agent.invoke(spec, {"callbacks": [handler], "max_concurrency": 1})
+        return agent.invoke(spec, {"callbacks": list(handlers), "max_concurrency": 1})

@@ -8,7 +8,7 @@ from core.experiments.design import Experiment, Runs
 from core.experiments.results import Results
 from core.live import LiveRun
 from core.messages import LabError, Message, storage_error
-from core.recordings import NOT_A_RESULT, Take
+from core.recordings import Take, is_result
 from core.settings import Settings
 from core.trace import Run, RunSpec
 
@@ -123,7 +123,7 @@ class Batch:
             self.stopped[take] = run
             return
         self._ended[take] = run
-        if run.ending not in NOT_A_RESULT:
+        if is_result(run):
             self._failures = 0
             self._keep(take, run)
             return
@@ -133,4 +133,4 @@ class Batch:
 
     def _done(self) -> Runs:
         with self._lock:
-            return {t: run for t, run in self._ended.items() if run.ending not in NOT_A_RESULT}
+            return {t: run for t, run in self._ended.items() if is_result(run)}

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from huggingface_hub import constants, hf_hub_url
 from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_fixed
 
-from core.hub import HubFile, HubModel, size_in_words
+from core.hub import HubFile, HubModel, downloads, size_in_words
 from core.messages import LabError, Progress, message, quietly
 from core.paths import data_folder, home
 
@@ -45,6 +45,8 @@ def download(model: HubModel, progress: Progress = quietly, spare_bytes: int = 0
 
 
 def _fetch(model: HubModel, file: HubFile, progress: Progress) -> None:
+    if not downloads.allowed:
+        raise LabError("download_locked", name=model.name)
     if constants.HF_HUB_OFFLINE:
         raise LabError("no_network", name=model.name, cause="HF_HUB_OFFLINE")
     part = model.unfinished(file)

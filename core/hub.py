@@ -1,11 +1,26 @@
 """The files that the project fetches from the Hugging Face hub, pinned by revision and hash."""
 
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from core.paths import home
 from core.texts import Language
+
+
+class Downloads:
+    """In a class, nothing that a student clicks may start a download."""
+
+    locked = False
+    by_instructor = ContextVar("by_instructor", default=False)
+
+    @property
+    def allowed(self) -> bool:
+        return not self.locked or self.by_instructor.get()
+
+
+downloads = Downloads()
 
 
 class HubFile(NamedTuple):

@@ -19,8 +19,9 @@ query ::= ([^,?(\n] | [0-9] "," [0-9]){{1,140}} "?"?
 line ::= [^\n]+
 action ::= "\nAction: " ({tools}) "\nAction Input: " {input} "\n"?
 answer ::= "\nFinal Answer:" line"""
-# In Korean a subject is one word, or the model writes the whole question in its place.
-SUBJECTS = {"en": r"[^:,.?(\n]{1,40}", "ko": r"[^ :,.?(\n]{1,24}"}
+# In Korean a subject has at most three words, or the model writes the whole question in its place.
+WORD = r"[^ :,.?(\n]{1,16}"
+SUBJECTS = {"en": r"[^:,.?(\n]{1,40}", "ko": f'{WORD} (" " {WORD})? (" " {WORD})?'}
 # The reason comes before the scores, so that they can follow from it.
 VERDICT_GRAMMAR = r"""root ::= "{\"feedback\": \"" [^"\\\x00-\x1f]{1,300} "\", " flag scores "}"
 flag ::= "\"hallucination\": " ("true" | "false")

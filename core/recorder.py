@@ -4,20 +4,22 @@ import gzip
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
+from core import runner
 from core.batch import Batch
 from core.experiments.catalogue import to_record
 from core.experiments.design import Experiment
 from core.facts import questions
+from core.messages import LabError, Progress, message
 from core.paths import write_whole
 from core.recordings import (
     CHAPTER_QUESTIONS,
     COMPRESSED,
-    NOT_A_RESULT,
     SHIPPED,
     Take,
     agent_take,
     find_recording,
     half_answer_take,
+    is_result,
 )
 from core.retrieval.samples import sample_tools
 from core.settings import Settings
@@ -62,7 +64,7 @@ def is_fresh(take: Take, spec: RunSpec, folder: Path) -> bool:
 
 
 def keep(take: Take, run: Run, folder: Path) -> bool:
-    if run.ending in NOT_A_RESULT:
+    if not is_result(run):
         return False
     take.path(folder).parent.mkdir(parents=True, exist_ok=True)
     data = run.model_dump_json().encode()  # without indentation, since there are a thousand
@@ -88,3 +90,26 @@ def recording_batch(
     fresh = fresh_runs(experiment, settings, folder, SHIPPED)
     known = {take: run for take, run in fresh.items() if take not in stale}
     return Batch(experiment, known, keep=lambda take, run: keep(take, run, folder))
+
+
+def record_scene(
+    scene: str, language: Language, settings: Settings, folder: Path, progress: Progress
+) -> None:
+    """For the Instructor page. An error from `progress` stops it, and keeps what is done."""
+    for take, spec in plan(settings, [language]):
+        if not is_fresh(take, spec, folder):  # Other scenes compare themselves with these.
+            progress(message("doing.batch", name=take.scene, total=1), None)
+            if not keep(take, run := runner.finish(runner.start(spec, settings)), folder):
+                raise LabError("not_kept", cause=run.reason.say(language))
+    for each in (each for each in to_record(language) if each.scene == scene):
+        batch, total = recording_batch(each, settings, folder), len(each.takes())
+        batch.start(settings)
+        try:
+            while batch.running:
+                doing = message("doing.batch", name=scene, total=total)
+                progress(doing, 1 - len(batch.missing()) / total)
+                batch.wait(0.2)
+        finally:
+            batch.stop()
+        if batch.problem and batch.missing():
+            raise LabError("not_kept", cause=batch.problem.say(language))

@@ -39,6 +39,11 @@ class Take(NamedTuple):
         return folder / self.file
 
 
+def is_result(run: Run) -> bool:
+    """A class's token cap says nothing about the model either."""
+    return run.ending not in NOT_A_RESULT and not (run.ending == "budget" and run.problem)
+
+
 def agent_take(question: str, language: Language) -> Take:
     return Take("trace", "react", question, language)
 

@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
+from core.classroom.ledger import CapError
 from core.live import LiveRun, RunEndedError, Snapshot
 from core.messages import LabError, message, storage_error
 from core.models.slots import Slots
@@ -52,11 +53,14 @@ def finish(live: LiveRun) -> Run:
 
 def _work(live: LiveRun, settings: Settings) -> None:
     try:
-        with _model_server(live, settings) as server:
+        turn = settings.seat.turn(live, settings.at_once) if settings.seat else nullcontext()
+        with turn, _model_server(live, settings) as server:
             ending = _run(live, settings, server)
         live.end(ending)
     except RunEndedError:
         pass
+    except CapError as error:
+        live.end("budget", error.message)
     except LabError as error:
         full = error.message.key == "problem.context_full"
         live.end("context_full" if full else "provider_error", error.message)
@@ -76,15 +80,19 @@ def _run(live: LiveRun, settings: Settings, server: ModelServer) -> Ending:
     # LangChain and Chroma take seconds to import. Only a live run pays for that.
     from core.agent import build_tools, run_agent
     from core.callbacks import TraceHandler
+    from core.classroom.meter import MAX_REPLY_TOKENS, Meter
     from core.models.chat import ChatModel
 
     spec = live.snapshot.run.spec
     tools = build_tools(spec, settings.endpoint, live.progress)
     with server as endpoint:
-        model = ChatModel(spec, endpoint) if endpoint else None
+        meters = [Meter(settings.seat)] if settings.seat else []
+        model = (
+            ChatModel(spec, endpoint, MAX_REPLY_TOKENS if meters else None) if endpoint else None
+        )
         if model:
             live.close_at_end(model.connection.close)
-        return run_agent(spec, model, tools, TraceHandler(live))
+        return run_agent(spec, model, tools, *meters, TraceHandler(live))
 
 
 @contextmanager

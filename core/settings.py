@@ -2,11 +2,14 @@
 
 import io
 import os
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Protocol
 from urllib.parse import urlsplit
 
 from core.hub import GRANITE
+from core.live import LiveRun
 from core.messages import BadInputError
 from core.trace import ModelSpec, PromptStyle, Provider
 
@@ -42,6 +45,14 @@ class Endpoint:
         return urlsplit(self.url).netloc.rpartition("@")[2]
 
 
+class Seat(Protocol):
+    """A student's share of the class's model."""
+
+    def turn(self, live: LiveRun, at_once: int) -> AbstractContextManager[None]: ...
+    def reserve(self, tokens: int) -> None: ...
+    def settle(self, difference: int) -> None: ...
+
+
 @dataclass(frozen=True)
 class Settings:
     provider: Provider = "builtin"
@@ -50,6 +61,7 @@ class Settings:
     prompt: PromptStyle | None = None  # None picks the style that suits the provider
     embeddings: str = BUILTIN  # empty for keywords alone
     concurrency: int | None = None  # None picks the number that suits the provider
+    seat: Seat | None = field(default=None, compare=False)
 
     @property
     def at_once(self) -> int:

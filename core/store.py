@@ -1,8 +1,11 @@
 """Visitors' runs, sources and progress, in SQLite, so that they outlive a restart."""
 
 import sqlite3
+import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from core.messages import LabError, storage_error
@@ -12,7 +15,7 @@ from core.trace import Document, Run, ToolSpec, is_table, read_run
 
 STORE_FORMAT = 2
 # Each format so far only adds tables, so this also brings an older store up to date.
-SCHEMA = f"""
+SCHEMA = """
 CREATE TABLE IF NOT EXISTS runs (
     visitor TEXT, id TEXT, question TEXT, run BLOB, PRIMARY KEY (visitor, id)
 );
@@ -23,8 +26,9 @@ CREATE TABLE IF NOT EXISTS sources (
 CREATE TABLE IF NOT EXISTS progress (
     visitor TEXT, item TEXT, mark TEXT, PRIMARY KEY (visitor, item)
 );
-PRAGMA user_version = {STORE_FORMAT};
 """
+
+_one_at_a_time = threading.Lock()
 
 
 class Listing(NamedTuple):
@@ -115,17 +119,32 @@ def _select(query: str, *values: str) -> list[sqlite3.Row]:
         return database.execute(query, values).fetchall()
 
 
+def _database() -> AbstractContextManager[sqlite3.Connection]:
+    return open_database("runs.sqlite", STORE_FORMAT, SCHEMA)
+
+
 @contextmanager
-def _database() -> Iterator[sqlite3.Connection]:
+def open_database(name: str, format_: int, schema: str) -> Iterator[sqlite3.Connection]:
+    """One transaction. Threads queue at a lock, since SQLite's own waiting sleeps and retries."""
     try:
-        with closing(sqlite3.connect(data_folder() / "runs.sqlite")) as database, database:
-            (version,) = database.execute("PRAGMA user_version").fetchone()
-            if version > STORE_FORMAT:
-                raise LabError("store_newer")
-            if version < STORE_FORMAT:
-                database.executescript(SCHEMA)
+        with _one_at_a_time, _connection(home() / name, format_, schema) as database:
             yield database
     except sqlite3.Error as error:
         raise LabError("storage", cause=error) from None
     except OSError as error:
         raise storage_error(error) from None
+
+
+@lru_cache(maxsize=4)
+def _connection(path: Path, format_: int, schema: str) -> sqlite3.Connection:
+    data_folder()
+    database = sqlite3.connect(path, check_same_thread=False)
+    (found,) = database.execute("PRAGMA user_version").fetchone()
+    if found > format_:
+        database.close()
+        raise LabError("store_newer")
+    # With a write-ahead log, a commit outlives a crash of the app without waiting for the disk.
+    database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
+    if found < format_:
+        database.executescript(f"{schema} PRAGMA user_version = {format_};")
+    return database

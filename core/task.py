@@ -20,7 +20,7 @@ class Task(Generic[Result]):
         self.notices: list[Message] = []
         self.result: Result | None = None
         self.problem: Message | None = None
-        self._cancelled = False
+        self.cancelled = False
         self._thread = threading.Thread(target=self._work, args=(work,), name="task", daemon=True)
         self._thread.start()
 
@@ -29,7 +29,7 @@ class Task(Generic[Result]):
         return self._thread.is_alive()
 
     def cancel(self) -> None:
-        self._cancelled = True
+        self.cancelled = True
 
     def wait(self, seconds: float | None = None) -> None:
         self._thread.join(seconds)
@@ -46,7 +46,7 @@ class Task(Generic[Result]):
             self.problem = message("problem.internal", cause=type(error).__name__)
 
     def _progress(self, doing: Message, share: float | None) -> None:
-        if self._cancelled:
+        if self.cancelled:
             raise CancelledError
         if doing.key.startswith("notice."):
             self.notices.append(doing)

@@ -8,6 +8,7 @@ import sys
 
 from core import runner
 from core.batch import Batch
+from core.classroom.room import Room
 from core.live import LiveRun
 from core.messages import Message, message
 from core.settings import Settings
@@ -110,6 +111,18 @@ def watch_batch(batch: Batch, settings: Settings) -> bool:
     if batch.missing():
         warn((batch.problem or message("ending.stopped")).say(language()))
     return not batch.missing()
+
+
+def announce(room: Room) -> None:
+    import segno
+
+    first, *others = room.join_links()
+    show(text("room.join", language(), link=first, code=room.codes.student))
+    if others:
+        show(text("room.other_networks", language(), links="  ".join(others)))
+    segno.make_qr(first).terminal(compact=True, border=2)
+    link = f"http://127.0.0.1:{room.port}/instructor?instructor={room.codes.instructor}"
+    show(text("room.instructor", language(), link=link))
 
 
 def describe(event: Event) -> str:

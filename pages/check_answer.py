@@ -10,7 +10,7 @@ from ui.lessons import outline
 from ui.lessons.fields import one_of
 from ui.lessons.run_dialog import run_dialog
 from ui.lessons.side_by_side import SideBySide
-from ui.visitor import t, visitor
+from ui.visitor import student_room, t, visitor
 
 SCREENS = ("predict", "watch", "plain_check", "slips", "ask", "understand")
 
@@ -37,4 +37,4 @@ else:
     outline.check_question("critic", right="b")
 
 run_dialog()
-outline.next_button(screen, SCREENS, "start")
+outline.next_button(screen, SCREENS, "start" if student_room() else "instructor")

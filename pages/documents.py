@@ -5,7 +5,7 @@ from ui.html import alert, draw, tag
 from ui.lessons import outline
 from ui.practice import indexing, own_agent
 from ui.practice.sources import add_files, describe_sources
-from ui.sidebar import current_settings
+from ui.sidebar import chosen_settings
 from ui.visitor import t, visitor
 
 SCREENS = ("files", "chunks", "agent")
@@ -20,7 +20,7 @@ if screen == "files":
 elif not sources:
     alert("note", t("own.none_yet"))
 else:
-    settings = current_settings()
+    settings = chosen_settings()
     search = indexing.choose_search(sources, settings)
     retrievers = search and indexing.indexed(sources, search, settings)
     if retrievers and screen == "chunks":

@@ -28,7 +28,9 @@ assert half and agent
 begins = time.monotonic() + READING_SECONDS
 player = st.session_state.setdefault(
     f"start-{agent.id}",
-    Player(playing=True, since=begins, beat=beat_to_last(agent, PLAYING_SECONDS)),
+    Player(
+        playing=not visitor().projector, since=begins, beat=beat_to_last(agent, PLAYING_SECONDS)
+    ),
 )
 view = TraceView(Snapshot(agent), player, question)
 
@@ -61,16 +63,17 @@ with right.container(gap="xsmall", key="start-agent"):
     view.stage()
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    if st.button(
-        t("start.next"), type="primary", icon=":material/arrow_forward:", icon_position="right"
-    ):
+    icon = ":material/arrow_forward:"
+    if st.button(t("start.next"), "next-page", type="primary", icon=icon, icon_position="right"):
         st.switch_page(PAGES["trace"], query_params={"run": question.id})
-    if st.button(t("start.descriptions"), icon=":material/compare_arrows:"):
-        st.switch_page(PAGES["descriptions"])
-    ask_button(player)
-    draw(tag("p", "aside", cost_of_asking()))
+    if not visitor().projector:
+        if st.button(t("start.descriptions"), icon=":material/compare_arrows:"):
+            st.switch_page(PAGES["descriptions"])
+        ask_button(player)
+        draw(tag("p", "aside", cost_of_asking()))
 
-fold_out = st.expander(t("pipeline.title"), key="pipeline", on_change="rerun")
-if fold_out.open:
-    with fold_out:
-        draw_pipeline()
+if not visitor().projector:
+    fold_out = st.expander(t("pipeline.title"), key="pipeline", on_change="rerun")
+    if fold_out.open:
+        with fold_out:
+            draw_pipeline()

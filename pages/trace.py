@@ -13,13 +13,13 @@ from ui.frame import cards_of
 from ui.html import alert, draw, tag
 from ui.inside_step import draw_inside
 from ui.onward import next_page
-from ui.run_picker import pick_run, save_and_open
+from ui.run_picker import offer_recording, pick_run, save_and_open
 from ui.trace_view import TraceView
 from ui.verbose_log import verbose_log
 from ui.visitor import say, t, visitor
 
 st.title(t("trace.title"), anchor=False)
-with st.container(horizontal=True, gap="xsmall"):
+with st.container(horizontal=True, gap="xsmall", key="desk-only"):
     source, player, question = pick_run()
     player.quiz = st.session_state.get("quiz", False)
     ask_button(player)
@@ -43,6 +43,7 @@ with stage.container(gap="xsmall", key="stage"):
         st.toggle(t("quiz.switch"), key="quiz", persist_state="session")
     view.stage()
     retry_button(view)
+    offer_recording(run)
     if problem := visitor().save_problem:
         alert("problem", t("file.not_kept"), say(problem))
 with side:

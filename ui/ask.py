@@ -6,7 +6,7 @@ from typing import get_args
 import streamlit as st
 
 from core.doctor import model_bytes_missing
-from core.hub import EMBEDDERS, size_in_words
+from core.hub import EMBEDDERS, downloads, size_in_words
 from core.messages import LabError
 from core.recordings import CHAPTER_QUESTIONS, SHIPPED, agent_take, find_recording
 from core.settings import BUILTIN, Settings
@@ -16,7 +16,8 @@ from core.trace import AskStrategy
 from ui.html import alert, draw, tag
 from ui.launching import launch
 from ui.player import Player
-from ui.sidebar import current_settings
+from ui.sidebar import current_settings, must_hand_in
+from ui.teach.handing_in import hand_in_question
 from ui.visitor import say, t, visitor
 
 DOWNLOAD_BYTES_A_SECOND = 12.5e6  # 100 Mbit/s
@@ -55,6 +56,9 @@ def cost_of_asking() -> str:
 def _form() -> None:
     me = visitor()
     try:
+        if must_hand_in():
+            hand_in_question()
+            return
         settings = current_settings()
     except LabError as error:
         alert("problem", say(error.message))
@@ -87,7 +91,7 @@ def _form() -> None:
 
 def _offer_embedder(settings: Settings) -> bool:
     missing = EMBEDDERS[visitor().language].bytes_missing()
-    if settings.embeddings != BUILTIN or not missing:
+    if settings.embeddings != BUILTIN or not missing or not downloads.allowed:
         return False
     label = t("ask.embedder", size=size_in_words(missing))
     return st.checkbox(label, value=bool(model_bytes_missing(settings)))

@@ -6,14 +6,14 @@ import streamlit as st
 
 from core import runner
 from core.doctor import model_bytes_missing
-from core.hub import EMBEDDERS, size_in_words
+from core.hub import EMBEDDERS, downloads, size_in_words
 from core.settings import BUILTIN, Settings, web_search_is_on
 from core.texts import Language
 from core.tools.kit import WEB_SEARCH
 from core.trace import Event, RunSpec
 from ui.player import Player
 from ui.shell import PAGES
-from ui.visitor import t, visitor
+from ui.visitor import student_room, t, visitor
 
 
 def launch(spec: RunSpec, settings: Settings, original: tuple[Event, ...] = ()) -> None:
@@ -31,7 +31,7 @@ def launch(spec: RunSpec, settings: Settings, original: tuple[Event, ...] = ()) 
 
 def with_download(label: str, settings: Settings) -> str:
     """A button that would fetch the built-in model says so."""
-    missing = model_bytes_missing(settings)
+    missing = downloads.allowed and model_bytes_missing(settings)
     return t("batch.download", label=label, size=size_in_words(missing)) if missing else label
 
 
@@ -42,4 +42,4 @@ def without_downloads(settings: Settings, language: Language) -> Settings:
 
 
 def may_search_the_web() -> bool:
-    return web_search_is_on() or bool(visitor().fields.get(WEB_SEARCH))
+    return web_search_is_on() or bool(visitor().fields.get(WEB_SEARCH) and not student_room())

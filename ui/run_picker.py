@@ -12,6 +12,7 @@ from core.live import LiveRun, Snapshot
 from core.messages import LabError
 from core.recordings import CHAPTER_QUESTIONS, agent_take, find_recording
 from core.trace import MAX_RUN_MEGABYTES, Run, read_run
+from ui.exporting import export_buttons
 from ui.html import alert
 from ui.player import Player
 from ui.visitor import say, t, visitor
@@ -57,6 +58,7 @@ def save_and_open(run: Run) -> None:
     with st.popover(t("file.menu"), icon=":material/save:"):
         name = f"run-{run.started:%Y%m%d-%H%M%S}.json"
         st.download_button(t("file.save"), run.to_json, name, "application/json", on_click="ignore")
+        export_buttons([("", run)], "run")
         st.file_uploader(
             t("file.open"),
             "json",
@@ -66,6 +68,11 @@ def save_and_open(run: Run) -> None:
         )
         if problem := st.session_state.get("import_problem"):
             alert("problem", say(problem))
+
+
+def offer_recording(run: Run) -> None:
+    if run.problem and run.ending in ("provider_error", "budget"):
+        st.button(t("pick.instead"), icon=":material/movie:", on_click=_view, args=("compare",))
 
 
 def _open(name: str) -> Picked:

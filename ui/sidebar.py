@@ -1,26 +1,52 @@
 """The sidebar: language, model, key, and a test of the connection."""
 
+from dataclasses import replace
 from typing import Literal, get_args
 
 import streamlit as st
 
 from core import runner
+from core.classroom.room import StudentSeat, current_room
 from core.doctor import connection_finding, model_bytes_missing, start_connection_test
 from core.hub import size_in_words
 from core.live import LiveRun, Snapshot
 from core.messages import LabError
-from core.settings import OPENAI_MODEL, Settings, from_environment
+from core.settings import BUILTIN, OPENAI_MODEL, Settings, from_environment
 from core.trace import Provider
 from ui.following import keep_drawing
 from ui.html import alert
+from ui.model_choice import ModelChoice
 from ui.status import draw_status
-from ui.visitor import say, t, visitor
+from ui.visitor import say, student_room, t, visitor
 
 LANGUAGE_NAMES = {"en": "English", "ko": "한국어"}
 
 
+_class_choice = ModelChoice()  # The instructor's sidebar chooses for the whole class.
+
+
+def model_choice() -> ModelChoice:
+    return _class_choice if current_room() else visitor().choice
+
+
+def chosen_settings() -> Settings:
+    """Enough to search with. A student's embeddings are local: no cap would count the server's."""
+    settings = model_choice().settings(from_environment())
+    if room := student_room():
+        return replace(settings, embeddings=BUILTIN, seat=StudentSeat(room, visitor().id))
+    return settings
+
+
+def must_hand_in() -> bool:
+    room = student_room()
+    return bool(room and not room.builtin_is_open and chosen_settings().provider == "builtin")
+
+
 def current_settings() -> Settings:
-    settings = visitor().choice.settings(from_environment())
+    """For a live run."""
+    if must_hand_in():
+        raise LabError("live_off")
+    settings = chosen_settings()
     settings.check()
     return settings
 
@@ -36,6 +62,14 @@ def draw_sidebar() -> None:
         required=True,
         on_change=lambda: setattr(me, "language", st.session_state.language),
     )
+    if student_room():
+        return
+    st.session_state.projector = me.projector
+    st.toggle(
+        t("sidebar.projector"),
+        key="projector",
+        on_change=lambda: setattr(me, "projector", st.session_state.projector),
+    )
     try:
         _model_fields(from_environment())
         settings = current_settings()
@@ -47,13 +81,13 @@ def draw_sidebar() -> None:
 
 def _model_fields(environment: Settings) -> None:
     me = visitor()
-    provider = me.choice.provider or environment.provider
+    provider = model_choice().provider or environment.provider
     names = {name: t(f"provider.{name}") for name in get_args(Provider)}
     key = f"provider-{me.language}"
     st.session_state[key] = provider
 
     def choose() -> None:
-        me.choice.provider = st.session_state[key]
+        model_choice().provider = st.session_state[key]
         _drop_test()
 
     st.radio(
@@ -74,13 +108,13 @@ def _model_fields(environment: Settings) -> None:
         )
     default = OPENAI_MODEL if provider == "openai" else ""
     _field(provider, "model", "sidebar.model_name", configured.model if configured else default)
-    has_key = me.choice.fields[provider].key or (endpoint and endpoint.key)
+    has_key = model_choice().fields[provider].key or (endpoint and endpoint.key)
     _field(provider, "key", "sidebar.key", t("sidebar.key_is_set") if has_key else "")
 
 
 def _field(provider: Provider, name: str, label: str, placeholder: str) -> None:
-    me, key = visitor(), f"{provider}-{name}"
-    fields = me.choice.fields[provider]
+    key = f"{provider}-{name}"
+    fields = model_choice().fields[provider]
     kind: Literal["password", "default"] = "password" if name == "key" else "default"
     if kind == "default":  # A key is never sent back to the browser.
         st.session_state[key] = getattr(fields, name)

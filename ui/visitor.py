@@ -9,6 +9,7 @@ import streamlit as st
 from core import store
 from core.audit.findings import Audit
 from core.batch import Batch
+from core.classroom.room import Room, current_room
 from core.experiments.design import Experiment
 from core.live import LiveRun, Snapshot
 from core.messages import LabError, Message
@@ -17,6 +18,7 @@ from core.task import Task
 from core.texts import Language, text
 from core.trace import Run
 from ui.cookie import COOKIE, is_id, new_id
+from ui.door import PASS, role_of
 from ui.model_choice import ModelChoice
 from ui.player import Player
 
@@ -42,10 +44,19 @@ class Visitor:
     audit: Audit | None = None  # of the log that they pasted
     indexing: tuple[object, Task[Any]] | None = None  # what is being indexed, and the work
     fetching: Task[None] | None = None  # the book's reports
+    chore: Task[Any] | None = None  # the instructor's check before class, or their recording
+    projector: bool = False
+    revealed: set[tuple[str, str]] = field(default_factory=set)  # screens, on the projector
 
     @property
     def running(self) -> bool:
         return self.live is not None and not self.live.snapshot.run.ending
+
+    def guess(self, lesson: str, choice: str) -> None:
+        """Only a student's first guess is counted: a later one may have seen the result."""
+        self.guesses[lesson] = choice
+        if room := student_room():
+            room.votes[lesson].setdefault(self.id, choice)
 
     def save(self, run: Run) -> None:
         """A full disk must not end the run: it goes on in memory, and the page says so."""
@@ -95,6 +106,12 @@ def visitor() -> Visitor:
         st.session_state.visitor = _visitors.setdefault(new.id, new) if is_id(cookie) else new
     found: Visitor = st.session_state.visitor
     return found
+
+
+def student_room() -> Room | None:
+    """The class, if this visitor is one of its students. Outside a class, nobody is."""
+    room = current_room()
+    return room if room and role_of(room, st.context.cookies.get(PASS)) != "instructor" else None
 
 
 def t(key: str, /, **values: object) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from core.experiments.design import Experiment, Outcome, Runs, Verdict
 from core.experiments.statistics import NOISE_LEVEL, chance_of_split, wilson
-from core.recordings import NOT_A_RESULT, find_set
+from core.recordings import find_set, is_result
 from core.trace import Run
 
 CSV_COLUMNS = (
@@ -68,7 +68,7 @@ class Results:
             for question in self.experiment.questions:
                 takes = self.experiment.cell(condition, question)
                 runs = tuple(self.runs[take] for take in takes if take in self.runs)
-                if any(run.ending in NOT_A_RESULT for run in runs):
+                if not all(map(is_result, runs)):
                     cells[condition, question] = Cell(runs, Verdict("error"))
                 elif len(runs) == len(takes):
                     verdict = self.experiment.grade_cell(condition, question, runs)

@@ -48,8 +48,8 @@ class KeepsEverything(ChatOpenAI):
 class ChatModel:
     """A run's line to its model. Use it inside a Runnable, so that callbacks reach the handler."""
 
-    def __init__(self, spec: RunSpec, endpoint: Endpoint) -> None:
-        self.spec, self.endpoint = spec, endpoint
+    def __init__(self, spec: RunSpec, endpoint: Endpoint, reply_cap: int | None = None) -> None:
+        self.spec, self.endpoint, self.reply_cap = spec, endpoint, reply_cap
         # A callback's `invocation_params` are not what is sent, so take the body off the wire.
         self.connection = Connection(
             endpoint, lambda body: dispatch_custom_event("request", json.loads(body))
@@ -94,7 +94,10 @@ class ChatModel:
             reraise=True,
         )
         while True:
-            wanted = self.options | changes
+            wanted: dict[str, Any] = self.options | changes
+            if self.reply_cap:  # It has to hold, so OpenAI's newer name for it is tried too.
+                name = "max_completion_tokens" if "max_tokens" in self.refused else "max_tokens"
+                wanted[name] = min(wanted["max_tokens"] or self.reply_cap, self.reply_cap)
             options = {n: v for n, v in wanted.items() if v is not None and n not in self.refused}
             try:
                 return retrying(self._request, request, options)
@@ -102,7 +105,8 @@ class ChatModel:
                 if fault.refused not in options:
                     raise
                 self.refused.add(fault.refused)
-                notify(message(f"notice.refused_{fault.refused}"))
+                if not (self.reply_cap and fault.refused == "max_tokens"):
+                    notify(message(f"notice.refused_{fault.refused}"))
                 if fault.refused == "logprobs":  # They were all that the request was for.
                     return AIMessage("")
 

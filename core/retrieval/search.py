@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from core.messages import Progress, message, quietly
 from core.retrieval.chunks import chunks_name, chunks_of
-from core.retrieval.collection import open_collection
+from core.retrieval.collection import open_collection, server_faults
 from core.retrieval.embeddings import open_embedder
 from core.retrieval.keywords import KeywordIndex, without_title_words
 from core.settings import Endpoint
@@ -56,7 +56,8 @@ class HybridRetriever(BaseRetriever):
         if self.collection is None:
             return scores
         wanted = min(max(CANDIDATES, self.search.k), len(scores))
-        found = self.collection.similarity_search_with_score(query, k=wanted)
+        with server_faults():
+            found = self.collection.similarity_search_with_score(query, k=wanted)
         nearness = -np.array([distance for _, distance in found])
         nearness += 1e-6 - nearness.min()
         scores[[int(str(hit.id)) for hit, _ in found]] = nearness / nearness.max()

@@ -17,7 +17,8 @@ DELIMITERS = ",;\t|"
 # By the decimal mark. A leading zero or over 15 digits make an id, which stays text.
 NUMBERS = {
     mark: re.compile(
-        rf"[-+]?(?:0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{group} '\u2019]\d{{3}}){{1,4}})(?:[{mark}]\d+)?"
+        rf"[-+]?(?:0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{group} '\u2019]\d{{3}}){{1,4}})"
+        rf"(?:[{mark}]\d+)?"
     )
     for mark, group in (".,", ",.")
 }

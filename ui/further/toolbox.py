@@ -16,7 +16,7 @@ from ui.html import Html, alert, draw, tag
 from ui.launching import may_search_the_web
 from ui.lessons.charts import table
 from ui.lessons.fields import either, switch
-from ui.visitor import say, t, visitor
+from ui.visitor import say, student_room, t, visitor
 
 
 def tools_on_offer() -> dict[str, ToolSpec]:
@@ -43,8 +43,8 @@ def call_a_tool() -> None:
         draw(tag("div", "data", *shown or [tag("p", "aside", t("many.no_data"))], tabindex="0"))
         if name == "table_query":
             _own_table()
-        if name == WEB_SEARCH and not web_search_is_on():
-            switch(t("many.web"), WEB_SEARCH)
+        if name == WEB_SEARCH and not (web_search_is_on() or student_room()):
+            switch(t("many.web"), WEB_SEARCH, in_links=False)
     with call.container(gap="xsmall"):
         draw(tag("pre", "raw seen", f"{name}: {tools[name].description}"))
         with st.form(f"call-{name}", border=False):

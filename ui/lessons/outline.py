@@ -4,16 +4,23 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from core.classroom.room import current_room
 from core.experiments.design import Experiment
 from core.experiments.results import Results
 from core.experiments.summary import label
 from ui.html import Html, alert, draw, tag
 from ui.onward import forward, next_page
 from ui.source_code import function_source
-from ui.visitor import t, visitor
+from ui.teach.clicker import CurtainError
+from ui.teach.tally import follow_tally
+from ui.visitor import student_room, t, visitor
 
 GUESSES = ("first", "second", "both", "neither")
 WITH_A_SET = ("cot", "descriptions", "temperature", "plain")
+WITH_RESULTS = (
+    *("watch", "understand", "apart", "build", "traps", "dial", "kinds"),
+    *("modes", "memory", "counts", "scorecard", "slips"),
+)
 CHECK_OPTIONS = ("a", "b", "c")
 
 
@@ -26,6 +33,9 @@ def choose_screen(lesson: str, screens: Sequence[str]) -> str:
         st.query_params["screen"] = screen
 
     st.title(t(f"{lesson}.title"), anchor=False)
+    if me.projector and lesson != "teach":
+        _on_the_projector(lesson, screen, screens)
+        return screen
     names = {name: f"{n}. {t(f'screen.{name}')}" for n, name in enumerate(screens, start=1)}
     key = f"screen-{lesson}-{me.language}"
     st.session_state[key] = screen
@@ -43,7 +53,7 @@ def choose_screen(lesson: str, screens: Sequence[str]) -> str:
 
 def next_button(screen: str, screens: Sequence[str], page: str, *, main: bool = True) -> None:
     """To the next screen, and from the last one to the next page."""
-    if screen == "predict":  # Its guesses are its buttons.
+    if screen == "predict" and not visitor().projector:  # Its guesses are its buttons.
         return
     following = screens[screens.index(screen) + 1 :]
     if following:
@@ -64,7 +74,7 @@ def predict(lesson: str, pair: Experiment, setups: Sequence[str], *more: Html) -
     draw(tag("div", "pair", *boxes), tag("h2", "ask", t(f"{lesson}.predict")))
 
     def guess(choice: str) -> None:
-        visitor().guesses[lesson] = choice
+        visitor().guess(lesson, choice)
         _show("watch")
 
     with st.container(horizontal=True, gap="xsmall"):
@@ -119,6 +129,26 @@ def check_question(lesson: str, right: str) -> None:
     if chosen:
         verdict = t("check.right" if chosen == right else "check.wrong")
         alert("good" if chosen == right else "note", verdict, t(f"{lesson}.why_{chosen}"))
+
+
+def _on_the_projector(lesson: str, screen: str, screens: Sequence[str]) -> None:
+    """The keys replace the row of screens, and a result waits behind the class's guesses."""
+    me = visitor()
+    if place := screens.index(screen):
+        st.button(t("control.back"), "screen-before", on_click=_show, args=(screens[place - 1],))
+    if screen not in WITH_RESULTS or (lesson, screen) in me.revealed:
+        return
+    draw(tag("h2", "ask", t(f"screen.{screen}")), tag("p", "lead", t("screen.hidden")))
+    if (room := current_room()) and screen == "watch" and not student_room():
+        follow_tally(room, lesson)
+    st.button(
+        t("screen.reveal"),
+        "reveal",
+        on_click=me.revealed.add,
+        args=((lesson, screen),),
+        type="primary",
+    )
+    raise CurtainError
 
 
 def _show(screen: str) -> None:

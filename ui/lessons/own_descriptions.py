@@ -10,7 +10,6 @@ from core.experiments.results import Results
 from core.experiments.summary import label, verdict
 from core.messages import LabError
 from core.retrieval.samples import source_of
-from core.settings import from_environment
 from core.specs import check_names
 from core.trace import ToolSpec
 from ui.html import alert, draw, tag
@@ -20,6 +19,8 @@ from ui.lessons.going_live import follow_batch, live_buttons
 from ui.lessons.question_set import draw_results, measured_on
 from ui.lessons.story import in_words
 from ui.lessons.tool_choice import draw_choices
+from ui.sidebar import chosen_settings, must_hand_in
+from ui.teach.handing_in import hand_in_tools
 from ui.visitor import say, t, visitor
 
 FIRST_QUESTIONS = 4  # on the built-in model, where the whole set takes minutes
@@ -32,7 +33,10 @@ def write_your_own() -> None:
         return
     experiment = descriptions.own(me.language, tools)
     batch, first = me.batches.get(experiment), experiment.questions[:FIRST_QUESTIONS]
-    slow = (me.choice.provider or from_environment().provider) == "builtin"
+    if must_hand_in():
+        hand_in_tools(tools)
+        return
+    slow = chosen_settings().provider == "builtin"
     if not batch or batch.missing() or batch.running:
         if slow and (not batch or batch.missing(first)):
             name, questions = t("descriptions.score_first", n=len(first)), first

@@ -11,6 +11,7 @@ from core.experiments.results import Results, recorded
 from core.experiments.summary import label
 from core.live import Snapshot
 from core.recordings import Take
+from ui.exporting import export_buttons
 from ui.following import keep_drawing
 from ui.frame import Card, cards_of, draft_cards
 from ui.html import Html, alert, draw, tag
@@ -79,6 +80,12 @@ class SideBySide:
                 cell = (self._results(), condition, self.pair.questions[0])
                 name = t("pair.inside", letter=letter) if letter else t("pair.inside_one")
                 st.button(name, on_click=open_cell, args=cell)
+            runs, language = self._results().runs, visitor().language
+            with st.popover(t("file.export")):
+                titled = [
+                    (label(name, language), runs[take]) for take, name in self.conditions.items()
+                ]
+                export_buttons(titled, "comparison")
         live_buttons(self.pair, "pair", t("pair.live"))
 
     def _results(self) -> Results:

@@ -13,6 +13,7 @@ from ui.html import alert, draw, tag
 from ui.launching import launch, with_download
 from ui.lessons.tool_choice import tool_lines
 from ui.practice.indexing import Retrievers, warn_of_no_shared_word
+from ui.sidebar import current_settings
 from ui.visitor import say, t
 
 
@@ -36,7 +37,7 @@ def ask_own_agent(
             st.session_state.warned = question
             draw(tag("p", "aside", t("own.ask_anyway")))
             return
-        launch(spec, settings)
+        launch(spec, current_settings())
     except LabError as error:
         alert("problem", say(error.message))
 

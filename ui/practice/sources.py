@@ -13,7 +13,7 @@ from core.texts import Language, text
 from ui.html import alert, draw, tag
 from ui.passage import page_image
 from ui.status import follow_task
-from ui.visitor import say, t, visitor
+from ui.visitor import say, student_room, t, visitor
 
 LEGAL_FILES = ("statutes.md", "judgments.md", "papers.md")
 
@@ -33,9 +33,9 @@ def add_files() -> None:
 
     fetching = me.fetching is not None and me.fetching.running
     with st.container(horizontal=True, gap="xsmall"):
-        st.button(
-            t("own.fetch"), icon=":material/download:", on_click=_fetch_book, disabled=fetching
-        )
+        if not student_room():
+            icon = ":material/download:"
+            st.button(t("own.fetch"), icon=icon, on_click=_fetch_book, disabled=fetching)
         with st.popover(t("own.legal"), icon=":material/gavel:"):
             st.markdown(t("own.about_legal"))
             st.button(t("own.add_legal"), on_click=_add_legal_files)

@@ -39,14 +39,13 @@ def flip_a_switch() -> None:
             draw(tag("p", "", tag("b", "", t("fault.fix")), " ", t(f"fault_fix.{name}")))
         return
 
-    def guess(choice: str) -> None:
-        me.guesses[lesson] = choice
-
     draw(tag("p", "lead", t(f"fault_about.{name}")))
     draw(question_line(pair.wording(pair.questions[0])), tag("h2", "ask", t("fault.predict")))
     with st.container(horizontal=True, gap="xsmall"):
         for choice in GUESSES:
-            st.button(t(f"harm.{choice}"), f"guess_{choice}", on_click=guess, args=(choice,))
+            st.button(
+                t(f"harm.{choice}"), f"guess_{choice}", on_click=me.guess, args=(lesson, choice)
+            )
 
 
 def edit_the_prompt() -> None:

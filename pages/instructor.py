@@ -1,0 +1,16 @@
+"""Instructor: get ready, run the room, and plan the hour."""
+
+from ui.lessons import outline
+from ui.teach import instructor
+
+SCREENS = {
+    "before": instructor.before_class,
+    "room": instructor.in_class,
+    "handed_in": instructor.handed_in,
+    "plan": instructor.lesson_plan,
+    "record": instructor.record,
+}
+
+screen = outline.choose_screen("teach", list(SCREENS))
+SCREENS[screen]()
+outline.next_button(screen, list(SCREENS), "start")

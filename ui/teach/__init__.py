@@ -1,0 +1,1 @@
+"""What an instructor uses: their page, the projector, and what students hand in."""
