@@ -18,6 +18,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+IN_PARALLEL = ["pytest", "--numprocesses=2", "--dist=loadfile"]
 
 
 def succeeds(*command: str) -> bool:
@@ -44,7 +45,7 @@ def set_up(requirements: str) -> None:
 
 
 def test(pytest_arguments: list[str]) -> int:
-    checks = [["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], ["pytest"]]
+    checks = [["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], IN_PARALLEL]
     for check in [["pytest", *pytest_arguments]] if pytest_arguments else checks:
         status = subprocess.call([PYTHON, "-m", *check], cwd=ROOT)
         if status:

@@ -8,8 +8,10 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 
 from core import runner
+from core.cli import run_command
 from core.downloads import download
 from core.hub import EMBEDDERS, GPT2_VOCABULARY
+from core.retrieval.split import encoding
 from core.settings import Endpoint, Settings
 from core.specs import new_spec
 from tests.openai_server import OpenAIServer
@@ -79,6 +81,23 @@ def ask(server, settings):
         return runner.finish(runner.start(spec.model_copy(update=changes), settings))
 
     return run
+
+
+@pytest.fixture
+def rag_lab(server, monkeypatch, capsys):
+    """Runs a command against the local server, and returns (status, output, errors)."""
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("RAG_LAB_MODEL", "test-model")
+    return lambda *arguments: (run_command(arguments), *capsys.readouterr())
+
+
+@pytest.fixture
+def offline_tiktoken(downloaded, home, server, monkeypatch):
+    """For the code that pages show, which gets its vocabulary and server as a user's would."""
+    monkeypatch.setattr("tiktoken.get_encoding", lambda name: encoding(home / "models" / "gpt2"))
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    monkeypatch.setenv("OPENAI_API_KEY", "none")
 
 
 def texts(run, kind):

@@ -20,6 +20,8 @@ class Stream:
     gate: threading.Semaphore | None = None
     drop: bool = False  # Close the socket in mid-stream.
     logprobs: list = field(default_factory=list)
+    calls: list = field(default_factory=list)  # each an id, a name, and the arguments as text
+    usage: bool = True
 
 
 @dataclass
@@ -65,7 +67,13 @@ class Handler(BaseHTTPRequestHandler):
                 reply.hung_up.set()
             self.close_connection = True
             return None
-        return self.stream(Stream(reply) if isinstance(reply, str) else reply)
+        reply = Stream(reply) if isinstance(reply, str) else reply
+        if body.get("stream"):
+            return self.stream(reply)
+        calls = [as_sent(*call) for call in reply.calls]
+        said = {"role": "assistant", "content": reply.text, "tool_calls": calls}
+        choice = {"index": 0, "message": said, "finish_reason": reply.finish}
+        return self.whole(200, json.dumps({"choices": [choice]}))
 
     def whole(self, status, text, headers=None):
         self.send_response(status)
@@ -86,13 +94,16 @@ class Handler(BaseHTTPRequestHandler):
                 reply.gate.acquire(timeout=60)
             for word in re.findall(r"\s*\S+|\s+", part):
                 self.delta({"content": word})
+        for index, (call_id, name, arguments) in enumerate(reply.calls):
+            self.delta({"tool_calls": [{"index": index, **as_sent(call_id, name, arguments[:4])}]})
+            self.delta({"tool_calls": [{"index": index, "function": {"arguments": arguments[4:]}}]})
         if reply.drop:
             self.close_connection = True
             return
         if reply.finish:
             self.delta({}, reply.finish, {"content": reply.logprobs} if reply.logprobs else None)
             usage = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
-            self.event(json.dumps({"choices": [], "usage": usage}))
+            self.event(json.dumps({"choices": [], "usage": usage if reply.usage else None}))
             self.event("[DONE]")
         self.wfile.write(b"0\r\n\r\n")
 
@@ -108,6 +119,10 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
+def as_sent(call_id, name, arguments):
+    return {"id": call_id, "type": "function", "function": {"name": name, "arguments": arguments}}
+
+
 def vector(text):
     counts = [0.01] * 64
     for word in text.lower().split():
@@ -116,6 +131,8 @@ def vector(text):
 
 
 class OpenAIServer(ThreadingHTTPServer):
+    request_queue_size = 64
+
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
@@ -152,3 +169,14 @@ def picking_the_first_tool(request):
 
 def final(answer):
     return f"Thought: Nothing is missing.\nFinal Answer: {answer}"
+
+
+def calling(*calls, finish="tool_calls"):
+    """Each call is a name and its arguments: a dict, or text that need not be JSON."""
+    written = [(name, a if isinstance(a, str) else json.dumps(a)) for name, a in calls]
+    return Stream("", finish, calls=[(f"id{n}", *call) for n, call in enumerate(written)])
+
+
+def verdict(score=5, feedback="", invented=False):
+    scores = {"faithfulness": score, "completeness": score, "hallucination": invented}
+    return json.dumps(scores | {"feedback": feedback})

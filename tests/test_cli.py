@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from core.cli import commands, run_command
+from core.cli import commands
 from core.experiments import temperature
 from core.experiments.catalogue import EXPERIMENTS
 from core.experiments.results import recorded
@@ -22,15 +22,6 @@ from tests.openai_server import Failure, Silence, action, final, picking_the_fir
 from tests.test_downloads import point_at
 
 USA = action("usa_ict", "main laws")
-
-
-@pytest.fixture
-def rag_lab(server, monkeypatch, capsys):
-    """Runs a command against the local server, and returns (status, output, errors)."""
-    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    monkeypatch.setenv("RAG_LAB_MODEL", "test-model")
-    return lambda *arguments: (run_command(arguments), *capsys.readouterr())
 
 
 def test_ask_prints_each_step_with_its_author(rag_lab, server, downloaded):

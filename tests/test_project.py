@@ -129,25 +129,6 @@ def test_the_wheel_is_one_package_that_runs_outside_the_checkout(tmp_path, home)
     assert done.stdout.startswith("[usa_ict.pdf p.3]"), done.stderr
 
 
-def test_the_book_style_code_on_the_pages_runs(server, downloaded, home, monkeypatch, capsys):
-    from assets.snippets.book_style import ask
-    from assets.snippets.pdf_to_tool import pdf_to_tool
-    from core.retrieval.embeddings import open_embedder
-    from core.retrieval.samples import sample_pdf
-    from core.retrieval.split import encoding
-    from tests.openai_server import action, final
-
-    monkeypatch.setattr("tiktoken.get_encoding", lambda name: encoding(home / "models" / "gpt2"))
-    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
-    monkeypatch.setenv("OPENAI_API_KEY", "none")
-    embedder = open_embedder("builtin", "en", None)
-    tool = pdf_to_tool(str(sample_pdf("usa_ict", "en")), "usa_ict", "The US report.", embedder)
-    server.script(action("usa_ict", "main laws"), final("The 1996 act."))
-    assert ask("Which laws?", "test-model", [tool]) == "The 1996 act."
-    assert "Section 230" in server.requests[1]["messages"][0]["content"]
-    assert "Entering new AgentExecutor chain" in capsys.readouterr().out
-
-
 def test_no_library_may_send_telemetry():
     names = ("ANONYMIZED_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY", "ORT_DISABLE_TELEMETRY")
     assert [os.environ[name] for name in names] == ["False", "1", "1"]

@@ -14,28 +14,33 @@ from core.retrieval.samples import sample_tools
 from core.retrieval.search import open_retriever
 from core.settings import Endpoint, Settings
 from core.texts import LANGUAGES
+from core.tools.building import build_tool
 from tests.openai_server import Stream
 
 PLAN = dict(plan(Settings(), LANGUAGES))
 each_trace = pytest.mark.parametrize("take", PLAN, ids=lambda take: "-".join(map(str, take)))
 
 
-def replaying(name, observations):
+def replaying(tool, observations):
     def search(query: str):
         event = observations.pop(0)
         hits = [Document(p.text, metadata=p.model_dump(exclude={"text"})) for p in event.sources]
         return event.text, hits
 
     return StructuredTool.from_function(
-        search, name=name, description="", response_format="content_and_artifact"
+        search, name=tool.name, description=tool.description, response_format="content_and_artifact"
     )
 
 
 def replay(recording, server):
-    spec, sent = recording.spec, [call.request for call in recording.calls]
-    server.script(*[Stream(call.reply, call.finish_reason) for call in recording.calls])
+    spec, calls = recording.spec, [call for call in recording.calls if call.sent]
+    sent = [call.request for call in calls]
+    server.script(*[Stream(call.reply, call.finish_reason) for call in calls])
     observations = [event for event in recording.events if event.kind == "observation"]
-    tools = {tool.name: replaying(tool.name, observations) for tool in spec.tools}
+    tools = {
+        tool.name: replaying(tool, observations) if tool.searches else build_tool(tool, spec, None)
+        for tool in spec.tools
+    }
 
     live, model = LiveRun(spec), ChatModel(spec, Endpoint(server.url, slot=sent[0].get("id_slot")))
     ending = run_agent(spec, model, tools, TraceHandler(live))
@@ -57,7 +62,7 @@ def test_todays_code_sends_the_recorded_requests(take, server):
     [each for language in LANGUAGES for each in to_record(language)],
     ids=lambda each: f"{each.scene}-{each.language}-{each.conditions[0]}",
 )
-def test_each_experiment_is_recorded_whole_with_todays_requests(experiment, server):
+def test_each_experiment_is_recorded_whole_with_todays_requests(experiment, server, downloaded):
     fresh = fresh_runs(experiment, Settings(), SHIPPED)
     assert set(fresh) == set(experiment.takes())
     for recording in fresh.values():
@@ -82,6 +87,6 @@ def test_the_agents_searches_find_every_needed_fact(take):
 
 
 def test_nothing_unplanned_ships_and_it_all_fits_15_mb():
-    files = set(SHIPPED.rglob("*.json"))
+    files = set(SHIPPED.rglob("*.*"))
     assert files == {take.path(SHIPPED) for take in every_take()}
     assert sum(file.stat().st_size for file in files) < 15_000_000

@@ -14,6 +14,7 @@ from pathlib import Path
 import charset_normalizer
 import pymupdf
 from langchain.agents import create_agent
+from langchain.messages import HumanMessage
 from langchain.tools import BaseTool
 from langchain_chroma import Chroma
 from langchain_core.prompts import PromptTemplate
@@ -56,6 +57,6 @@ if __name__ == "__main__":
     rules = "Search for each part of the question. Answer only from what you find."
     agent = create_agent(ChatOpenAI(model=MODEL, temperature=0), tools, system_prompt=rules)
     question = " ".join(sys.argv[1:]) or input("Question: ")
-    result = agent.invoke({"messages": [("user", question)]}, {"recursion_limit": 20})
+    result = agent.invoke({"messages": [HumanMessage(question)]}, {"recursion_limit": 20})
     for message in result["messages"]:
         message.pretty_print()

@@ -45,7 +45,7 @@ def read_table(data: bytes, name: str) -> Table:
         for title, *cells in zip(header, *rows, strict=True)
         if title or any(cells)  # A sheet may have a blank margin.
     ]
-    marks = _decimal_marks([cell for row in rows for cell in row], delimiter)
+    marks = _decimal_marks([cell for row in rows for cell in row], delimiter, name)
     typed = [_typed(cells, marks) for _, cells in columns]
     return Table(_names([title for title, _ in columns]), list(zip(*typed, strict=True)))
 
@@ -79,7 +79,7 @@ def _below_the_title(lines: dict[int, list[str]], name: str) -> tuple[list[str],
     return header, [(row + [""] * len(header))[: len(header)] for row in rows.values()]
 
 
-def _decimal_marks(cells: Sequence[str], delimiter: str) -> str:
+def _decimal_marks(cells: Sequence[str], delimiter: str, name: str) -> str:
     """1,200 and 1.200 can be read both ways. Cells that cannot, such as 2,5, settle it."""
     bare = [_bare(cell) for cell in cells]
     only = {
@@ -90,9 +90,11 @@ def _decimal_marks(cells: Sequence[str], delimiter: str) -> str:
     }
     if only["."] != only[","]:
         return ".," if only["."] > only[","] else ",."
-    # Where semicolons part the cells, three digits after a point are a group.
-    grouped = delimiter == ";" and any(re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", c) for c in bare)
-    return ",." if grouped and not only["."] else ".,"
+    # Sheets are saved with semicolons mostly where a point parts the thousands.
+    unsure = [cell for cell in bare if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", cell)]
+    if delimiter == ";" and unsure:
+        raise BadInputError("csv_ambiguous", file=name, value=unsure[0])
+    return ".,"
 
 
 def _bare(cell: str) -> str:

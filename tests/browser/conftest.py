@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from playwright.sync_api import expect
@@ -31,8 +32,10 @@ def app_environment(home, model):
 
 
 @pytest.fixture(scope="package")
-def app(browser, model, tmp_path_factory):
+def app(browser, model, tmp_path_factory, cached_models):
+    """It has the vocabulary, and no embedder."""
     folder = tmp_path_factory.mktemp("app")
+    shutil.copytree(cached_models[0], folder / "models" / cached_models[0].name)
     with serving(app_environment(folder, model), folder / "app.log") as running:
         yield running
     assert "Traceback" not in (folder / "app.log").read_text("utf-8")
@@ -40,11 +43,16 @@ def app(browser, model, tmp_path_factory):
 
 
 @pytest.fixture
+def lesson(visit, app):
+    return lambda path, **options: visit(f"{app.url}/{path}", ready=".lab", **options)
+
+
+@pytest.fixture
 def visit(browser):
     """Opens a URL as a new visitor. No page may ask anything of another host."""
     contexts, foreign = [], []
 
-    def open_page(url, width=1280, height=720, **options):
+    def open_page(url, width=1280, height=720, ready=".narration", **options):
         context = browser.new_context(viewport={"width": width, "height": height}, **options)
         contexts.append(context)
         context.set_default_timeout(60_000)
@@ -54,7 +62,7 @@ def visit(browser):
         )
         page = context.new_page()
         page.goto(url)
-        expect(page.locator(".narration")).to_be_visible()
+        expect(page.locator(ready).first).to_be_visible()
         return page
 
     yield open_page

@@ -1,0 +1,121 @@
+"""Each experiment page's main path."""
+
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from core.experiments import cot, descriptions, plain_vs_agent, scorecard
+from core.experiments.results import recorded
+from tests.browser.conftest import card, click
+from tests.openai_server import calling, picking_the_first_tool, verdict
+
+
+def guess_and_watch(page):
+    click(page, "Only B")
+    expect(page.locator(".side")).to_have_count(2)
+    expect(page.locator(".alert")).to_contain_text("Only B")
+    expect(page.locator(".side .verdict")).to_have_count(2)
+
+
+def screen(page, name):
+    page.get_by_role("radio", name=name).click()
+
+
+def test_chain_of_thought(lesson):
+    page = lesson("cot")
+    guess_and_watch(page)
+    screen(page, "Understand")
+    score = recorded(cot.whole_set("en")).score("few_shot_cot")
+    expect(page.locator(".lead")).to_contain_text(f"right {score.correct} times of {score.n}")
+    page.get_by_text("The whole question set").click()
+    expect(page.locator("button.cell")).to_have_count(5 * score.n)
+    with page.expect_download() as saved:
+        click(page, "Save as CSV")
+    assert Path(saved.value.path()).read_text("utf-8-sig").startswith("experiment,language")
+    page.locator("button.cell").first.click()
+    expect(page.get_by_role("dialog")).to_contain_text("The exact prompt")
+
+
+def test_tool_descriptions(lesson, model):
+    page = lesson("descriptions")
+    guess_and_watch(page)
+    screen(page, "Build one")
+    page.get_by_text("When to use it").click()
+    score = recorded(descriptions.builder("en")).score("builder_when")
+    expect(page.locator(".seen")).to_contain_text("Use it")
+    expect(page.locator(".score")).to_have_text(f"Right tool: {score.correct} of 8")
+
+    screen(page, "Write your own")
+    page.get_by_label("US report: tool name").fill("tool1")
+    page.keyboard.press("Enter")
+    expect(page.locator(".st-key-own-usa_ict .alert")).to_contain_text("Two tools are named")
+    model.script(otherwise=picking_the_first_tool)
+    page.get_by_label("US report: tool name").fill("america")
+    page.keyboard.press("Enter")
+    click(page, "Score them")
+    expect(page.get_by_text("of 20 questions, they got the same ones right")).to_have_count(2)
+    expect(page.locator(".lab progress")).to_have_count(0)
+
+
+def test_temperature(lesson):
+    page = lesson("temperature?screen=dial&temperature=0")
+    bars = page.locator(".bars").first
+    expect(bars.locator("td").nth(1)).to_have_text("100%")
+    page.get_by_role("slider").press("End")
+    expect(page.get_by_text("at temperature 2.0")).to_be_visible()
+    expect(bars).to_contain_text("The other")
+    expect(bars.locator("td").nth(1)).not_to_have_text("100%")
+
+
+def test_plain_or_agent(lesson):
+    page = lesson("plain-vs-agent")
+    guess_and_watch(page)
+    expect(page.get_by_text("Tokens read")).to_be_visible()
+    screen(page, "By kind of question")
+    expect(page.locator(".figures").first).to_contain_text("Two-hop")
+    assert recorded(plain_vs_agent.whole_set("en")).is_whole
+
+
+def test_tool_calling(lesson):
+    page = lesson("tool-calling?screen=sent")
+    expect(page.locator(".raw").last).to_contain_text('"arguments"')
+    expect(page.locator(".way")).to_contain_text("question → model → tools")
+    expect(page.get_by_test_id("stMermaidChart").locator("img, svg").first).to_be_visible()
+    click(page, "Next: The schema")
+    expect(page.get_by_test_id("stCode").first).to_contain_text("@tool")
+
+
+def test_many_tools(lesson, model):
+    page = lesson("many-tools?screen=tools&tool=table_query")
+    own = {
+        "name": "내 표.csv",
+        "mimeType": "text/csv",
+        "buffer": "품목;수\n배;1,200".encode("cp949"),
+    }
+    page.locator("input[type=file]").set_input_files(own)
+    expect(page.locator(".data")).to_contain_text("내 표.csv")
+    click(page, "Call it")
+    expect(page.locator(".card.observation .body")).to_have_text("품목: 배, 수: 1200")
+
+    screen(page, "Scorecard")
+    expect(page.locator("button.cell")).to_have_count(3 * len(scorecard.CASES))
+    screen(page, "4. Ask")
+    page.get_by_text("Pick the tools").click()
+    model.script(calling(("table_query", {"query": "배"})), "1,200.")
+    page.get_by_label("Your question").fill("How many?")
+    page.get_by_role("button", name="Ask", exact=True).click()
+    expect(card(page, "answer")).to_have_text("1,200.")
+    assert model.requests[1]["messages"][-1]["content"] == "품목: 배, 수: 1200"
+
+
+def test_check_the_answer(lesson, model):
+    page = lesson("check-the-answer?screen=plain_check")
+    expect(page.locator("mark")).to_have_text(["12"])
+    screen(page, "Check the checks")
+    expect(page.locator(".slips")).to_contain_text("False alarms")
+    screen(page, "Ask your own")
+    model.script(*["It is 99.", verdict(1, "No source.")] * 3)
+    page.get_by_label("Your question").fill("How many?")
+    page.get_by_role("button", name="Ask", exact=True).click()
+    expect(page.locator(".alert.problem")).to_contain_text("passed no answer")
+    expect(card(page, "critique")).to_contain_text("No source.")
