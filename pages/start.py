@@ -16,7 +16,7 @@ from ui.pipeline import draw_pipeline
 from ui.player import Player, beat_to_last
 from ui.shell import PAGES
 from ui.trace_view import TraceView
-from ui.visitor import t, visitor
+from ui.visitor import student_room, t, visitor
 
 READING_SECONDS = 3  # for the half answer, before the agent begins
 PLAYING_SECONDS = 19
@@ -26,11 +26,10 @@ half = find_recording(half_answer_take(language))
 agent = find_recording(agent_take(question.id, language))
 assert half and agent
 begins = time.monotonic() + READING_SECONDS
+plays_by_itself = not (visitor().projector or student_room())  # An instructor sets the pace.
 player = st.session_state.setdefault(
     f"start-{agent.id}",
-    Player(
-        playing=not visitor().projector, since=begins, beat=beat_to_last(agent, PLAYING_SECONDS)
-    ),
+    Player(playing=plays_by_itself, since=begins, beat=beat_to_last(agent, PLAYING_SECONDS)),
 )
 view = TraceView(Snapshot(agent), player, question)
 

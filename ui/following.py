@@ -18,13 +18,15 @@ def keep_drawing(
     moving: bool,
     *,
     poll_seconds: float | None = None,
+    until_change: Callable[[], object] = lambda: None,
 ) -> None:
     """Paint `first`, then each new state of `look`. None from `look` redraws the whole page.
 
     The page's own run only paints once: until it ends, Streamlit leaves the previous page's
     leftovers on screen. The fragment's first rerun then follows in a loop, which costs far less
     than polling. `paint` must hold no widgets, since their clicks would wait for that loop.
-    Only one part of a page can loop; any other gives `poll_seconds`.
+    Only one part of a page can loop; any other gives `poll_seconds`. `until_change` may block
+    for a moment, so that a visitor who is only waiting costs next to nothing.
     """
     in_page_run = True
 
@@ -42,6 +44,7 @@ def keep_drawing(
                 in_page_run = False
                 return
             time.sleep(FRAME_SECONDS)
+            until_change()
             st.session_state.get("visitor")  # Reading the session lets a click interrupt the loop.
             state = look()
         st.rerun()

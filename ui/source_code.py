@@ -12,5 +12,5 @@ def function_source(file: str, name: str) -> str:
     source = (ROOT / file).read_text(encoding="utf-8")
     functions = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
     function = next(each for each in functions if each.name == name)
-    first = min(node.lineno for node in (function, *function.decorator_list))
+    first = min([function.lineno, *(each.lineno for each in function.decorator_list)])
     return "\n".join(source.splitlines()[first - 1 : function.end_lineno])

@@ -21,6 +21,8 @@ from ui.player import Player
 from ui.status import draw_status
 from ui.visitor import say, t
 
+IDLE_SECONDS = 0.3  # A click waits at most this long for the loop that follows a run.
+
 
 @dataclass
 class TraceView:
@@ -94,7 +96,7 @@ class TraceView:
 
         waits_for_guess = self.player.must_guess(self.run) and not self.player.typing
         moving = (self.player.playing and not waits_for_guess) or not self.run.ending
-        keep_drawing(state_of(self.now, self.frame), look, paint, moving)
+        keep_drawing(state_of(self.now, self.frame), look, paint, moving, until_change=self._wait)
 
     def _quiz(self) -> None:
         player, run = self.player, self.run
@@ -115,11 +117,17 @@ class TraceView:
                 sentence = t(f"quiz.{verdict}", guess=guess, tool=action.tool)
                 alert("good" if verdict == "same" else "note", sentence)
 
+    def _wait(self) -> None:
+        is_replaying = self.player.playing and not self.player.following
+        if isinstance(self.source, LiveRun) and not is_replaying:
+            self.source.wait(self._seen, IDLE_SECONDS)
+
     def _latest(self) -> Snapshot:
         return self.source.snapshot if isinstance(self.source, LiveRun) else self.source
 
     def _look(self) -> tuple[Snapshot, Frame]:
         now, clock = self._latest(), time.monotonic()
+        self._seen = now
         self.player.advance(now.run, clock)
         return now, frame_at(now, self.player, clock)
 

@@ -21,7 +21,7 @@ class Meter(BaseCallbackHandler):
         self.seat, self.reserved = seat, 0
 
     def on_chat_model_start(
-        self, _: Any, messages: list[list[BaseMessage]], **details: Any
+        self, serialized: Any, messages: list[list[BaseMessage]], **details: Any
     ) -> None:
         sent = [convert_to_openai_messages(messages[0]), details["invocation_params"].get("tools")]
         # We do not know the model's tokenizer, but no token is shorter than a byte.

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.experiments.design import Experiment, Runs, Verdict
-from core.experiments.plain_vs_agent import grade_answer, whole_answer
+from core.experiments.plain_vs_agent import asked_facts, grade_answer, whole_answer
+from core.facts import questions
 from core.prompts import read_prompt_file
 from core.recordings import Take, agent_take
 from core.settings import Settings
@@ -61,6 +62,19 @@ class Company(Answers):
     """A condition is a mode, or one change to "model_decides"."""
 
     scene = "many-tools"
+
+    def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
+        """A fact counts only if a tool gave it: "usually 30 days" is a guess, even if right."""
+        run, facts = runs[0], questions()[question].fact
+        if not (facts and run.answer):
+            return grade_answer(run, question)
+        asked = asked_facts(question)
+        found = sum(
+            fact.is_in(run.answer, self.language)
+            and any(fact.is_found_by(event, self.language) for event in run.events)
+            for fact in asked
+        )
+        return Verdict("right" if found == len(asked) else "wrong", f"{found} of {len(asked)}")
 
     def lane(self, take: Take) -> str:
         return self.scene

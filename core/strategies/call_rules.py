@@ -66,7 +66,7 @@ class CallRules(AgentMiddleware[Any, Any]):
             if self.ending:
                 raise EndOfRunError(self.ending)
             correction = self._correct("cut_off" if is_cut_off(reply) else "empty")
-            told = [AIMessage(text or "…"), HumanMessage(correction, name="correction")]
+            told: Any = [AIMessage(text or "…"), HumanMessage(correction, name="correction")]
             request = request.override(messages=[*request.messages, *told])
 
     def wrap_tool_call(

@@ -34,7 +34,7 @@ def build_agent(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseToo
     rules = CallRules(spec, model.real, tools)
 
     @before_agent(can_jump_to=["tools"])
-    def tool_first(*_: object) -> dict[str, Any] | None:
+    def tool_first(*_: Any) -> dict[str, Any] | None:
         """Code calls the first tool with the question itself. Only then is the model asked."""
         if spec.script or not tools:
             return None
@@ -42,7 +42,7 @@ def build_agent(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseToo
         return {"messages": [rules.play([action])], "jump_to": "tools"}
 
     @before_agent
-    def shortlist(*_: object) -> None:
+    def shortlist(*_: Any) -> None:
         """The model is shown, and granted, only the tools whose descriptions are nearest."""
         from core.tools.shortlist import shortlist as nearest
 

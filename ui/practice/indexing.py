@@ -82,7 +82,15 @@ def draw_chunks_and_search(retrievers: Retrievers) -> None:
             return
         warn_of_no_shared_word(query, [retriever])
         found = [_chunk(Passage(text=hit.page_content, **hit.metadata)) for hit in hits]
-        draw(tag("div", "chunks hits", *found or [t("trace.nothing_found")], tabindex="0"))
+        draw(
+            tag(
+                "div",
+                "chunks hits",
+                *found,
+                "" if found else t("trace.nothing_found"),
+                tabindex="0",
+            )
+        )
 
 
 def warn_of_no_shared_word(query: str, retrievers: list["HybridRetriever"]) -> bool:

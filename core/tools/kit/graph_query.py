@@ -29,14 +29,21 @@ def run_cypher(query: str, language: Language) -> str:
     return run_in_child(query, language, SCHEMA).as_text()
 
 
+def _examples(person: str, team: str) -> str:
+    """A small model copies a query more surely than it composes one."""
+    members = f"MATCH (p:Person)-[:BELONGS_TO]->(t:Team {{name: '{team}'}})"
+    tasks = f"{members}, (p)-[:ASSIGNED_TO]->(k:Task) RETURN max(k.completion)"
+    return f"{EXAMPLE.format(person)} | {members} RETURN p.name | {tasks}"
+
+
 TOOL = Tool(
     "graph_query",
     run_cypher,
     description={
         "en": "Runs Cypher on employees, their teams ('Development', 'Marketing', 'Support') and"
-        f" their tasks. Graph: {SCHEMA}. Example: {EXAMPLE.format('Han Su-a')}",
+        f" their tasks. Graph: {SCHEMA}. Examples: {_examples('Han Su-a', 'Support')}",
         "ko": "직원, 소속 팀('개발팀', '마케팅팀', '지원팀'), 맡은 업무를 Cypher로 조회한다."
-        f" 그래프: {SCHEMA}. 예: {EXAMPLE.format('한수아')}",
+        f" 그래프: {SCHEMA}. 예: {_examples('한수아', '지원팀')}",
     },
     example={"en": EXAMPLE.format("Han Su-a"), "ko": EXAMPLE.format("한수아")},
     data=("people", "tasks"),
