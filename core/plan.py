@@ -14,14 +14,13 @@ from core.trace import RunSpec
 # needs. A query has no comma, or several topics end up in one search.
 GRAMMAR = r"""root ::= "Thought: " {opening} {reply}
 plan ::= part (","? " (" [2-9] ")" part)*
-part ::= " " {subject} ": " query
+part ::= " " {subject} query
 query ::= ([^,?(\n] | [0-9] "," [0-9]){{1,140}} "?"?
 line ::= [^\n]+
 action ::= "\nAction: " ({tools}) "\nAction Input: " {input} "\n"?
 answer ::= "\nFinal Answer:" line"""
-# In Korean a subject has at most three words, or the model writes the whole question in its place.
-WORD = r"[^ :,.?(\n]{1,16}"
-SUBJECTS = {"en": r"[^:,.?(\n]{1,40}", "ko": f'{WORD} (" " {WORD})? (" " {WORD})?'}
+# In Korean the subject is not enforced: forced to stop short, the model runs its words together.
+SUBJECTS = {"en": r'[^:,.?(\n]{1,40} ": "', "ko": ""}
 # The reason comes before the scores, so that they can follow from it.
 VERDICT_GRAMMAR = r"""root ::= "{\"feedback\": \"" [^"\\\x00-\x1f]{1,300} "\", " flag scores "}"
 flag ::= "\"hallucination\": " ("true" | "false")
@@ -36,7 +35,8 @@ def listed_parts(reply: str) -> list[str]:
 def reply_grammar(spec: RunSpec, parts: list[str], searches: int, *, corrected: bool) -> str:
     """One Thought, then one Action or the Final Answer."""
     wording, reply = spec.prompt.plan, "line (action | answer)"
-    heading = parts[searches - 1].partition(":")[0] if 0 < searches <= len(parts) else ""
+    part = parts[searches - 1] if 0 < searches <= len(parts) else ""
+    heading = part.partition(":")[0] if ":" in part else ""
     opening = wording.get("found", "").format(number=searches, heading=heading or f"({searches})")
     if not searches:
         opening, reply = wording["opening"], "plan action"

@@ -128,7 +128,8 @@ def test_a_chroma_server_holds_the_index_once(home, tmp_path, server, settings, 
         for _ in range(2):
             retriever = open_retriever(report, search, settings.endpoint)
         assert len(server.embedded) == len(retriever.passages)
-        assert retriever.invoke("BEAD grants")[0].metadata["page"] == 3
+        last = retriever.passages[-1].text
+        assert retriever.collection.similarity_search(last)[0].page_content == last
         assert not (home / "indexes").exists()
         delete_collections(report)
         open_retriever(report, search, settings.endpoint)

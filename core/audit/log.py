@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from core.decoding import decode
 from core.messages import BadInputError, message
-from core.retrieval.load import tidy
+from core.retrieval.tidy import tidy
 from core.specs import SEARCH
 from core.strategies.labels import Section, split_sections
 from core.strategies.parsing import parse_turn

@@ -2,7 +2,6 @@
 
 import re
 import threading
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -11,6 +10,7 @@ import pymupdf
 from core.decoding import decode
 from core.messages import BadInputError
 from core.retrieval.library import is_pdf
+from core.retrieval.tidy import tidy
 
 MAX_PAGES = 2000
 TEXT_FLAGS = pymupdf.TEXTFLAGS_TEXT & ~pymupdf.TEXT_PRESERVE_LIGATURES
@@ -28,18 +28,6 @@ def load_pages(data: bytes, name: str) -> list[str]:
     if not page:
         raise BadInputError("empty_file", file=name)
     return [page]
-
-
-def tidy(text: str) -> str:
-    """One form for line ends and for Hangul, which macOS stores letter by letter."""
-    text = "\n".join(unicodedata.normalize("NFC", text).splitlines())
-    # Control characters, soft hyphens, and the private-use glyphs that PDFs draw bullets with.
-    text = re.sub(
-        r"[\x00-\x08\x0e-\x1f\xad\u200b\ufeff\ue000-\uf8ff\U000f0000-\U0010ffff]", "", text
-    )
-    return re.sub(
-        r"\n{3,}", "\n\n", re.sub(r" ?\n ?", "\n", re.sub(r"[^\S\n]+", " ", text))
-    ).strip()
 
 
 @contextmanager

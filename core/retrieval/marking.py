@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pymupdf
 
-from core.retrieval.load import TEXT_FLAGS, open_pdf, tidy
+from core.retrieval.load import TEXT_FLAGS, open_pdf
+from core.retrieval.tidy import tidy
 from core.trace import Passage
 
 WIDTH_PIXELS = 900

@@ -131,7 +131,7 @@ class CallRules(AgentMiddleware[Any, Any]):
         if self.asked_to_answer:
             for asked in checked:
                 replay(asked.line)
-            raise EndOfRunError("repeated")
+            raise EndOfRunError(ending="repeated")
         calls = [self._call(a, call.name, call.id) for a, call in zip(checked, sent, strict=True)]
         return AIMessage(thought, tool_calls=calls)
 

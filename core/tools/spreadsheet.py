@@ -70,6 +70,10 @@ def _below_the_title(lines: dict[int, list[str]], name: str) -> tuple[list[str],
     widest = max(filled.values(), default=0)
     first = next((n for n, cells in filled.items() if cells * 2 > widest), 0)
     rows = {number: row for number, row in lines.items() if number > first}
+    below = next(iter(rows.values()), [])
+    is_wider = any(below[len(lines.get(first, ())) :])
+    if is_wider and not any(NUMBERS["."].match(_bare(cell)) for cell in below):
+        return _below_the_title(rows, name)  # a title with the delimiter in it
     if not rows:
         raise BadInputError("csv_no_rows", file=name)
     header = lines[first]
