@@ -36,6 +36,11 @@ def test_the_embedders_find_by_meaning(downloaded, language, query, wanted):
     assert wanted.lower() in retriever.invoke(query)[0].page_content.lower()
 
 
+def test_among_few_chunks_a_slight_lead_in_meaning_does_not_outweigh_the_words(downloaded):
+    news = open_retriever(sample_document("news_search", "en"), searching("builtin"), None)
+    assert "Firefinch" in news.invoke("what chip was announced this morning?")[0].page_content
+
+
 def test_sources_never_mix_and_an_index_is_built_once(server, settings):
     usa = open_retriever(USA, searching("embed"), settings.endpoint)
     open_retriever(JAPAN, searching("embed"), settings.endpoint)

@@ -81,9 +81,10 @@ def test_the_calculator_is_exact_on_decimals(a, b, c):
         ("graph_query", "MATCH (p:Person) DETACH DELETE p", "query_not_reading"),
         ("graph_query", "MATCH (p:Person) /* ' */ SET p.title = '' // '", "query_not_reading"),
         ("graph_query", "WITH 1 AS n LOAD FROM 'made.csv' RETURN *", "query_not_reading"),
-        ("graph_query", "COPY (MATCH (p) RETURN p) TO 'made.csv'", "query_not_reading"),
+        ("graph_query", "COPY (MATCH (p) RETURN p) TO 'made.csv'", "query_not_cypher"),
+        ("graph_query", "P0003", "query_not_cypher"),
         ("graph_query", "RETURN 1; COPY (RETURN 1) TO 'made.csv'", "query_not_reading"),
-        ("graph_query", "ATTACH 'made.db' AS other (dbtype lbug)", "query_not_reading"),
+        ("graph_query", "ATTACH 'made.db' AS other (dbtype lbug)", "query_not_cypher"),
         ("graph_query", "MATCH (p:Nobody) RETURN p", "query_failed"),
     ],
 )

@@ -29,14 +29,14 @@ def draw_inside(run: Run, step: int) -> None:
             new = tag("ins", "slot agent_scratchpad-slot", t("inside.new"))
             legend.append(tag("li", "", new, " ", t("inside.growth", characters=grown)))
         draw(
-            tag("h3", "", t("inside.prompt")),
+            tag("h2", "over", t("inside.prompt")),
             tag("ul", "legend", *legend),
             prompt_html(call, known),
         )
     with reply:
-        draw(tag("h3", "", t("inside.reply")), tag("pre", "raw", raw_reply(call)))
+        draw(tag("h2", "over", t("inside.reply")), tag("pre", "raw", raw_reply(call)))
         if call.reasoning:
-            draw(tag("h3", "", t("inside.reasoning")), tag("pre", "raw", call.reasoning))
+            draw(tag("h2", "over", t("inside.reasoning")), tag("pre", "raw", call.reasoning))
         with st.expander(t("inside.request")):
             body = json.dumps(call.request, indent=1, ensure_ascii=False)
             st.code(body, "json", wrap_lines=True, height=360)

@@ -89,7 +89,8 @@ SWITCHES = {
         "cooperation", setting(scratchpad=False, repeat_guard=False, max_steps=3)
     ),
     "no_stop": Switch("compare", setting(stop=()), "book_style"),
-    "no_corrections": Switch("compare", setting(corrects=False), "book_style"),
+    # A reply has to slip before this switch matters. Models slip where no tool fits the question.
+    "no_corrections": Switch("card_sum", setting(corrects=False), "book_style"),
     "low_limit": Switch("four_parts", setting(max_steps=2)),
     "no_thought": Switch("compare", no_thought, "book_style"),
     "no_rules": Switch("compare", no_rules, "book_style"),

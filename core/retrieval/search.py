@@ -23,6 +23,8 @@ MEANING_WEIGHTS = {"en": 0.75, "ko": 0.5}
 TOPIC_WEIGHT = 0.75  # of the query without that name, against the whole query
 CONTENTS_WEIGHT = 0.3  # A contents page matches every query and answers none.
 CANDIDATES = 50
+# Among a few chunks the farthest may be all but as near as the nearest, and must not score 0.
+FEW_CHUNKS, MIN_SPREAD = 10, 0.3  # a cosine distance
 
 
 class HybridRetriever(BaseRetriever):
@@ -58,9 +60,10 @@ class HybridRetriever(BaseRetriever):
         wanted = min(max(CANDIDATES, self.search.k), len(scores))
         with server_faults():
             found = self.collection.similarity_search_with_score(query, k=wanted)
-        nearness = -np.array([distance for _, distance in found])
-        nearness += 1e-6 - nearness.min()
-        scores[[int(str(hit.id)) for hit, _ in found]] = nearness / nearness.max()
+        behind = np.array([distance for _, distance in found])
+        behind -= behind.min()
+        spread = max(behind.max(), MIN_SPREAD if wanted < FEW_CHUNKS else 0) + 1e-6
+        scores[[int(str(hit.id)) for hit, _ in found]] = 1 - behind / spread
         return scores
 
 

@@ -64,7 +64,7 @@ def call_a_tool() -> None:
 def _table(title: str, rows: Table) -> list[Html]:
     lines = [["" if cell is None else str(cell) for cell in row] for row in rows.rows[:MAX_ROWS]]
     heading = t("many.rows", name=title, shown=len(lines), rows=len(rows.rows))
-    return [tag("h3", "", heading), table("", rows.columns, lines)]
+    return [tag("h2", "over", heading), table("", rows.columns, lines)]
 
 
 def _own_table() -> None:

@@ -10,12 +10,14 @@ from ui.visitor import t, visitor
 
 def table(classes: str, titles: Sequence[str], rows: Sequence[Sequence[str]]) -> Html:
     """Each row's first entry is its heading."""
-    head = tag("thead", "", tag("tr", "", *(tag("th", "", title, scope="col") for title in titles)))
+    headings = (tag("th", "", title, scope="col") if title else tag("td", "") for title in titles)
+    head = tag("thead", "", tag("tr", "", *headings))
     lines = (
         tag("tr", "", tag("th", "", first, scope="row"), *(tag("td", "", cell) for cell in rest))
         for first, *rest in rows
     )
-    return tag("div", "scrolls", tag("table", f"figures {classes}", head, tag("tbody", "", *lines)))
+    figures = tag("table", f"figures {classes}", head, tag("tbody", "", *lines))
+    return tag("div", "scrolls", figures, tabindex="0")
 
 
 def percent(share: float) -> str:

@@ -40,7 +40,7 @@ def take_apart() -> None:
             draw(text_seen(run))
             draw(wanted_against_chosen(results, condition), measured_on(results))
         with chose:
-            draw(tag("h3", "", t("choice.first_step")), story(all_cards(run)))
+            draw(tag("h2", "over", t("choice.first_step")), story(all_cards(run)))
             draw(verdict_line(cell.verdict, wanted), chance_chart(run, wanted))
     folded_set(whole, "crossed")
 

@@ -42,7 +42,7 @@ def turn_the_dial() -> None:
         follow_batch(live.experiment)
         _draw_live(live)
     if samples.runs:
-        draw(tag("h3", "", t("temperature.samples", model=samples.models)), _samples(samples))
+        draw(tag("h2", "over", t("temperature.samples", model=samples.models)), _samples(samples))
 
 
 def _latest_live(question: str) -> Results | None:
@@ -76,7 +76,7 @@ def _draw_bars(probed: list[Run], warmth: float) -> None:
         notes = [t("temperature.bars_from", model=run.spec.model.name)]
         notes += [] if token.rest else [t("temperature.top_only", count=len(token.top))]
         draw(
-            tag("h3", "", t("temperature.bars", value=f"{warmth:.1f}")),
+            tag("h2", "over", t("temperature.bars", value=f"{warmth:.1f}")),
             chance_bars(titles, [*rows, (rest, bars.rest, "rest")]),
             tag("p", "aside", " ".join(notes)),
         )
@@ -89,7 +89,7 @@ def _draw_live(live: Results) -> None:
     runs = [run for run in live.runs.values() if not run.problem]
     if not runs:
         return
-    draw(tag("h3", "", t("temperature.live_samples", model=live.models)), _samples(live))
+    draw(tag("h2", "over", t("temperature.live_samples", model=live.models)), _samples(live))
     notices = {e.message.key: e.message for run in runs for e in run.events if e.message}
     if refused := notices.get("notice.refused_temperature"):
         alert("note", say(refused))
@@ -114,7 +114,7 @@ def _samples(results: Results) -> Html:
                 (
                     label(take.condition, visitor().language),
                     tag("span", f"cell is-{verdict.outcome}", mark),
-                    tag("pre", "", reply.strip()),
+                    tag("pre", "", reply.strip(), tabindex="0"),
                 )
             )
     titles = (t("chart.condition"), t("choice.first_action"), t("inside.reply"))

@@ -106,14 +106,14 @@ def question_line(question: str) -> Html:
 
 def recap(lesson: str, file: str, function: str) -> None:
     """The chapter's three columns: the analogy, the code, and what goes wrong without it."""
-    analogy, code, risk = st.columns([2, 5, 2], border=True, gap="xsmall")
+    analogy, code, risk = st.columns([1, 3, 1], border=True, gap="xsmall")
     with analogy:
-        draw(tag("h3", "", t("recap.analogy")), tag("p", "", t(f"{lesson}.in_short")))
+        draw(tag("h2", "over", t("recap.analogy")), tag("p", "", t(f"{lesson}.in_short")))
     with code:
-        draw(tag("h3", "", t("recap.code")))
+        draw(tag("h2", "over", t("recap.code")))
         st.code(function_source(file, function), wrap_lines=True)
     with risk:
-        draw(tag("h3", "", t("recap.risk")), tag("p", "", t(f"{lesson}.risk")))
+        draw(tag("h2", "over", t("recap.risk")), tag("p", "", t(f"{lesson}.risk")))
 
 
 def check_question(lesson: str, right: str) -> None:

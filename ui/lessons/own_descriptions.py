@@ -95,7 +95,7 @@ def _draw_score(experiment: Descriptions, so_far: Results) -> None:
         ]
         with column:
             draw(
-                tag("h3", "", t("descriptions.against", name=label(baseline, language))),
+                tag("h2", "over", t("descriptions.against", name=label(baseline, language))),
                 tag("p", "", verdict(results, OWN, baseline, language)),
                 tag("ul", "changes", *changes),
             )

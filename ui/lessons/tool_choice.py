@@ -30,7 +30,7 @@ def text_seen(run: Run) -> Html:
     return tag(
         "div",
         "",
-        tag("h3", "", t("choice.seen")),
+        tag("h2", "over", t("choice.seen")),
         tag("pre", "raw seen", seen),
         tag("p", "aside", t("choice.behind", tools=behind)),
     )

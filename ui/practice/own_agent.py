@@ -21,7 +21,7 @@ def ask_own_agent(
     sources: list[Source], search: SearchSpec, settings: Settings, retrievers: Retrievers
 ) -> None:
     tools = [source.tool for source in sources]
-    draw(tag("h3", "", t("own.tools")), tag("pre", "raw seen", tool_lines(tools)))
+    draw(tag("h2", "over", t("own.tools")), tag("pre", "raw seen", tool_lines(tools)))
     if len(sources) > 1 and not all(source.description for source in sources):
         alert("note", t("own.undescribed"))
     with st.form("own-question", border=False):

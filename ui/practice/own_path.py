@@ -53,7 +53,9 @@ class OwnPath:
     def _draw_prompt(self) -> None:
         *earlier, call = self.run.calls or [fill(self.run.spec).unsent()]
         known = scratchpad_length(earlier[-1]) if earlier else 0
-        draw(tag("h2", "", t("path.seen")), tag("div", "own-prompt", prompt_html(call, known)))
+        # At first the tools matter most. Later it is the newest Observation, at the bottom.
+        classes = "own-prompt" if earlier else "own-prompt from-the-top"
+        draw(tag("h2", "", t("path.seen")), tag("div", classes, prompt_html(call, known)))
         for notice in (event.message for event in self.run.events if event.message):
             draw(tag("p", "aside", say(notice)))
 

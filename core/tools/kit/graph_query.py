@@ -24,26 +24,34 @@ def run_cypher(query: str, language: Language) -> str:
     query = query.strip().rstrip("; \r\n")
     code = re.sub(QUOTED, " ", query, flags=re.DOTALL).lower()
     words = re.findall("[a-z]+", code)
-    if not words or words[0] not in OPENING_CLAUSES or OTHER_CLAUSES & set(words) or ";" in code:
+    if OTHER_CLAUSES & set(words) or ";" in code:
         raise ToolError("query_not_reading")
+    if not words or words[0] not in OPENING_CLAUSES:
+        raise ToolError("query_not_cypher")
     return run_in_child(query, language, SCHEMA).as_text()
 
 
-def _examples(person: str, team: str) -> str:
-    """A small model copies a query more surely than it composes one."""
-    members = f"MATCH (p:Person)-[:BELONGS_TO]->(t:Team {{name: '{team}'}})"
-    tasks = f"{members}, (p)-[:ASSIGNED_TO]->(k:Task) RETURN max(k.completion)"
-    return f"{EXAMPLE.format(person)} | {members} RETURN p.name | {tasks}"
-
+# A small model copies a query more surely than it composes one.
+MEMBERS = "MATCH (p:Person)-[:BELONGS_TO]->(t:Team {{name: '{}'}}) RETURN p.name"
+TASKS = (
+    "MATCH (k:Task)<-[:ASSIGNED_TO]-(:Person)-[:BELONGS_TO]->(:Team {{name: '{}'}})"
+    " RETURN max(k.completion)"
+)
 
 TOOL = Tool(
     "graph_query",
     run_cypher,
     description={
         "en": "Runs Cypher on employees, their teams ('Development', 'Marketing', 'Support') and"
-        f" their tasks. Graph: {SCHEMA}. Examples: {_examples('Han Su-a', 'Support')}",
+        f" their tasks. It has no sales or products. Graph: {SCHEMA}."
+        f" A person's team: {EXAMPLE.format('Han Su-a')}."
+        f" A team's people: {MEMBERS.format('Support')}."
+        f" A team's tasks: {TASKS.format('Support')}",
         "ko": "직원, 소속 팀('개발팀', '마케팅팀', '지원팀'), 맡은 업무를 Cypher로 조회한다."
-        f" 그래프: {SCHEMA}. 예: {_examples('한수아', '지원팀')}",
+        f" 매출과 제품 정보는 없다. 그래프: {SCHEMA}."
+        f" 직원의 팀: {EXAMPLE.format('한수아')}."
+        f" 팀의 직원: {MEMBERS.format('지원팀')}."
+        f" 팀의 업무: {TASKS.format('지원팀')}",
     },
     example={"en": EXAMPLE.format("Han Su-a"), "ko": EXAMPLE.format("한수아")},
     data=("people", "tasks"),

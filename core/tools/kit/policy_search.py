@@ -40,8 +40,8 @@ TOOL = Tool(
     "policy_search",
     search,
     description={
-        "en": "Searches the company's policies (leave, remote work, expenses, returns), manuals"
-        " and dated notices. Input: a few keywords.",
+        "en": "Searches the company's policies (leave, remote work, expenses, product returns),"
+        " manuals and dated notices. Input: a few keywords.",
         "ko": "회사 규정(휴가, 재택근무, 출장비, 반품), 매뉴얼, 날짜가 붙은 공지를 검색한다."
         " 입력: 검색어 몇 개.",
     },
