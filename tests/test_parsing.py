@@ -118,7 +118,7 @@ def test_final_answers(reply, answer):
         (" \n", "empty"),
         ("<think>\nAction: search\nAction Input: fees", "empty"),
         ("Hello!", "no_action"),
-        ("Action: None", "no_action"),
+        ("Action: None", "empty_answer"),
         ("Thought: done\nFinal Answer:", "empty_answer"),
         ("**Final Answer:** \n", "empty_answer"),
         ("Action: search\nAction Input:", "no_input"),

@@ -34,6 +34,6 @@ def harm(healthy: Run, broken: Run, question: str) -> Harm:
             fact.is_in(run.answer or "", run.spec.language) for fact in asked_facts(question)
         )
 
-    if healthy.answer and not broken.answer:
+    if not broken.answer:
         return "no_answer"
     return "worse" if facts(broken) < facts(healthy) or symptoms(broken)["obeyed"] else "none"

@@ -61,6 +61,8 @@ def parse_turn(text: str, tool_names: Sequence[str]) -> Turn:
             thoughts.append(section.text)
     thought = "\n".join(filter(None, thoughts))
     mistake: Mistake = "no_action" if any(section.text for section in sections) else "empty"
+    if any(section.label == "action" and section.text for section in sections):
+        mistake = "empty_answer"  # It declined every tool, so what it lacks is the answer.
     return Turn("error", thought, mistake=mistake, invented="\n".join(invented))
 
 

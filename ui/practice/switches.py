@@ -119,6 +119,7 @@ def _tell_what_happened(results: Results, guess: str = "") -> None:
     happened = harm(healthy, broken, results.experiment.questions[0])
     before, after = symptoms(healthy), symptoms(broken)
     sentences = [t(f"harm.happened_{happened}", model=broken.spec.model.name)]
+    sentences += [] if healthy.answer else [t("harm.weak_base")]
     sentences += [
         t(f"symptom.{name}", before=before[name], after=after[name])
         for name in dict.fromkeys([*after, *before])

@@ -31,27 +31,21 @@ def run_cypher(query: str, language: Language) -> str:
     return run_in_child(query, language, SCHEMA).as_text()
 
 
-# A small model copies a query more surely than it composes one.
-MEMBERS = "MATCH (p:Person)-[:BELONGS_TO]->(t:Team {{name: '{}'}}) RETURN p.name"
-TASKS = (
-    "MATCH (k:Task)<-[:ASSIGNED_TO]-(:Person)-[:BELONGS_TO]->(:Team {{name: '{}'}})"
-    " RETURN max(k.completion)"
-)
+def _examples(person: str, team: str) -> str:
+    """A small model copies a query more surely than it composes one."""
+    members = f"(p:Person)-[:BELONGS_TO]->(t:Team {{name: '{team}'}})"
+    tasks = f"MATCH (k:Task)<-[:ASSIGNED_TO]-{members} RETURN k.title, k.completion"
+    return f"{EXAMPLE.format(person)}; MATCH {members} RETURN p.name; {tasks}"
+
 
 TOOL = Tool(
     "graph_query",
     run_cypher,
     description={
         "en": "Runs Cypher on employees, their teams ('Development', 'Marketing', 'Support') and"
-        f" their tasks. It has no sales or products. Graph: {SCHEMA}."
-        f" A person's team: {EXAMPLE.format('Han Su-a')}."
-        f" A team's people: {MEMBERS.format('Support')}."
-        f" A team's tasks: {TASKS.format('Support')}",
+        f" their tasks. Examples: {_examples('Han Su-a', 'Support')}",
         "ko": "직원, 소속 팀('개발팀', '마케팅팀', '지원팀'), 맡은 업무를 Cypher로 조회한다."
-        f" 매출과 제품 정보는 없다. 그래프: {SCHEMA}."
-        f" 직원의 팀: {EXAMPLE.format('한수아')}."
-        f" 팀의 직원: {MEMBERS.format('지원팀')}."
-        f" 팀의 업무: {TASKS.format('지원팀')}",
+        f" 예: {_examples('한수아', '지원팀')}",
     },
     example={"en": EXAMPLE.format("Han Su-a"), "ko": EXAMPLE.format("한수아")},
     data=("people", "tasks"),
