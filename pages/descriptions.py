@@ -8,6 +8,7 @@ from ui.lessons.own_descriptions import write_your_own
 from ui.lessons.question_set import folded_set, headline, results_on_show
 from ui.lessons.run_dialog import run_dialog
 from ui.lessons.side_by_side import SideBySide
+from ui.lessons.story import searches, story
 from ui.lessons.tool_choice import tool_lines
 from ui.visitor import t, visitor
 
@@ -21,7 +22,7 @@ if screen == "predict":
     outline.predict("descriptions", pair, tools)
 elif screen == "watch":
     draw(outline.question_line(pair.wording(pair.questions[0])))
-    SideBySide(pair, "descriptions", tools).draw()
+    SideBySide(pair, "descriptions", tools, searches if visitor().projector else story).draw()
 elif screen == "apart":
     description_screens.take_apart()
 elif screen == "build":

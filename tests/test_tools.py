@@ -49,6 +49,11 @@ def test_the_calculator_reads_sums_as_they_are_written(expression, value):
     assert call("calculator", expression) == value
 
 
+@pytest.mark.parametrize("written", ["P0003", "'p0003'", "stock(P0003, price)", "portable monitor"])
+def test_the_table_finds_a_row_by_any_of_its_words(written):
+    assert call("table_query", written).endswith("stock: 3, price: 210")
+
+
 @given(*[st.decimals(-(10**9), 10**9, places=4)] * 3)
 def test_the_calculator_is_exact_on_decimals(a, b, c):
     result = call("calculator", f"({a:,f}) * ({b:f}) - ({c:f})")

@@ -49,8 +49,8 @@ def lesson(visit, app):
 
 @pytest.fixture
 def visit(browser):
-    """Opens a URL as a new visitor. No page may ask anything of another host."""
-    contexts, foreign = [], []
+    """Opens a URL as a new visitor. No page may ask another host, or have a script fail."""
+    contexts, foreign, errors = [], [], []
 
     def open_page(url, width=1280, height=720, ready=".narration", **options):
         context = browser.new_context(viewport={"width": width, "height": height}, **options)
@@ -61,6 +61,7 @@ def visit(browser):
             lambda route: (foreign.append(route.request.url), route.abort()),
         )
         page = context.new_page()
+        page.on("pageerror", lambda error: errors.append(error.message))
         page.goto(url)
         expect(page.locator(ready).first).to_be_visible()
         return page
@@ -68,7 +69,7 @@ def visit(browser):
     yield open_page
     for context in contexts:
         context.close()
-    assert foreign == []
+    assert (foreign, errors) == ([], [])
 
 
 def click(page, name):

@@ -96,6 +96,15 @@ def test_the_projector_hides_results_and_follows_the_clicker(lesson):
     expect(page.locator(".side")).to_have_count(2)
 
 
+def test_the_projector_shows_a_tall_screen_a_part_at_a_time(lesson):
+    page = lesson("temperature?screen=dial&projector=1")
+    click(page, "Reveal")
+    for part in (1, 2):
+        expect(page.locator(".slide")).to_contain_text(f"{part} / ")
+        assert page.get_by_test_id("stMain").evaluate("main => main.scrollHeight") <= 720
+        page.keyboard.press("PageDown")
+
+
 def test_a_run_is_exported_as_one_file(lesson):
     page = lesson("trace")
     click(page, "Save or open")

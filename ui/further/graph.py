@@ -1,10 +1,12 @@
 """The LangGraph graph of each mode. A test holds these edges to the compiled graphs'."""
 
+from typing import Literal
+
 import streamlit as st
 
 from core.trace import Mode, Run
 from ui.html import Html, draw, tag
-from ui.visitor import t
+from ui.visitor import t, visitor
 
 LOOP = {("model", "tools"), ("tools", "model"), ("model", "end")}
 EDGES: dict[Mode, set[tuple[str, str]]] = {
@@ -14,14 +16,15 @@ EDGES: dict[Mode, set[tuple[str, str]]] = {
 }
 
 
-def draw_graph(mode: Mode, run: Run | None = None) -> None:
+def draw_graph(mode: Mode, run: Run | None = None, direction: Literal["LR", "TD"] = "LR") -> None:
     """With a run, also the way that it took."""
     lines = [
         f'{a}_["{t(f"node.{a}")}"] --> {b}_["{t(f"node.{b}")}"]' for a, b in sorted(EDGES[mode])
     ]
     if mode == "shortlist":
         lines.append(f'shortlist_ -. "{t("node.none_fits")}" .-> model_')
-    st.mermaid_chart("\n".join(["flowchart LR", *lines]))
+    lines.append(f"classDef default font-size:{28 if visitor().projector else 18}px")
+    st.mermaid_chart("\n".join([f"flowchart {direction}", *lines]))
     if run:
         draw(_way(run))
 

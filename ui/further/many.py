@@ -53,7 +53,7 @@ def ask_with_modes() -> None:
         if results and question != GREETING and not results.score(mode).correct:
             alert("note", t("many.failed"))
     with graph:
-        draw_graph(mode, next(iter(results.runs.values())) if results else None)
+        draw_graph(mode, next(iter(results.runs.values())) if results else None, "TD")
     fold = st.expander(t("many.own_question"), key="own-company", on_change="rerun")
     if fold.open:
         with fold:

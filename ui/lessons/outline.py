@@ -105,15 +105,15 @@ def question_line(question: str) -> Html:
 
 
 def recap(lesson: str, file: str, function: str) -> None:
-    """The chapter's three columns: the analogy, the code, and what goes wrong without it."""
-    analogy, code, risk = st.columns([1, 3, 1], border=True, gap="xsmall")
-    with analogy:
-        draw(tag("h2", "over", t("recap.analogy")), tag("p", "", t(f"{lesson}.in_short")))
-    with code:
-        draw(tag("h2", "over", t("recap.code")))
+    """The chapter's three parts: the analogy, what goes wrong without it, and the code."""
+    words, code = st.columns([1, 3], gap="small")
+    with words:
+        for title, sentence in (("analogy", "in_short"), ("risk", "risk")):
+            heading = tag("h2", "over", t(f"recap.{title}"))
+            draw(tag("div", "setup", heading, tag("p", "", t(f"{lesson}.{sentence}"))))
+    with code.container(gap="xxsmall"):
+        draw(tag("h2", "", t("recap.code")))
         st.code(function_source(file, function), wrap_lines=True)
-    with risk:
-        draw(tag("h2", "over", t("recap.risk")), tag("p", "", t(f"{lesson}.risk")))
 
 
 def check_question(lesson: str, right: str) -> None:

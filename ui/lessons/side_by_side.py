@@ -33,6 +33,7 @@ class SideBySide:
     notes: Sequence[str] = ("", "")  # what differs, under each column's heading
     tell: Callable[[Sequence[Card]], Html] = story
     says_who_won: bool = True
+    conclude: Callable[[Results], None] = lambda results: None  # drawn above the buttons
 
     def __post_init__(self) -> None:
         self.batch = visitor().batches.get(self.pair)
@@ -65,6 +66,7 @@ class SideBySide:
             return None
         if self.says_who_won and self.pair.wanted(self.pair.questions[0]):
             reveal(results, self.lesson)
+        self.conclude(results)
         return results
 
     def _buttons(self) -> None:
@@ -166,7 +168,7 @@ class SideBySide:
         )
         failed = run.ending not in ("answered", "first_step")
         reason = [tag("p", "miss", say(run.reason))] if failed else []
-        if verdict.outcome == "error":
+        if failed and verdict.outcome in ("error", "broken"):  # There is nothing to grade.
             return reason
         wanted = self.pair.wanted(take.question)
         return [*reason, verdict_line(verdict, wanted)] if wanted or self.says_who_won else reason

@@ -1,5 +1,7 @@
 """Break it: the switches, the learner's own prompt, and the mystery."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.experiments import faults
@@ -34,9 +36,7 @@ def flip_a_switch() -> None:
     pair, lesson = faults.pair(me.language, name), f"fault-{name}"
     if lesson in me.guesses:
         draw(question_line(pair.wording(pair.questions[0])))
-        if results := _side_by_side(pair):
-            _tell_what_happened(results, me.guesses[lesson])
-            draw(tag("p", "", tag("b", "", t("fault.fix")), " ", t(f"fault_fix.{name}")))
+        _side_by_side(pair, me.guesses[lesson])
         return
 
     draw(tag("p", "lead", t(f"fault_about.{name}")))
@@ -68,8 +68,7 @@ def edit_the_prompt() -> None:
             alert("problem", say(error.message))
             return
     draw(question_line(pair.wording(pair.questions[0])))
-    if results := _side_by_side(pair):
-        _tell_what_happened(results)
+    _side_by_side(pair)
 
 
 def solve_the_mystery() -> None:
@@ -106,15 +105,16 @@ def solve_the_mystery() -> None:
             draw(tag("div", "side", searches(all_cards(healthy))))
 
 
-def _side_by_side(pair: Fault) -> Results | None:
+def _side_by_side(pair: Fault, guess: str = "") -> None:
     notes = (t(f"fault_base.{pair.switch.base}"), t(f"fault_note.{pair.conditions[1]}"))
-    results = SideBySide(pair, notes=notes, says_who_won=False).draw()
-    failed = results and any(cell.verdict.outcome == "error" for cell in results.cells.values())
-    return None if failed else results
+    conclude = partial(_tell_what_happened, guess=guess)
+    SideBySide(pair, notes=notes, says_who_won=False, conclude=conclude).draw()
 
 
-def _tell_what_happened(results: Results, guess: str = "") -> None:
+def _tell_what_happened(results: Results, guess: str) -> None:
     """Computed from the two runs, so it is true of any model."""
+    if any(cell.verdict.outcome == "error" for cell in results.cells.values()):
+        return
     healthy, broken = (cell.runs[0] for cell in results.cells.values())
     happened = harm(healthy, broken, results.experiment.questions[0])
     before, after = symptoms(healthy), symptoms(broken)
@@ -130,3 +130,5 @@ def _tell_what_happened(results: Results, guess: str = "") -> None:
             t("guess.right" if guess == happened else "guess.wrong", guess=t(f"harm.{guess}"))
         )
     alert("good" if guess == happened else "note", *sentences)
+    if (name := results.experiment.conditions[1]) in SWITCHES:
+        draw(tag("p", "", tag("b", "", t("fault.fix")), " ", t(f"fault_fix.{name}")))

@@ -12,6 +12,11 @@ function press(key) {
   return Boolean(button);
 }
 
+// Columns are stretched to one height, so their own boxes say nothing.
+function contentBottom(column) {
+  return Math.max(0, ...[...column.querySelectorAll("p, pre, tr, button")].map((e) => e.getBoundingClientRect().bottom));
+}
+
 // The smallest pieces that can stand on different slides: what is stacked, and rows of a table.
 function pieces(element, room) {
   const children = [...element.children].filter((child) => child.offsetHeight);
@@ -20,7 +25,11 @@ function pieces(element, room) {
   );
   const divisible = children.length && !element.matches("p, pre, tr, h1, h2, li, [data-testid=stCode]");
   if (element.offsetHeight <= room * 0.5 || !divisible) return [element];
-  if (!stacked) return [element];
+  if (!stacked) {
+    // Of columns that are too tall, the tallest is divided, and the others stay beside it.
+    const tallest = children.reduce((a, b) => (contentBottom(b) > contentBottom(a) ? b : a));
+    return element.offsetHeight > room * 0.85 ? pieces(tallest, room) : [element];
+  }
   return children.flatMap((child) => pieces(child, room));
 }
 
@@ -36,7 +45,7 @@ export default function ({ parentElement }) {
     if (here !== place) [place, slide] = [here, 0];
     for (const each of root.querySelectorAll("[data-off-slide]")) delete each.dataset.offSlide;
     const blocks = [...root.children].filter((b) => b.offsetHeight && !b.querySelector("h1, .st-key-clicker"));
-    const top = blocks[0]?.getBoundingClientRect().top + root.closest("section").scrollTop;
+    const top = blocks[0]?.getBoundingClientRect().top + root.closest('[data-testid="stMain"]').scrollTop;
     const room = innerHeight - FOOTER - top;
     const groups = [];
     let start = 0;

@@ -18,7 +18,8 @@ IS_SQL = re.compile(
 def query_table(query: str, name: str, table: Table) -> str:
     if IS_SQL.match(query):
         return select(query, name, table).as_text()
-    word = query.strip("'\"").casefold()
+    # A model may write the word as the description writes the columns: stock(P0003, price).
+    word = re.sub(rf"^{name}\(([^,]+).*\)$", r"\1", query).strip("'\"").casefold()
     rows = [
         row for row in table.rows if any(word in str(c).casefold() for c in row if c is not None)
     ]
