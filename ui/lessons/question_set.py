@@ -35,7 +35,7 @@ def headline(results: Results, conditions: Sequence[str]) -> None:
         for name in conditions
         for score in [results.score(name)]
     ]
-    draw(tag("p", "lead", " ".join(counts)), measured_on(results))
+    draw(tag("p", "lead", *(tag("span", "count", count) for count in counts)), measured_on(results))
 
 
 def measured_on(results: Results) -> Html:

@@ -3,6 +3,7 @@
 const NEXT = ["ArrowRight", "PageDown"];
 const BACK = ["ArrowLeft", "PageUp"];
 const FOOTER = 44;
+const ON_EVERY_SLIDE = ":has(h1, .st-key-clicker), .st-key-next-screen, .st-key-next-page";
 const ROOT = '[data-testid="stMainBlockContainer"] > [data-testid="stVerticalBlock"]';
 
 function press(key) {
@@ -44,7 +45,7 @@ export default function ({ parentElement }) {
     const here = location.pathname + (new URLSearchParams(location.search).get("screen") ?? "");
     if (here !== place) [place, slide] = [here, 0];
     for (const each of root.querySelectorAll("[data-off-slide]")) delete each.dataset.offSlide;
-    const blocks = [...root.children].filter((b) => b.offsetHeight && !b.querySelector("h1, .st-key-clicker"));
+    const blocks = [...root.children].filter((b) => b.offsetHeight && !b.matches(ON_EVERY_SLIDE));
     const top = blocks[0]?.getBoundingClientRect().top + root.closest('[data-testid="stMain"]').scrollTop;
     const room = innerHeight - FOOTER - top;
     const groups = [];
