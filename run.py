@@ -45,12 +45,16 @@ def set_up(requirements: str) -> None:
 
 
 def test(pytest_arguments: list[str]) -> int:
+    """The checks run side by side, since the browser tests spend much of their time waiting."""
     checks = [["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], IN_PARALLEL]
-    for check in [["pytest", *pytest_arguments]] if pytest_arguments else checks:
-        status = subprocess.call([PYTHON, "-m", *check], cwd=ROOT)
-        if status:
-            return status
-    return 0
+    running = [
+        subprocess.Popen([PYTHON, "-m", *check], cwd=ROOT)
+        for check in ([["pytest", *pytest_arguments]] if pytest_arguments else checks)
+    ]
+    failed = [process.args for process in running if process.wait()]
+    for command in failed:
+        print("Failed:", command, file=sys.stderr)
+    return int(bool(failed))
 
 
 def main(arguments: list[str]) -> int:

@@ -125,7 +125,7 @@ def test_doctor(rag_lab, server, home):
 def test_doctor_prepares_every_index(rag_lab, server, downloaded, home):
     server.script("OK")
     assert rag_lab("doctor", "--prepare")[0] == 0
-    assert len(list(home.glob("indexes/*/complete"))) == 4
+    assert len(list(home.glob("indexes/*/chroma.sqlite3"))) == 4
 
 
 @pytest.mark.parametrize(

@@ -113,7 +113,7 @@ def test_a_bug_ends_the_run_without_quoting_the_exception(ask, monkeypatch):
     def broken(*_):
         raise RuntimeError(KEY)
 
-    monkeypatch.setattr("core.strategies.react.parse_turn", broken)
+    monkeypatch.setattr("core.strategies.script.parse_turn", broken)
     run = ask(SEARCH)
     assert run.ending == "internal_error"
     assert "RuntimeError" in run.problem.text

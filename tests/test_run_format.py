@@ -110,10 +110,15 @@ def test_a_stored_run_is_its_visitors_alone_and_an_unfinished_one_is_interrupted
     assert (store.load_run("b", RUN.id), store.list_runs("b")) == (None, [])
 
 
-def test_store_format_1_opens_and_a_newer_one_is_left_alone(home):
+def test_store_format_1_opens(home):
     shutil.copy(DATA / "store-format-1.sqlite", home / "runs.sqlite")
     assert store.load_run("visitor", RUN.id) == RUN
+
+
+def test_a_newer_store_is_left_alone(home):
     with closing(sqlite3.connect(home / "runs.sqlite")) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute(f"PRAGMA user_version = {store.STORE_FORMAT + 1}")
+    before = (home / "runs.sqlite").read_bytes()
     with pytest.raises(LabError, match="newer version"):
         store.save_run("visitor", RUN)
+    assert (home / "runs.sqlite").read_bytes() == before

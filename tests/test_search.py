@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.search import QUERIES, misses
-from core.facts import questions
+from core.facts import questions, read_bank
 from core.paths import ROOT
 from core.retrieval.keywords import without_title_words
 from core.retrieval.load import load_pages
@@ -106,7 +106,7 @@ def test_the_reports_hold_every_fact_of_the_question_bank(language):
         for name in FILES
         for path in [sample_file(name, language)]
     }
-    for question in questions().values():
+    for question in (questions()[entry["id"]] for entry in read_bank("reports")["question"]):
         for fact in question.fact:
             page = f"[p.{fact.page}] {pages[fact.tool][fact.page - 1]}"
             assert fact.is_in(page, language), fact.label

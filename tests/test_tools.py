@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from core.experiments.company import QUESTIONS
 from core.facts import questions
 from core.messages import BadInputError
+from core.paths import ROOT
 from core.texts import LANGUAGES, text
 from core.tools.definition import ToolError
 from core.tools.kit import kit
@@ -52,6 +53,12 @@ def test_the_calculator_reads_sums_as_they_are_written(expression, value):
 @pytest.mark.parametrize("written", ["P0003", "'p0003'", "stock(P0003, price)", "portable monitor"])
 def test_the_table_finds_a_row_by_any_of_its_words(written):
     assert call("table_query", written).endswith("stock: 3, price: 210")
+
+
+def test_the_tool_that_the_docs_add_works():
+    manual, names = (ROOT / "docs" / "tools.md").read_text("utf-8"), {}
+    exec(manual.partition("```python")[2].partition("```")[0], names)
+    assert names["TOOL"].call("one two three", "en") == "3"
 
 
 @given(*[st.decimals(-(10**9), 10**9, places=4)] * 3)

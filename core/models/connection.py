@@ -2,9 +2,11 @@
 
 import ipaddress
 import socket
+import ssl
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -26,6 +28,7 @@ class Connection:
             event_hooks={"request": [self._before]},
             # A school's proxy cannot reach a server on this machine.
             trust_env=not _is_local(endpoint),
+            verify=_certificates(),
             follow_redirects=True,
         )
 
@@ -46,6 +49,12 @@ class Connection:
             self._sockets.append(details["return_value"].get_extra_info("socket"))
             if self.closed.is_set():
                 self.close()
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    """Reading them anew would cost each run 30 ms."""
+    return httpx2.create_ssl_context()
 
 
 def _is_local(endpoint: Endpoint) -> bool:

@@ -60,11 +60,11 @@ def test_tool_descriptions(lesson, model):
 def test_temperature(lesson):
     page = lesson("temperature?screen=dial&temperature=0")
     bars = page.locator(".bars").first
-    expect(bars.locator("td").nth(1)).to_have_text("100%")
+    expect(bars.locator("tbody td").nth(1)).to_have_text("100%")
     page.get_by_role("slider").press("End")
     expect(page.get_by_text("at temperature 2.0")).to_be_visible()
     expect(bars).to_contain_text("The other")
-    expect(bars.locator("td").nth(1)).not_to_have_text("100%")
+    expect(bars.locator("tbody td").nth(1)).not_to_have_text("100%")
 
 
 def test_plain_or_agent(lesson):

@@ -35,7 +35,7 @@ def test_break_it(lesson):
     click(page, "No answer at all")
     expect(page.locator(".alert")).to_contain_text("That was your guess")
     page.get_by_role("radio", name="Audit a log").click()
-    page.get_by_role("textbox").fill("Action: a\nAction Input: b\nObservation: c\nFinal Answer: d")
+    page.locator("textarea").fill("Action: a\nAction Input: b\nObservation: c\nFinal Answer: d")
     click(page, "Audit it")
     expect(page.locator(".alert.problem")).to_contain_text("skipped_thought")
     page.get_by_role("radio", name="Mystery").click()

@@ -27,9 +27,10 @@ def test_start_plays_by_itself_on_one_screen_and_stores_nothing(visit, home, tmp
         assert bottom(main_button) <= 720
         expect(card(page, "answer")).to_have_text(agent.answer)
         expect(page.locator(".facts .found")).to_have_count(6)
-        assert bottom(page.get_by_test_id("stExpander")) <= 720
+        fold_out = page.get_by_test_id("stMain").get_by_test_id("stExpander")
+        assert bottom(fold_out) <= 720
 
-        page.get_by_test_id("stExpander").locator("summary").click()
+        fold_out.locator("summary").click()
         expect(page.get_by_test_id("stCode")).to_contain_text("create_retriever_tool")
         main_button.click()
         expect(page.locator("h1")).to_contain_text("ReAct")
