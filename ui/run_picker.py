@@ -41,7 +41,8 @@ def pick_run() -> Picked:
     if st.query_params.get("run", "compare") != me.viewing:
         st.query_params["run"] = me.viewing
 
-    key = f"run-{me.language}"
+    # A new run makes it a new widget, or a late message from the browser could pick the old one.
+    key = f"run-{me.language}-{len(labels)}"
     st.session_state[key] = me.viewing
     st.selectbox(
         t("pick.label"),
