@@ -37,6 +37,7 @@ class Visitor:
             ping_interval=None,
         )
         self._listener = asyncio.create_task(self._listen())
+        self._listener.add_done_callback(lambda _: self._changed.set())
         await self.redraw()
 
     async def redraw(self, *states: WidgetState, page_name: str = "") -> None:
@@ -55,6 +56,8 @@ class Visitor:
     async def until(self, happened: Callable[[], bool]) -> None:
         async with asyncio.timeout(PATIENCE_SECONDS):
             while not happened():
+                if self._listener.done():
+                    raise ConnectionError from self._listener.exception()
                 self._changed.clear()
                 await self._changed.wait()
 
@@ -78,10 +81,9 @@ class Visitor:
 
     def _read(self, message: ForwardMsg) -> None:
         kind = message.WhichOneof("type")
-        if kind == "new_session" and not message.new_session.fragment_ids_this_run:
+        if kind == "navigation":  # Only a whole page's run sends it, and that ends the timers.
             while self._timers:
                 self._timers.popitem()[1].cancel()
-        elif kind == "navigation":
             self.page = message.navigation.page_script_hash
         elif kind == "page_info_changed":
             self.query = message.page_info_changed.query_string
