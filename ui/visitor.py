@@ -98,13 +98,14 @@ _visitors: dict[str, Visitor] = {}
 
 
 def visitor() -> Visitor:
-    if "visitor" not in st.session_state:
+    found: Visitor | None = st.session_state.get("visitor")  # Every sentence on a page asks.
+    if not found:
         cookie = st.context.cookies.get(COOKIE)
         korean = str(st.context.locale).lower().startswith("ko")
         new = Visitor(str(cookie) if is_id(cookie) else new_id(), "ko" if korean else "en")
         # Without the cookie, a visitor lasts as long as their connection.
-        st.session_state.visitor = _visitors.setdefault(new.id, new) if is_id(cookie) else new
-    found: Visitor = st.session_state.visitor
+        found = _visitors.setdefault(new.id, new) if is_id(cookie) else new
+        st.session_state.visitor = found
     return found
 
 
