@@ -36,13 +36,17 @@ def serve(port: int | None, classroom: bool, new_class: bool) -> None:
 def main() -> None:
     # Installed, this folder is a package, but its modules import each other as in a checkout.
     sys.path.insert(0, str(ROOT))
-    from core.cli import commands, run_command
+    from core import terminal
 
-    commands.add_command(serve)
     arguments = sys.argv[1:]
     if not arguments or arguments[0].startswith(("--port", "--classroom", "--new-class")):
         arguments = ["serve", *arguments]
-    sys.exit(run_command(arguments))
+    if arguments[0] == "serve":  # It need not wait for what the other commands import.
+        sys.exit(terminal.run(serve, arguments[1:], "rag-lab serve"))
+    from core.cli import commands
+
+    commands.add_command(serve)
+    sys.exit(terminal.run(commands, arguments))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,6 @@
 """The commands. Exit status: 0 for success, 1 for a failed run or tool, 2 for bad input."""
 
-import io
 import re
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,11 +17,11 @@ from core.experiments import summary
 from core.experiments.catalogue import EXPERIMENTS, to_record
 from core.experiments.results import recorded
 from core.hub import EMBEDDERS
-from core.messages import BadInputError, LabError, message, storage_error
+from core.messages import BadInputError, LabError, message
 from core.paths import write_whole
 from core.recordings import own_recordings
 from core.retrieval.library import add_document, read_file, whole_text
-from core.settings import BUILTIN, Settings, from_environment, load_env_file, web_search_is_on
+from core.settings import BUILTIN, Settings, from_environment, web_search_is_on
 from core.specs import SEARCH, check_names, clean_question, new_spec, search_spec, with_critic
 from core.texts import LANGUAGES, Language, language_of, text
 from core.tools.kit import kit
@@ -287,21 +285,7 @@ def doctor(prepare: bool, as_json: bool) -> int:
 
 
 def run_command(arguments: Sequence[str]) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
-    try:
-        load_env_file()
-        return int(commands(arguments, prog_name="rag-lab", standalone_mode=False) or 0)
-    except click.ClickException as error:
-        error.show()
-        return error.exit_code
-    except click.Abort:
-        return 1
-    except (LabError, OSError) as error:
-        failure = error if isinstance(error, LabError) else storage_error(error)
-        terminal.warn(failure.message.say(terminal.language()))
-        return 2 if isinstance(failure, BadInputError) else 1
+    return terminal.run(commands, arguments)
 
 
 def _has_embedder(settings: Settings, language: Language) -> bool:

@@ -8,7 +8,6 @@ from core.hub import EMBEDDERS, GPT2_VOCABULARY, GRANITE, HubModel, size_in_word
 from core.live import LiveRun
 from core.messages import Message, Progress, message
 from core.paths import data_folder
-from core.recorder import every_take
 from core.recordings import find_recording
 from core.retrieval.samples import sample_tools
 from core.settings import BUILTIN, Settings
@@ -56,6 +55,8 @@ def prepare(settings: Settings, progress: Progress) -> None:
 
 def examine(settings: Settings) -> Iterator[Finding]:
     """Downloads nothing."""
+    from core.recorder import every_take  # The sidebar needs this module, but no experiment.
+
     yield Finding(True, message("doctor.home", folder=data_folder()))
     recorded = [find_recording(take) is not None for take in every_take()]
     counts = message("doctor.recordings", found=sum(recorded), wanted=len(recorded))

@@ -1,17 +1,21 @@
 """What commands print: results on standard output, progress on standard error."""
 
+import io
 import json
 import os
 import re
 import shutil
 import sys
+from collections.abc import Sequence
+
+import click
 
 from core import runner
 from core.batch import Batch
 from core.classroom.room import Room
 from core.live import LiveRun
-from core.messages import Message, message
-from core.settings import Settings
+from core.messages import BadInputError, LabError, Message, message, storage_error
+from core.settings import Settings, load_env_file
 from core.texts import Language, text
 from core.trace import Event, Run
 
@@ -135,3 +139,22 @@ def describe(event: Event) -> str:
 
 def why_it_ended(run: Run) -> str:
     return f"{run.ending}: {run.reason.say(language())}"
+
+
+def run(command: click.Command, arguments: Sequence[str], name: str = "rag-lab") -> int:
+    """Returns the exit status. A failure is one message, with no traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        load_env_file()
+        return int(command(arguments, prog_name=name, standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except click.Abort:
+        return 1
+    except (LabError, OSError) as error:
+        failure = error if isinstance(error, LabError) else storage_error(error)
+        warn(failure.message.say(language()))
+        return 2 if isinstance(failure, BadInputError) else 1
