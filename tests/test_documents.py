@@ -4,6 +4,7 @@ from pathlib import Path
 import pymupdf
 import pytest
 
+from core.decoding import decode
 from core.messages import BadInputError
 from core.retrieval.chunks import chunks_of, cut, shipped_chunks
 from core.retrieval.library import add_document
@@ -47,6 +48,11 @@ def saved(name, data):
 )
 def test_text_as_people_save_it(data):
     assert load_pages(data, "a.txt") == [KOREAN]
+
+
+def test_accents_in_utf_8_are_not_taken_for_hangul():
+    text = "product_id,product,stock\nP0001,Reë Güdî-Miçgésü,120\nP0002,Keyboard,48"
+    assert decode(text.encode(), "a.csv") == text
 
 
 def test_a_mac_file_name_and_an_upper_case_extension():

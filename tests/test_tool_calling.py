@@ -5,6 +5,7 @@ import pytest
 
 from core import forks, runner
 from core.agent import build_tools
+from core.experiments import company
 from core.experiments.company import MODES, company_spec
 from core.models.chat import ChatModel
 from core.specs import following, with_critic
@@ -183,3 +184,14 @@ def test_the_scorecard_judges_choice_input_and_answer_apart(rag_lab, server, mon
         0,
         [("tool_choice", 4, 5), ("tool_input", 3, 5), ("final_answer", 3, 5)],
     )
+
+
+def test_a_count_that_was_read_off_the_rows_has_its_source(server, settings):
+    rows = "MATCH (p:Person)-[:BELONGS_TO]->(:Team {name: 'Development'}) RETURN p.name"
+    headcount, outcomes = company.one_run("en", "model_decides", "headcount"), []
+    for replies in ([calling(("graph_query", {"query": rows})), "Four."], ["Four."]):
+        server.script(*replies)
+        spec = headcount.spec(headcount.takes()[0], settings, {})
+        run = runner.finish(runner.start(spec, settings))
+        outcomes.append(headcount.grade("headcount", [run]).outcome)
+    assert outcomes == ["right", "wrong"]

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from core.experiments.design import Experiment, Runs, Verdict
 from core.experiments.plain_vs_agent import asked_facts, grade_answer, whole_answer
-from core.facts import questions
+from core.facts import Fact, questions
 from core.prompts import read_prompt_file
 from core.recordings import Take, agent_take
 from core.settings import Settings
 from core.specs import following, new_spec, with_critic
 from core.texts import Language
 from core.tools.lookup import company_tools
-from core.trace import Mode, Prompt, Run, RunSpec, ToolSpec
+from core.trace import Event, Mode, Prompt, Run, RunSpec, ToolSpec
 
 QUESTIONS = ("stock_and_returns", "team_sales", "leave", "headcount", "completion")
 MODES: tuple[Mode, ...] = ("model_decides", "tool_first", "shortlist")
@@ -70,11 +70,16 @@ class Company(Answers):
             return grade_answer(run, question)
         asked = asked_facts(question)
         found = sum(
-            fact.is_in(run.answer, self.language)
-            and any(fact.is_found_by(event, self.language) for event in run.events)
+            fact.is_in(run.answer, self.language) and any(self._gives(e, fact) for e in run.events)
             for fact in asked
         )
         return Verdict("right" if found == len(asked) else "wrong", f"{found} of {len(asked)}")
+
+    def _gives(self, event: Event, fact: Fact) -> bool:
+        """A query may give a count as that many rows."""
+        is_its_result = (event.kind, event.tool) == ("observation", fact.tool)
+        is_counted = is_its_result and len(event.text.splitlines()) == fact.number
+        return is_counted or fact.is_found_by(event, self.language)
 
     def lane(self, take: Take) -> str:
         return self.scene
