@@ -114,10 +114,14 @@ def test_a_real_full_context(gguf):
     assert run.ending == "context_full"
 
 
-def test_a_server_that_died_is_replaced(gguf):
-    dead = builtin.serve(gguf).process
+def test_a_server_that_dies_in_mid_run_ends_that_run_and_is_replaced(gguf):
+    settings, dead = Settings(model=str(gguf)), builtin.serve(gguf).process
+    spec = new_spec("Tell a very long story.", settings, strategy="plain", embeddings=False)
+    live = runner.start(spec.model_copy(update={"tools": ()}), settings)
+    next(now for now in runner.follow(live) if now.call and now.call.reply)
     dead.kill()
     dead.wait()
+    assert runner.finish(live).ending == "provider_error"
     assert run_on(gguf, "Say hello.", "plain", tools=(), max_tokens=4).calls[0].reply
 
 
