@@ -43,10 +43,10 @@ def main() -> None:
         arguments = ["serve", *arguments]
     if arguments[0] == "serve":  # It need not wait for what the other commands import.
         sys.exit(terminal.run(serve, arguments[1:], "rag-lab serve"))
-    from core.cli import commands
+    from core.cli import commands, run_command
 
     commands.add_command(serve)
-    sys.exit(terminal.run(commands, arguments))
+    sys.exit(run_command(arguments))
 
 
 if __name__ == "__main__":

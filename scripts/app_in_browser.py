@@ -18,6 +18,7 @@ CHROMIUM = next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
 )
 RAG_LAB = (sys.executable, str(ROOT / "launch.py"), "serve", "--port")
+CLASSROOM = (*RAG_LAB[:-1], "--classroom", "--port")
 
 
 class App(NamedTuple):

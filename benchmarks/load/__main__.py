@@ -26,9 +26,8 @@ from benchmarks.load.visitor import Visitor
 from core.paths import ROOT
 from core.store import STORE_FORMAT, open_database
 from core.trace import read_run
-from scripts.app_in_browser import RAG_LAB, serving
+from scripts.app_in_browser import CLASSROOM, serving
 
-LAB = (*RAG_LAB[:-1], "--classroom", "--port")
 USUAL = (
     *(sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("usual_app.py"))),
     *("--server.address=127.0.0.1", "--browser.gatherUsageStats=false", "--server.port"),
@@ -139,7 +138,7 @@ async def measure(command: Sequence[str], count: int, soak_minutes: float) -> No
             code = "".join(re.findall(r"\?code=\w+", log.read_text(encoding="utf-8"))[:1])
             group = Class(f"{app.url}/{code}", psutil.Process(app.process.pid), endpoint, count)
             await hold_a_class(group, soak_minutes)
-            if command == LAB:
+            if command == CLASSROOM:
                 await asyncio.sleep(2)
                 print(f"runs stored with every token: {whole_runs()} of {group.runs}")
 
@@ -150,7 +149,7 @@ async def measure(command: Sequence[str], count: int, soak_minutes: float) -> No
 @click.option("--soak", default=0.0, metavar="MINUTES")
 def main(visitors: int, usual: bool, soak: float) -> None:
     print(f"Agentic RAG Lab, {visitors} visitors")
-    asyncio.run(measure(LAB, visitors, soak))
+    asyncio.run(measure(CLASSROOM, visitors, soak))
     if usual:
         print(f"The agent inside the page script, {visitors} visitors")
         asyncio.run(measure(USUAL, visitors, 0))

@@ -2,8 +2,7 @@
 
 import secrets
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from core.messages import LabError
@@ -68,7 +67,5 @@ class CapError(LabError):
     """The request was not sent."""
 
 
-@contextmanager
-def _ledger() -> Iterator[sqlite3.Connection]:
-    with open_database("class.sqlite", CLASS_FORMAT, SCHEMA) as ledger:
-        yield ledger
+def _ledger() -> AbstractContextManager[sqlite3.Connection]:
+    return open_database("class.sqlite", CLASS_FORMAT, SCHEMA)

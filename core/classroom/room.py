@@ -43,18 +43,8 @@ class Room:
 
     def join_links(self) -> list[str]:
         """One for each network that this machine is on, the likeliest first."""
-        stats = psutil.net_if_stats()
-        found = [
-            ipaddress.ip_address(each.address)
-            for name, addresses in psutil.net_if_addrs().items()
-            for each in addresses
-            if each.family == socket.AF_INET and name in stats and stats[name].isup
-        ]
-        usable = [str(ip) for ip in found if not (ip.is_loopback or ip.is_link_local)]
-        # 172.x is usually a container's network, which no student is on.
-        hosts = sorted(usable, key=lambda host: host.startswith("172.")) or ["127.0.0.1"]
-        bases = [variable("RAG_LAB_PUBLIC_URL")] if variable("RAG_LAB_PUBLIC_URL") else []
-        bases = bases or [f"http://{host}:{self.port}" for host in hosts]
+        public = variable("RAG_LAB_PUBLIC_URL")
+        bases = [public] if public else [f"http://{host}:{self.port}" for host in _hosts()]
         return [f"{base.rstrip('/')}/?code={self.codes.student}" for base in bases]
 
 
@@ -96,3 +86,16 @@ def _cap(name: str, default: int) -> int:
     if not (value.isdecimal() and len(value) < 16):
         raise BadInputError("bad_cap", variable=name, value=variable(name))
     return int(value)
+
+
+def _hosts() -> list[str]:
+    stats = psutil.net_if_stats()
+    found = [
+        ipaddress.ip_address(each.address)
+        for name, addresses in psutil.net_if_addrs().items()
+        for each in addresses
+        if each.family == socket.AF_INET and name in stats and stats[name].isup
+    ]
+    usable = [str(ip) for ip in found if not (ip.is_loopback or ip.is_link_local)]
+    # 172.x is usually a container's network, which no student is on.
+    return sorted(usable, key=lambda host: host.startswith("172.")) or ["127.0.0.1"]

@@ -4,9 +4,8 @@ from langchain.messages import ToolCall
 from langchain.tools import BaseTool
 
 from core.callbacks import replay
+from core.tools.definition import NOTHING_FOUND
 from core.trace import Event
-
-NOTHING_FOUND = "(no results)"
 
 
 def use_tool(tool: BaseTool, tool_input: str, scripted: Event | None = None) -> str:

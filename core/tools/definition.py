@@ -10,6 +10,7 @@ from core.trace import ToolSpec
 
 MAX_INPUT_CHARACTERS = 2000
 MAX_RESULT_CHARACTERS = 4000
+NOTHING_FOUND = "(no results)"
 FENCE = re.compile(r"(`{3,}|~{3,})(?:[\w-]*[ \t]*\r?\n|(?i:sql|cypher) )?(.*?)\1|`([^`]*)`", re.S)
 
 

@@ -1,5 +1,4 @@
 import re
-import sys
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -9,13 +8,11 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from core.paths import ROOT
-from scripts.app_in_browser import serving
+from scripts.app_in_browser import CLASSROOM, serving
 from tests.browser.conftest import app_environment, ask, card, click
 from tests.conftest import KEY, clean_environment
 from tests.openai_server import final
 
-CLASSROOM = (sys.executable, str(ROOT / "launch.py"), "serve", "--classroom", "--port")
 SMALLEST_TEXT = """root => Math.min(...[...root.querySelectorAll("*")]
     .filter(e => e.offsetHeight && [...e.childNodes].some(n => n.nodeType == 3 && n.data.trim()))
     .map(e => parseFloat(getComputedStyle(e).fontSize)))"""

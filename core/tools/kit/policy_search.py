@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from core.texts import Language
-from core.tools.definition import Tool
+from core.tools.definition import NOTHING_FOUND, Tool
 from core.tools.tables import company_table
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def search(query: str, language: Language) -> str:
     hits = [entry for score, entry in ranked if score > MIN_SHARE]
     if NEWEST.search(query):
         hits = sorted(hits or _entries(language), reverse=True)
-    return "\n".join(hits[:HITS]) or "(no results)"
+    return "\n".join(hits[:HITS]) or NOTHING_FOUND
 
 
 def _entries(language: Language) -> list[str]:
