@@ -6,6 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from core.curriculum import lessons
 from core.messages import LabError
 from core.paths import ROOT
 from core.settings import load_env_file
@@ -16,31 +17,7 @@ from ui.sidebar import draw_sidebar
 from ui.teach.clicker import CurtainError, draw_clicker
 from ui.visitor import say, student_room, t, visitor
 
-# Each section's pages, by the path of their URL.
-SECTIONS = {
-    "chapter": {
-        "trace": "trace",
-        "cot": "cot",
-        "descriptions": "descriptions",
-        "temperature": "temperature",
-        "plain-vs-agent": "plain",
-    },
-    "practice": {
-        "be-the-agent": "be_the_agent",
-        "break-it": "break_it",
-        "documents": "documents",
-        "review": "review",
-    },
-    "further": {
-        "tool-calling": "tool_calling",
-        "many-tools": "many_tools",
-        "check-the-answer": "check_answer",
-    },
-    "teach": {"instructor": "instructor"},
-}
-PAGES = {"start": ROOT / "pages" / "start.py"} | {
-    name: ROOT / "pages" / f"{name}.py" for pages in SECTIONS.values() for name in pages.values()
-}
+PAGES = {page: ROOT / "pages" / f"{page}.py" for page in lessons()}
 
 _load_env_file_once = cache(load_env_file)
 
@@ -49,15 +26,7 @@ def main() -> None:
     # No page icon: a material one is fetched from Google, and a file loads NumPy and Pillow.
     st.set_page_config("Agentic RAG Lab", layout="wide")
     _take_from_link()
-    menu = {"": [st.Page(PAGES["start"], title=t("page.start"), default=True)]}
-    for section, pages in SECTIONS.items():
-        if section == "teach" and student_room():  # A page that is not listed cannot be opened.
-            continue
-        menu[t(f"page.{section}")] = [
-            st.Page(PAGES[name], title=t(f"page.{name}"), url_path=path)
-            for path, name in pages.items()
-        ]
-    page = st.navigation(menu, expanded=True)
+    page = st.navigation(menu(), expanded=True)
     st.html(_styles(projector=visitor().projector))
     begin_link()
     try:
@@ -73,6 +42,21 @@ def main() -> None:
     if not student_room():
         with st.sidebar:
             offer_link(page.url_path)
+
+
+def menu() -> dict[str, list[st.Page]]:
+    sections: dict[str, list[st.Page]] = {}
+    for lesson in lessons().values():
+        if lesson.section == "teach" and student_room():  # An unlisted page cannot be opened.
+            continue
+        page = st.Page(
+            PAGES[lesson.page],
+            title=t(f"page.{lesson.page}"),
+            url_path=lesson.url or None,
+            default=not lesson.url,
+        )
+        sections.setdefault(lesson.section and t(f"page.{lesson.section}"), []).append(page)
+    return sections
 
 
 @cache
