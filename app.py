@@ -3,8 +3,8 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from ui.cookie import VisitorCookie
-from ui.door import ClassDoor
+from ui.session.class_gate import ClassDoor
+from ui.session.cookie import VisitorCookie
 from ui.shell import main
 
 app = st.App(main, middleware=[Middleware(ClassDoor), Middleware(VisitorCookie)])

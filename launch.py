@@ -1,4 +1,4 @@
-"""The `rag-lab` entry point: starts Streamlit for `serve`, and hands the rest to core/cli.py."""
+"""The `rag-lab` entry point: starts Streamlit for `serve`, and hands the rest to core/cli/."""
 
 import sys
 from pathlib import Path
@@ -25,7 +25,7 @@ def serve(port: int | None, classroom: bool, new_class: bool) -> None:
         raise click.UsageError("--new-class goes with --classroom.")
     if classroom:
         from core.classroom.room import open_room
-        from core.terminal import announce
+        from core.cli.terminal import announce
 
         announce(open_room(port or CLASS_PORT, new=new_class))
         # Streamlit's own welcome would ask an outside service for this machine's address.
@@ -36,14 +36,14 @@ def serve(port: int | None, classroom: bool, new_class: bool) -> None:
 def main() -> None:
     # Installed, this folder is a package, but its modules import each other as in a checkout.
     sys.path.insert(0, str(ROOT))
-    from core import terminal
+    from core.cli import terminal
 
     arguments = sys.argv[1:]
     if not arguments or arguments[0].startswith(("--port", "--classroom", "--new-class")):
         arguments = ["serve", *arguments]
     if arguments[0] == "serve":  # It need not wait for what the other commands import.
         sys.exit(terminal.run(serve, arguments[1:], "rag-lab serve"))
-    from core.cli import commands, run_command
+    from core.cli.main import commands, run_command
 
     commands.add_command(serve)
     sys.exit(run_command(arguments))

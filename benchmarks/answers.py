@@ -12,13 +12,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from core import runner
-from core.facts import mentions
+from core.base.texts import LANGUAGES, language_of
+from core.course.questions import mentions
+from core.models.settings import from_environment
 from core.retrieval.library import add_document
-from core.settings import from_environment
-from core.specs import new_spec
-from core.texts import LANGUAGES, language_of
-from core.trace import Run, ToolSpec
+from core.running import runner
+from core.running.specs import new_spec
+from core.runs.run import Run
+from core.runs.spec import ToolSpec
 
 SETS = Path(__file__).parent / "data" / "answers"
 BRIEF_CHARACTERS = 600

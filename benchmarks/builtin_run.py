@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import Page
 
-from core.trace import Run, read_run
+from core.runs.run import Run, read_run
 from scripts.app_in_browser import chromium, serving
 
 QUESTIONS = {

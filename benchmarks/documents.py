@@ -12,13 +12,13 @@ from pathlib import Path
 
 import pymupdf
 
-from core.messages import Message
-from core.paths import data_folder, home
+from core.base.messages import Message
+from core.base.paths import data_folder, home
+from core.course.samples import sample_document
+from core.models.settings import Settings
 from core.retrieval.library import add_document, whole_text
-from core.retrieval.samples import sample_document
 from core.retrieval.search import open_retriever
-from core.settings import Settings
-from core.specs import search_spec
+from core.running.specs import search_spec
 
 SENTENCES_A_PAGE = 12
 

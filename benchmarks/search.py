@@ -7,17 +7,17 @@ import json
 import sys
 from pathlib import Path
 
+from core.models.settings import BUILTIN
 from core.retrieval.library import add_document
 from core.retrieval.search import open_retriever
-from core.settings import BUILTIN
-from core.specs import SEARCH
+from core.running.specs import SEARCH
 
 QUERIES = Path(__file__).parent / "data" / "search"
 
 
 def misses(folder: Path, queries: Path) -> tuple[list[str], int]:
     cases = [json.loads(line) for line in queries.read_text(encoding="utf-8").splitlines()]
-    search = SEARCH["standard"].model_copy(update={"embeddings": BUILTIN})
+    search = SEARCH["standard"].changed(embeddings=BUILTIN)
 
     retrievers = {
         file: open_retriever(add_document(folder / file), search, None)

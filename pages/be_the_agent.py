@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from core.experiments.paths import QUESTIONS, model_paths
-from ui.html import draw, tag
-from ui.lessons import outline
-from ui.practice.own_path import OwnPath
-from ui.visitor import t, visitor
+from core.experiments.claims.be_the_agent import QUESTIONS, model_paths
+from ui.lesson import outline
+from ui.screens.be_the_agent import OwnPath
+from ui.session.visitor import t, visitor
+from ui.widgets.html import draw, tag
 
 paths = model_paths(visitor().language)
 question = outline.choose_screen("path", QUESTIONS)

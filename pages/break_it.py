@@ -1,9 +1,9 @@
 """Break it: each thing that the chapter warns of, switched off for real."""
 
-from ui.lessons import outline
-from ui.lessons.run_dialog import run_dialog
-from ui.practice import switches
-from ui.practice.log_audit import audit_a_log
+from ui.lesson import outline
+from ui.lesson.run_dialog import run_dialog
+from ui.screens.break_it import switches
+from ui.screens.break_it.log_audit import audit_a_log
 
 SCREENS = {
     "switches": switches.flip_a_switch,

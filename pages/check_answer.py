@@ -1,16 +1,16 @@
 """Check the answer: a critic that sends answers back, a plain check, and the faults of both."""
 
-from core.experiments import company
-from core.experiments.company import CHECKED_QUESTIONS
-from core.specs import with_critic
-from ui.further import checkers
-from ui.further.asking import ask_the_company
-from ui.html import draw, tag
-from ui.lessons import outline
-from ui.lessons.fields import one_of
-from ui.lessons.run_dialog import run_dialog
-from ui.lessons.side_by_side import SideBySide
-from ui.visitor import student_room, t, visitor
+from core.experiments.claims import company
+from core.experiments.claims.company import CHECKED_QUESTIONS
+from core.running.specs import with_critic
+from ui.lesson import outline
+from ui.lesson.run_dialog import run_dialog
+from ui.lesson.side_by_side import SideBySide
+from ui.screens import check_answer
+from ui.screens.many_tools.asking import ask_the_company
+from ui.session.visitor import student_room, t, visitor
+from ui.widgets.fields import one_of
+from ui.widgets.html import draw, tag
 
 SCREENS = ("predict", "watch", "plain_check", "slips", "ask", "understand")
 
@@ -25,15 +25,15 @@ elif screen == "watch":
     pair = company.checked(language, one_of(t("grid.question"), "checked-question", options))
     SideBySide(pair, "critic" if pair == opening else "").draw()
 elif screen == "plain_check":
-    checkers.try_the_plain_check()
+    check_answer.try_the_plain_check()
 elif screen == "slips":
-    checkers.check_the_checks()
+    check_answer.check_the_checks()
 elif screen == "ask":
     draw(tag("p", "", t("critic.ask")))
     ask_the_company("critic", change=with_critic)
 else:
     draw(tag("p", "", t("critic.understand")))
-    outline.recap("critic", "core/verdicts.py", "read_verdict")
+    outline.recap("critic", "core/agent/answer_checks.py", "read_verdict")
     outline.check_question("critic", right="b")
 
 run_dialog()

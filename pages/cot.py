@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from core.experiments import cot
-from ui.html import draw, tag
-from ui.lessons import outline
-from ui.lessons.own_sum import chosen_pair
-from ui.lessons.question_set import folded_set, headline, results_on_show
-from ui.lessons.run_dialog import run_dialog
-from ui.lessons.side_by_side import SideBySide
-from ui.visitor import t, visitor
+from core.experiments.claims import cot
+from ui.lesson import outline
+from ui.lesson.question_set import folded_set, headline, results_on_show
+from ui.lesson.run_dialog import run_dialog
+from ui.lesson.side_by_side import SideBySide
+from ui.screens.cot import chosen_pair
+from ui.session.visitor import t, visitor
+from ui.widgets.html import draw, tag
 
 SCREENS = ("predict", "watch", "understand")
 

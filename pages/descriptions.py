@@ -1,16 +1,17 @@
 """Tool descriptions: the chapter's pair, then what in it matters, then the learner's own."""
 
-from core.experiments import descriptions
-from core.experiments.descriptions import PRECISE, VAGUE
-from ui.html import draw, tag
-from ui.lessons import description_screens, outline
-from ui.lessons.own_descriptions import write_your_own
-from ui.lessons.question_set import folded_set, headline, results_on_show
-from ui.lessons.run_dialog import run_dialog
-from ui.lessons.side_by_side import SideBySide
-from ui.lessons.story import searches, story
-from ui.lessons.tool_choice import tool_lines
-from ui.visitor import t, visitor
+from core.experiments.claims import descriptions
+from core.experiments.claims.descriptions import PRECISE, VAGUE
+from ui.lesson import outline
+from ui.lesson.question_set import folded_set, headline, results_on_show
+from ui.lesson.run_dialog import run_dialog
+from ui.lesson.side_by_side import SideBySide
+from ui.lesson.tool_choice import tool_lines
+from ui.run.compact import searches, story
+from ui.screens.descriptions import parts
+from ui.screens.descriptions.own import write_your_own
+from ui.session.visitor import t, visitor
+from ui.widgets.html import draw, tag
 
 SCREENS = ("predict", "watch", "apart", "build", "traps", "own", "understand")
 
@@ -24,11 +25,11 @@ elif screen == "watch":
     draw(outline.question_line(pair.wording(pair.questions[0])))
     SideBySide(pair, "descriptions", tools, searches if visitor().projector else story).draw()
 elif screen == "apart":
-    description_screens.take_apart()
+    parts.take_apart()
 elif screen == "build":
-    description_screens.build()
+    parts.build()
 elif screen == "traps":
-    description_screens.traps()
+    parts.traps()
 elif screen == "own":
     write_your_own()
 else:

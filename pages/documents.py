@@ -1,12 +1,12 @@
 """Your documents: from a learner's own files to an agent that searches them."""
 
-from core import store
-from ui.html import alert, draw, tag
-from ui.lessons import outline
-from ui.practice import indexing, own_agent
-from ui.practice.sources import add_files, describe_sources
-from ui.sidebar import chosen_settings
-from ui.visitor import t, visitor
+from core.visitors import store
+from ui.lesson import outline
+from ui.screens.documents import indexing, own_agent
+from ui.screens.documents.sources import add_files, describe_sources
+from ui.session.visitor import t, visitor
+from ui.shell.sidebar import chosen_settings
+from ui.widgets.html import alert, draw, tag
 
 SCREENS = ("files", "chunks", "agent")
 

@@ -1,7 +1,7 @@
 """Instructor: get ready, run the room, and plan the hour."""
 
-from ui.lessons import outline
-from ui.teach import instructor
+from ui.lesson import outline
+from ui.screens import instructor
 
 SCREENS = {
     "before": instructor.before_class,

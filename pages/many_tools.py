@@ -1,20 +1,20 @@
 """Many tools: one company's policies, people, sales and stock, behind one agent."""
 
-from core.experiments import company
-from ui.further import many, toolbox
-from ui.html import draw
-from ui.lessons import outline
-from ui.lessons.run_dialog import run_dialog
-from ui.lessons.side_by_side import SideBySide
-from ui.visitor import t, visitor
+from core.experiments.claims import company
+from ui.lesson import outline
+from ui.lesson.run_dialog import run_dialog
+from ui.lesson.side_by_side import SideBySide
+from ui.screens.many_tools import experiments, toolbox
+from ui.session.visitor import t, visitor
+from ui.widgets.html import draw
 
 LATER = {
     "tools": toolbox.call_a_tool,
-    "modes": many.ask_with_modes,
-    "solve": many.solve_it_yourself,
-    "memory": many.remember,
-    "counts": many.count_the_tools,
-    "scorecard": many.score,
+    "modes": experiments.ask_with_modes,
+    "solve": experiments.solve_it_yourself,
+    "memory": experiments.remember,
+    "counts": experiments.count_the_tools,
+    "scorecard": experiments.score,
 }
 SCREENS = ("predict", "watch", *LATER)
 
@@ -22,7 +22,7 @@ pair, setups = company.chatbot_or_agent(visitor().language), [t("many.chatbot"),
 screen = outline.choose_screen("many", SCREENS)
 
 if screen == "predict":
-    outline.predict("many", pair, setups, many.four_parts())
+    outline.predict("many", pair, setups, experiments.four_parts())
 elif screen == "watch":
     draw(outline.question_line(pair.wording(pair.questions[0])))
     SideBySide(pair, "many", setups).draw()

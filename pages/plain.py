@@ -1,17 +1,18 @@
 """Plain or agent: when are several searches worth what they cost?"""
 
-from core.experiments import plain_vs_agent
-from core.experiments.plain_vs_agent import PROMPTED
+from core.course.questions import questions
+from core.experiments.claims import plain_vs_agent
+from core.experiments.claims.plain_vs_agent import PROMPTED
 from core.experiments.results import Cost, recorded
-from core.facts import questions
-from ui.html import alert, draw, tag
-from ui.lessons import outline, plain_figures
-from ui.lessons.fields import one_of
-from ui.lessons.question_set import folded_set, headline, measured_on, results_on_show
-from ui.lessons.run_dialog import run_dialog
-from ui.lessons.side_by_side import SideBySide
-from ui.lessons.story import searches
-from ui.visitor import t, visitor
+from ui.lesson import outline
+from ui.lesson.question_set import folded_set, headline, measured_on, results_on_show
+from ui.lesson.run_dialog import run_dialog
+from ui.lesson.side_by_side import SideBySide
+from ui.run.compact import searches
+from ui.screens import plain
+from ui.session.visitor import t, visitor
+from ui.widgets.fields import one_of
+from ui.widgets.html import alert, draw, tag
 
 SCREENS = ("predict", "watch", "kinds", "understand")
 
@@ -34,14 +35,14 @@ elif screen == "watch":
     pair = plain_vs_agent.opening(language, question)
     view = SideBySide(pair, "plain" if question == PROMPTED else None, tell=searches)
     if results := view.draw():
-        draw(plain_figures.facts_and_costs(results))
+        draw(plain.facts_and_costs(results))
 
 elif screen == "kinds":
     results = results_on_show(whole)
     draw(tag("p", "", t("plain.kinds")))
     if results.cells:
-        draw(plain_figures.by_kind(results), measured_on(results))
-        draw(tag("p", "", t("plain.phrase")), plain_figures.with_and_without_phrase(results))
+        draw(plain.by_kind(results), measured_on(results))
+        draw(tag("p", "", t("plain.phrase")), plain.with_and_without_phrase(results))
     else:
         alert("note", t("set.not_recorded"))
     folded_set(whole, "plain", costs=Cost._fields)

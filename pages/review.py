@@ -1,14 +1,14 @@
 """Review: test yourself, look things up, and carry the chapter's code over to today."""
 
-from core import store
-from ui.lessons import outline
-from ui.practice import reference, review
-from ui.visitor import visitor
+from core.visitors import store
+from ui.lesson import outline
+from ui.screens.review import practice, reference
+from ui.session.visitor import visitor
 
 WITH_PROGRESS = {
-    "quiz": review.quiz,
-    "flashcards": review.flashcards,
-    "checklist": review.checklist,
+    "quiz": practice.quiz,
+    "flashcards": practice.flashcards,
+    "checklist": practice.checklist,
 }
 TO_READ = {
     "exercises": reference.exercises,
@@ -22,7 +22,7 @@ screen = outline.choose_screen("review", SCREENS)
 if screen in WITH_PROGRESS:
     progress = store.load_progress(visitor().id)
     WITH_PROGRESS[screen](progress)
-    review.draw_progress(progress)
+    practice.draw_progress(progress)
 else:
     TO_READ[screen]()
 outline.next_button(screen, SCREENS, "tool_calling")

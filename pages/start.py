@@ -4,19 +4,19 @@ import time
 
 import streamlit as st
 
-from core.facts import questions
-from core.live import Snapshot
-from core.recordings import agent_take, find_recording, half_answer_take
-from ui.ask import ask_button, cost_of_asking
-from ui.bearings import checklist, loop_diagram
-from ui.cards import card_html
-from ui.frame import Card
-from ui.html import draw, tag
-from ui.pipeline import draw_pipeline
-from ui.player import Player, beat_to_last
-from ui.shell import PAGES
-from ui.trace_view import TraceView
-from ui.visitor import student_room, t, visitor
+from core.course.questions import questions
+from core.course.recordings import agent_take, find_recording, half_answer_take
+from core.runs.live_run import Snapshot
+from ui.run.ask import ask_button, cost_of_asking
+from ui.run.cards import card_html
+from ui.run.frame import Card
+from ui.run.side_panel import checklist, loop_diagram
+from ui.run.trace_view import TraceView
+from ui.screens.start import draw_pipeline
+from ui.session.player import Player, beat_to_last
+from ui.session.visitor import student_room, t, visitor
+from ui.shell.navigation import PAGES
+from ui.widgets.html import draw, tag
 
 READING_SECONDS = 3  # for the half answer, before the agent begins
 PLAYING_SECONDS = 19

@@ -1,13 +1,13 @@
 """Temperature: what it does to the next token, to the choice of tool, and to the format."""
 
-from core.experiments import temperature
-from ui.html import draw, tag
-from ui.lessons import outline
-from ui.lessons.dial import turn_the_dial
-from ui.lessons.question_set import folded_set, headline, results_on_show
-from ui.lessons.run_dialog import run_dialog
-from ui.lessons.side_by_side import SideBySide
-from ui.visitor import t, visitor
+from core.experiments.claims import temperature
+from ui.lesson import outline
+from ui.lesson.question_set import folded_set, headline, results_on_show
+from ui.lesson.run_dialog import run_dialog
+from ui.lesson.side_by_side import SideBySide
+from ui.screens.temperature import turn_the_dial
+from ui.session.visitor import t, visitor
+from ui.widgets.html import draw, tag
 
 SCREENS = ("predict", "watch", "dial", "understand")
 
@@ -28,7 +28,7 @@ else:
     whole = temperature.whole_set(visitor().language)
     headline(results_on_show(whole), whole.conditions[::2])
     draw(tag("p", "", t("temperature.understand")))
-    outline.recap("temperature", "core/probabilities.py", "weight")
+    outline.recap("temperature", "core/runs/probabilities.py", "weight")
     outline.check_question("temperature", right="a")
     folded_set(whole, "temperature")
 

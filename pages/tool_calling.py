@@ -1,12 +1,12 @@
 """Tool calling: the same loop, with the Action as JSON in place of text."""
 
-from core.experiments import company
-from ui.further import calls
-from ui.html import draw, tag
-from ui.lessons import outline
-from ui.lessons.run_dialog import run_dialog
-from ui.lessons.side_by_side import SideBySide
-from ui.visitor import t, visitor
+from core.experiments.claims import company
+from ui.lesson import outline
+from ui.lesson.run_dialog import run_dialog
+from ui.lesson.side_by_side import SideBySide
+from ui.screens.tool_calling import calls
+from ui.session.visitor import t, visitor
+from ui.widgets.html import draw, tag
 
 SCREENS = ("predict", "watch", "sent", "schema", "by_hand", "understand")
 
@@ -26,7 +26,7 @@ elif screen == "by_hand":
     calls.by_hand()
 else:
     draw(tag("p", "", t("calls.understand")))
-    outline.recap("calls", "core/strategies/tool_calling.py", "tool_calling")
+    outline.recap("calls", "core/agent/tool_calling.py", "tool_calling")
     outline.check_question("calls", right="c")
 
 run_dialog()

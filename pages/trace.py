@@ -2,21 +2,21 @@
 
 import streamlit as st
 
-from core.live import LiveRun
-from core.trace import NO_MODEL
-from ui.ask import ask_button
-from ui.bearings import checklist, loop_diagram, trail
-from ui.book_code import draw_book_code
-from ui.cards import draw_cards
-from ui.fork import draw_original, fork_button, retry_button
-from ui.frame import cards_of
-from ui.html import alert, draw, tag
-from ui.inside_step import draw_inside
-from ui.onward import next_page
-from ui.run_picker import offer_recording, pick_run, save_and_open
-from ui.trace_view import TraceView
-from ui.verbose_log import verbose_log
-from ui.visitor import say, t, visitor
+from core.runs.live_run import LiveRun
+from core.runs.spec import NO_MODEL
+from ui.run.ask import ask_button
+from ui.run.cards import draw_cards
+from ui.run.fork import draw_original, fork_button, retry_button
+from ui.run.frame import cards_of
+from ui.run.inside_step import draw_inside
+from ui.run.side_panel import checklist, loop_diagram, trail
+from ui.run.trace_view import TraceView
+from ui.screens.trace.book_code import draw_book_code
+from ui.screens.trace.run_picker import offer_recording, pick_run, save_and_open
+from ui.screens.trace.verbose_log import verbose_log
+from ui.session.visitor import say, t, visitor
+from ui.shell.navigation import next_page
+from ui.widgets.html import alert, draw, tag
 
 st.title(t("trace.title"), anchor=False)
 with st.container(horizontal=True, gap="xsmall", key="desk-only"):

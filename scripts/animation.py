@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from core.paths import ROOT
+from core.base.paths import ROOT
 from scripts.app_in_browser import chromium, serving
 
 FRAME_MILLISECONDS = 1800

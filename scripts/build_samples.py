@@ -12,12 +12,12 @@ from itertools import product
 
 import pymupdf
 
+from core.base.texts import LANGUAGES, Language
+from core.course.samples import FILES, SAMPLE_NAMES, SAMPLES, sample_document, sample_pdf
+from core.models.settings import BUILTIN
 from core.retrieval.chunks import chunks_of, cut, shipped_chunks
 from core.retrieval.embeddings import open_embedder
-from core.retrieval.samples import FILES, SAMPLE_NAMES, SAMPLES, sample_document, sample_pdf
-from core.settings import BUILTIN
-from core.specs import SEARCH
-from core.texts import LANGUAGES, Language
+from core.running.specs import SEARCH
 
 PAPER = pymupdf.paper_rect("a5")
 MARGIN = 44.0

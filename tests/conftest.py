@@ -7,13 +7,13 @@ import platformdirs
 import pytest
 from hypothesis import settings as hypothesis_settings
 
-from core import runner
-from core.cli import run_command
-from core.downloads import download
-from core.hub import EMBEDDERS, GPT2_VOCABULARY
+from core.base.downloads import download
+from core.base.pinned_models import EMBEDDERS, GPT2_VOCABULARY
+from core.cli.main import run_command
+from core.models.settings import Endpoint, Settings
 from core.retrieval.split import encoding
-from core.settings import Endpoint, Settings
-from core.specs import new_spec
+from core.running import runner
+from core.running.specs import new_spec
 from tests.openai_server import OpenAIServer
 
 KEY = "sk-test-0123456789abcdef"
@@ -78,7 +78,7 @@ def ask(server, settings):
     def run(*replies, question="What are the main ICT policies?", strategy="react", **changes):
         server.script(*replies)
         spec = new_spec(question, settings, strategy=strategy, embeddings=False)
-        return runner.finish(runner.start(spec.model_copy(update=changes), settings))
+        return runner.finish(runner.start(spec.changed(**changes), settings))
 
     return run
 

@@ -1,6 +1,5 @@
 """Rules for the project as a whole."""
 
-import ast
 import contextlib
 import os
 import re
@@ -12,63 +11,15 @@ from typing import get_args
 
 from hatchling.builders.wheel import WheelBuilder
 
-from core.paths import ROOT
-from core.prompts import load_prompt
-from core.strategies.parsing import Mistake
-from core.texts import LANGUAGES, catalogue
-from core.trace import Author, Ending, EventKind
+from core.agent.parser.turn import Mistake
+from core.base.paths import ROOT
+from core.base.texts import LANGUAGES, catalogue
+from core.runs.events import Author, EventKind
+from core.runs.prompts import load_prompt
+from core.runs.run import Ending
 from tests.conftest import clean_environment
 
-# A module may import from its own line, and from the lines below it.
-LAYERS = [
-    "pages",
-    "ui",
-    "core.cli",
-    "core.doctor core.terminal",
-    "core.recorder",
-    "core.batch",
-    "core.experiments",
-    "core.audit core.forks core.own_script core.uploads",
-    "core.runner core.specs",
-    "core.agent core.classroom",
-    "core.strategies",
-    "core.tools",
-    "core.retrieval",
-    "core.models",
-    "core.callbacks core.downloads core.live core.prompts core.settings",
-    "core.facts core.plan core.probabilities core.recordings core.store core.verdicts",
-    "core.book core.export core.task",
-    "core.decoding core.hub core.trace",
-    "core.messages core.paths core.texts",
-]
 SOURCE = [path for folder in ("core", "ui", "pages") for path in (ROOT / folder).rglob("*.py")]
-
-
-def layer(module):
-    lines = (
-        n
-        for n, line in enumerate(LAYERS)
-        for name in line.split()
-        if f"{module}.".startswith(f"{name}.")
-    )
-    return next(lines, None)
-
-
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        if isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
-
-
-def test_imports_point_one_way():
-    for path in SOURCE:
-        module = ".".join(path.relative_to(ROOT).with_suffix("").parts)
-        for imported in imports(path):
-            assert layer(imported) is None or layer(imported) >= layer(module), (module, imported)
-            assert not imported.startswith(("langchain_community", "langchain_classic"))
-            assert not (module.startswith("core") and imported.startswith("streamlit"))
 
 
 def test_every_string_exists_in_both_languages_with_the_same_values():
@@ -132,3 +83,9 @@ def test_the_wheel_is_one_package_that_runs_outside_the_checkout(tmp_path, home)
 def test_no_library_may_send_telemetry():
     names = ("ANONYMIZED_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY", "ORT_DISABLE_TELEMETRY")
     assert [os.environ[name] for name in names] == ["False", "1", "1"]
+
+
+def test_imports_point_one_way():
+    script = "from importlinter.cli import lint_imports; exit(lint_imports(no_cache=True))"
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr

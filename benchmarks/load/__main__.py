@@ -23,9 +23,9 @@ import psutil
 
 from benchmarks.load.endpoint import Endpoint, tokens_of
 from benchmarks.load.visitor import Visitor
-from core.paths import ROOT
-from core.store import STORE_FORMAT, open_database
-from core.trace import read_run
+from core.base.paths import ROOT
+from core.runs.run import read_run
+from core.visitors.store import STORE_FORMAT, open_database
 from scripts.app_in_browser import CLASSROOM, serving
 
 USUAL = (

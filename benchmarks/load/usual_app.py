@@ -4,11 +4,11 @@ default settings. It has no queue, no caps and no stored runs."""
 import streamlit as st
 from langchain_openai import ChatOpenAI
 
-from core.prompts import Step, fill
-from core.recordings import agent_take, find_recording
-from core.settings import from_environment
-from core.specs import new_spec
-from core.strategies.parsing import parse_turn
+from core.agent.parser.turn import parse_turn
+from core.course.recordings import agent_take, find_recording
+from core.models.settings import from_environment
+from core.running.specs import new_spec
+from core.runs.prompts import Step, fill
 from core.tools.documents import document_tool
 
 st.title("ReAct")

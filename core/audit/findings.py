@@ -5,12 +5,13 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from core.agent.parser.labels import split_sections
+from core.agent.parser.turn import parse_turn
 from core.audit.log import UNSURE
-from core.messages import Message, message
-from core.strategies.labels import split_sections
-from core.strategies.parsing import parse_turn
-from core.texts import language_of
-from core.trace import Event, Run
+from core.base.messages import Message, message
+from core.base.texts import language_of
+from core.runs.events import Event
+from core.runs.run import Run
 
 # In letters and digits. A Korean syllable says about as much as two and a half Latin letters.
 PHRASE = {"en": 20, "ko": 8}
@@ -69,7 +70,7 @@ def unknown_tools(run: Run, names: Sequence[str]) -> Iterator[Finding]:
     for place, event in enumerate(run.events):
         if event.kind == "unreadable" and parse_turn(event.text, names).mistake == "unknown_tool":
             written = next(s.text for s in split_sections(event.text) if s.label == "action")
-            yield _finding("unknown_tool", place, event.model_copy(update={"tool": written[:80]}))
+            yield _finding("unknown_tool", place, event.changed(tool=written[:80]))
         elif event.kind == "action" and (
             event.step in refused or (names and event.tool not in names)
         ):

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from core.decoding import decode
-from core.messages import BadInputError, message
-from core.retrieval.tidy import tidy
-from core.specs import SEARCH
-from core.strategies.labels import Section, split_sections
-from core.strategies.parsing import parse_turn
-from core.texts import language_of
-from core.trace import NO_MODEL, Author, Event, EventKind, Prompt, Run, RunSpec, notice, read_run
+from core.agent.parser.labels import Section, split_sections
+from core.agent.parser.turn import parse_turn
+from core.base.decoding import decode
+from core.base.messages import BadInputError, message
+from core.base.texts import language_of
+from core.base.tidy import tidy
+from core.running.specs import SEARCH
+from core.runs.events import Author, Event, EventKind, notice
+from core.runs.run import Run, read_run
+from core.runs.spec import NO_MODEL, Prompt, RunSpec
 
 MAX_LOG_MEGABYTES = 1
 # Copying keeps the escape character, spells it out, or loses it.
@@ -145,6 +147,4 @@ def _numbered(lines: list[Event]) -> Iterator[Event]:
             step, complete = step + 1, False
         complete = complete or line.kind not in ("thought", "notice")
         tool = line.tool or tool
-        yield line.model_copy(
-            update={"step": step, "tool": tool if line.kind == "observation" else line.tool}
-        )
+        yield line.changed(step=step, tool=tool if line.kind == "observation" else line.tool)

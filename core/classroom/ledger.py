@@ -5,8 +5,8 @@ import sqlite3
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from core.messages import LabError
-from core.store import open_database
+from core.base.messages import CapError
+from core.visitors.store import open_database
 
 CLASS_FORMAT = 1
 SCHEMA = """
@@ -61,10 +61,6 @@ def reserve(visitor: str, tokens: int, caps: Caps) -> None:
 def settle(visitor: str, difference: int) -> None:
     with _ledger() as ledger:
         ledger.execute(ADD, (visitor, difference))
-
-
-class CapError(LabError):
-    """The request was not sent."""
 
 
 def _ledger() -> AbstractContextManager[sqlite3.Connection]:

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import psutil
 
+from core.base.messages import BadInputError
+from core.base.pinned_models import downloads
 from core.classroom import ledger
-from core.classroom.line import Line
-from core.hub import downloads
-from core.live import LiveRun
-from core.messages import BadInputError
-from core.settings import variable
-from core.trace import ToolSpec
+from core.classroom.request_queue import RequestQueue
+from core.models.settings import variable
+from core.runs.live_run import LiveRun
+from core.runs.spec import ToolSpec
 
 CLASS_TOKENS, VISITOR_TOKENS = 3_000_000, 100_000
 
@@ -32,7 +32,7 @@ class Room:
     codes: ledger.Codes
     caps: ledger.Caps
     port: int
-    line: Line = field(default_factory=Line)
+    line: RequestQueue = field(default_factory=RequestQueue)
     builtin_is_open: bool = False  # to students. One run keeps a laptop busy for a minute.
     # Each visitor has one of each kind, and one vote in each lesson. Both stay in memory.
     handed_in: dict[tuple[str, bool], HandedIn] = field(default_factory=dict)

@@ -2,20 +2,20 @@
 
 from collections.abc import Callable
 
-from core.experiments import (
+from core.base.texts import Language
+from core.experiments.claims import (
+    be_the_agent,
+    break_it,
     checks,
     company,
     cot,
     descriptions,
-    faults,
-    paths,
     plain_vs_agent,
     scorecard,
     temperature,
     tool_count,
 )
 from core.experiments.design import Experiment
-from core.texts import Language
 
 EXPERIMENTS: dict[str, Callable[[Language], Experiment]] = {
     "cot": cot.whole_set,
@@ -39,8 +39,8 @@ def to_record(language: Language, *, whole_sets: bool = False) -> list[Experimen
         descriptions.opening(language),
         temperature.samples(language),
         plain_vs_agent.opening(language),
-        paths.model_paths(language),
-        *(faults.pair(language, name) for name in (*faults.SWITCHES, faults.MYSTERY)),
+        be_the_agent.model_paths(language),
+        *(break_it.pair(language, name) for name in (*break_it.SWITCHES, break_it.MYSTERY)),
         *company.every_opening(language),
     ]
     names = EXPERIMENTS if language == "en" or whole_sets else ALSO_IN_KOREAN

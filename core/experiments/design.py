@@ -5,15 +5,16 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
 
-from core.facts import questions
-from core.recordings import Take
-from core.settings import Settings
-from core.texts import Language
-from core.trace import Run, RunSpec
+from core.base.texts import Language
+from core.course.questions import questions
+from core.course.recordings import RecordingKey
+from core.models.settings import Settings
+from core.runs.run import Run
+from core.runs.spec import RunSpec
 
 # "broken" is a reply that could not be read. "error" is the provider's fault, and is not counted.
 Outcome = Literal["right", "wrong", "broken", "error"]
-Runs = Mapping[Take, Run]
+Runs = Mapping[RecordingKey, Run]
 
 
 class Verdict(NamedTuple):
@@ -30,7 +31,7 @@ class Experiment(ABC):
     scene: ClassVar[str]
 
     @abstractmethod
-    def spec(self, take: Take, settings: Settings, earlier: Runs) -> RunSpec | None:
+    def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec | None:
         """None while the run that this one depends on is not among `earlier`."""
 
     @abstractmethod
@@ -48,14 +49,14 @@ class Experiment(ABC):
     def wording(self, question: str) -> str:
         return questions()[question].text[self.language]
 
-    def cell(self, condition: str, question: str) -> list[Take]:
-        return [Take(self.scene, condition, question, self.language)]
+    def cell(self, condition: str, question: str) -> list[RecordingKey]:
+        return [RecordingKey(self.scene, condition, question, self.language)]
 
     def pairs(self) -> list[tuple[str, str]]:
         """The comparisons that test the claim. They are fixed before any result is seen."""
         return [(self.conditions[0], self.conditions[-1])]
 
-    def lane(self, take: Take) -> Hashable:
+    def lane(self, take: RecordingKey) -> Hashable:
         """Runs of one lane begin with the same text, which a server that has just read it skips."""
         return take.condition
 
@@ -67,6 +68,6 @@ class Experiment(ABC):
         count = 2 if spec and spec.probe else 1
         return count, count
 
-    def takes(self) -> list[Take]:
+    def takes(self) -> list[RecordingKey]:
         cells = (self.cell(c, question) for c in self.conditions for question in self.questions)
         return list(dict.fromkeys(take for cell in cells for take in cell))

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from core.course.recordings import find_set, is_result
 from core.experiments.design import Experiment, Outcome, Runs, Verdict
 from core.experiments.statistics import NOISE_LEVEL, chance_of_split, wilson
-from core.recordings import find_set, is_result
-from core.trace import Run
+from core.runs.run import Run
 
 CSV_COLUMNS = (
     *("experiment", "language", "model", "condition", "question_id", "question", "tools"),

@@ -2,9 +2,9 @@
 
 import re
 
-from core.experiments.descriptions import CLAUSES, ORDERS
+from core.base.texts import Language, catalogue, text
+from core.experiments.claims.descriptions import CLAUSES, ORDERS
 from core.experiments.results import Results
-from core.texts import Language, catalogue, text
 
 
 def label(condition: str, language: Language) -> str:

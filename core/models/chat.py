@@ -11,13 +11,13 @@ from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
-from core.callbacks import notify
-from core.messages import message
+from core.base.messages import Message, message
 from core.models.connection import NO_KEY, Connection
 from core.models.faults import PROVIDER_ERRORS, ProviderError, explain
-from core.prompts import FilledPrompt
-from core.settings import Endpoint
-from core.trace import Probe, RunSpec
+from core.models.settings import Endpoint
+from core.runs.events import notice
+from core.runs.prompts import FilledPrompt
+from core.runs.spec import Probe, RunSpec
 
 MAX_TRIES = 4
 MAX_PAUSE_SECONDS = 60
@@ -159,3 +159,7 @@ def _pause(state: RetryCallState) -> float:
 def _announce(state: RetryCallState) -> None:
     status = _fault(state).message.values["status"]
     notify(message("notice.retry", status=status, seconds=f"{state.upcoming_sleep:.3g}"))
+
+
+def notify(message: Message) -> None:
+    dispatch_custom_event("event", notice(message))

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import httpx2
 
-from core.settings import Endpoint
+from core.models.settings import Endpoint
 
 NO_KEY = "none"  # The SDK insists on a key, and would otherwise send the environment's.
 

@@ -7,8 +7,8 @@ from email.utils import parsedate_to_datetime
 import httpx2
 import openai
 
-from core.messages import LabError
-from core.settings import Endpoint
+from core.base.messages import LabError
+from core.models.settings import Endpoint
 
 CONTEXT_FULL = re.compile(
     r"context[ _](?:length|size|window)|exceed_context|prompt is too long|too many tokens", re.I

@@ -12,7 +12,8 @@ from langchain.messages import AIMessage, AnyMessage, HumanMessage, ToolMessage
 from langchain.tools import BaseTool
 from langchain_core.messages import BaseMessage, convert_to_messages, merge_message_runs
 
-from core.trace import RunSpec, SentCall
+from core.runs.run import SentCall
+from core.runs.spec import RunSpec
 
 # In llama.cpp's GBNF: up to three calls, or one line that does not begin like a call.
 GRAMMAR = r"""root ::= "[" call (", " call){{0,2}} "]" | answer

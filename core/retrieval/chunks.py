@@ -2,30 +2,12 @@
 
 from pathlib import Path
 
-from core.messages import Progress, message, quietly
-from core.paths import data_folder, write_whole
-from core.retrieval.library import is_pdf, pages_of
-from core.retrieval.samples import SAMPLES
-from core.texts import Language
-from core.trace import Document, Record, SearchSpec
-
-# Raise it when loading or splitting changes. Chunks and indexes of other versions are then remade.
-CHUNKS_FORMAT = 1
-
-
-class Chunk(Record):
-    page: int
-    start: int
-    text: str
-
-
-class Chunks(Record):
-    format: int = CHUNKS_FORMAT
-    language: Language
-    title: str
-    chunks: tuple[Chunk, ...]
-    contents_pages: tuple[int, ...]
-    empty_pages: tuple[int, ...]
+from core.base.messages import Progress, message, quietly
+from core.base.paths import data_folder, write_whole
+from core.course.samples import SAMPLES
+from core.retrieval.chunk_format import CHUNKS_FORMAT, Chunks
+from core.retrieval.library import pages_of
+from core.runs.spec import Document, SearchSpec, is_pdf
 
 
 def hash_prefix(document: Document) -> str:

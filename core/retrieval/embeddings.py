@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 from pydantic import SecretStr
 from tokenizers import Tokenizer, Truncation
 
-from core.downloads import download
-from core.hub import EMBEDDERS, MINILM, MULTILINGUAL_MINILM
-from core.messages import Progress, quietly
+from core.base.downloads import download
+from core.base.messages import Progress, quietly
+from core.base.pinned_models import EMBEDDERS, MINILM, MULTILINGUAL_MINILM
+from core.base.texts import Language
 from core.models.connection import NO_KEY, Connection
 from core.models.faults import PROVIDER_ERRORS, explain
+from core.models.settings import BUILTIN, Endpoint
 from core.retrieval.bert import Bert
-from core.settings import BUILTIN, Endpoint
-from core.texts import Language
 
 TIMEOUT_SECONDS = 60
 

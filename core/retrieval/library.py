@@ -4,10 +4,10 @@ import hashlib
 import unicodedata
 from pathlib import Path
 
-from core.messages import BadInputError
-from core.paths import home, write_whole
-from core.retrieval.samples import sample_paths
-from core.trace import Document
+from core.base.messages import BadInputError
+from core.base.paths import home, write_whole
+from core.course.samples import sample_paths
+from core.runs.spec import Document, is_pdf
 
 MAX_MEGABYTES = 50
 SUFFIXES = (".pdf", ".txt", ".md", ".markdown")
@@ -17,7 +17,7 @@ COMMANDS, UPLOADS = "documents", "uploads"
 
 def add_document(path: Path) -> Document:
     """Check a user's file and keep a copy, so that a run's passages can open their page later."""
-    from core.retrieval.load import load_pages
+    from core.retrieval.readers import load_pages
 
     data, name = read_file(path, MAX_MEGABYTES)
     document = identify(data, name)
@@ -40,7 +40,7 @@ def read_file(path: Path, megabytes: int) -> tuple[bytes, str]:
 
 
 def pages_of(document: Document) -> list[str]:
-    from core.retrieval.load import load_pages  # PyMuPDF is slow to import.
+    from core.retrieval.readers import load_pages  # PyMuPDF is slow to import.
 
     path = find_document(document)
     if not path:
@@ -85,10 +85,6 @@ def find_document(document: Document) -> Path | None:
 def is_shared(document: Document) -> bool:
     """A sample or a command's file, which belongs to no visitor."""
     return document.sha256 in sample_paths() or copy_of(document, COMMANDS).exists()
-
-
-def is_pdf(name: str) -> bool:
-    return name.lower().endswith(".pdf")
 
 
 def copy_of(document: Document, shelf: str) -> Path:

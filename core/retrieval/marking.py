@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pymupdf
 
-from core.retrieval.load import TEXT_FLAGS, open_pdf
-from core.retrieval.tidy import tidy
-from core.trace import Passage
+from core.base.tidy import tidy
+from core.retrieval.readers import TEXT_FLAGS, open_pdf
+from core.runs.events import Passage
 
 WIDTH_PIXELS = 900
 

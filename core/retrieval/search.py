@@ -9,13 +9,14 @@ from langchain_core.documents import Document as Hit
 from langchain_core.retrievers import BaseRetriever
 from numpy.typing import NDArray
 
-from core.messages import Progress, message, quietly
+from core.base.messages import Progress, message, quietly
+from core.models.settings import Endpoint
 from core.retrieval.chunks import chunks_name, chunks_of
-from core.retrieval.collection import open_collection, server_faults
 from core.retrieval.embeddings import open_embedder
+from core.retrieval.index import open_collection, server_faults
 from core.retrieval.keywords import KeywordIndex, without_title_words
-from core.settings import Endpoint
-from core.trace import Document, Passage, SearchSpec
+from core.runs.events import Passage
+from core.runs.spec import Document, SearchSpec
 
 # Against words. The Korean embedder is the weaker one.
 MEANING_WEIGHTS = {"en": 0.75, "ko": 0.5}

@@ -10,12 +10,12 @@ from langchain_text_splitters import RecursiveCharacterTextSplitter
 from tiktoken.load import data_gym_to_mergeable_bpe_ranks
 from tiktoken_ext.openai_public import r50k_pat_str
 
-from core.downloads import download
-from core.hub import GPT2_VOCABULARY
-from core.messages import Progress, message
-from core.retrieval.chunks import Chunk, Chunks
-from core.texts import language_of
-from core.trace import SearchSpec
+from core.base.downloads import download
+from core.base.messages import Progress, message
+from core.base.pinned_models import GPT2_VOCABULARY
+from core.base.texts import language_of
+from core.retrieval.chunk_format import Chunk, Chunks
+from core.runs.spec import SearchSpec
 
 # Cut between paragraphs if possible; else between sentences or bullets, lines, words, letters.
 SEPARATORS = [r"\n\n", r"(?<=[.!?])\s|\n(?=[•*-] )", r"\n", " ", ""]

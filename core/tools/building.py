@@ -4,12 +4,12 @@ from langchain.tools import BaseTool
 from langchain_core.tools import StructuredTool
 from pydantic import create_model
 
-from core.messages import Progress, quietly
-from core.settings import Endpoint
+from core.base.messages import Progress, quietly
+from core.models.settings import Endpoint
+from core.runs.spec import RunSpec, ToolSpec
 from core.tools.definition import ToolError
 from core.tools.kit import kit
 from core.tools.lookup import kit_tool
-from core.trace import RunSpec, ToolSpec
 
 
 def build_tool(

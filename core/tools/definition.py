@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from core.messages import LabError
-from core.texts import Language
-from core.trace import ToolSpec
+from core.base.messages import LabError
+from core.base.texts import Language
+from core.runs.spec import ToolSpec
 
 MAX_INPUT_CHARACTERS = 2000
 MAX_RESULT_CHARACTERS = 4000

@@ -4,10 +4,10 @@ from langchain.tools import BaseTool
 from langchain_core.prompts import PromptTemplate
 from langchain_core.tools import create_retriever_tool
 
-from core.messages import Progress, quietly
+from core.base.messages import Progress, quietly
+from core.models.settings import Endpoint
 from core.retrieval.search import open_retriever
-from core.settings import Endpoint
-from core.trace import SearchSpec, ToolSpec
+from core.runs.spec import SearchSpec, ToolSpec
 
 # By default a retriever tool returns bare text, and the answer could not cite a page.
 PASSAGE = PromptTemplate.from_template("[{file} p.{page}] {page_content}")

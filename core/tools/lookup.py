@@ -3,16 +3,16 @@
 from functools import lru_cache
 from pathlib import Path
 
-from core.messages import BadInputError
+from core.base.messages import BadInputError
+from core.base.texts import Language
+from core.course.samples import SOURCES, sample_tools
 from core.retrieval import library
-from core.retrieval.samples import SOURCES, sample_tools
-from core.texts import Language
-from core.tools import spreadsheet
+from core.runs.spec import Document, ToolSpec, is_table
 from core.tools.definition import Tool
+from core.tools.engines import spreadsheet
+from core.tools.engines.tables import Table
 from core.tools.kit import WEB_SEARCH, kit
 from core.tools.kit.table_query import on_own_table
-from core.tools.tables import Table
-from core.trace import Document, ToolSpec, is_table
 
 COMPANY = (
     *("policy_search", "graph_query", "sql_query"),

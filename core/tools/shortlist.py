@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from core.base.texts import Language
+from core.models.settings import BUILTIN
 from core.retrieval.embeddings import open_embedder
 from core.retrieval.keywords import KeywordIndex
-from core.settings import BUILTIN
-from core.texts import Language
-from core.trace import RunSpec
+from core.runs.spec import RunSpec
 
 SIZE = 3
 MIN_NEARNESS = 0.15  # a cosine. Below it, a description has little to do with the question.

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from core.experiments import cot, descriptions, plain_vs_agent, scorecard
+from core.experiments.claims import cot, descriptions, plain_vs_agent, scorecard
 from core.experiments.results import recorded
 from tests.browser.conftest import card, click
 from tests.openai_server import calling, picking_the_first_tool, verdict

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from core.trace import read_run
+from core.runs.run import read_run
 from scripts.app_in_browser import free_port, serving
 from tests.browser.conftest import app_environment, ask, card, click, control
 from tests.conftest import KEY

@@ -1,7 +1,13 @@
 import pytest
 from playwright.sync_api import expect
 
-from core.recordings import CHAPTER_QUESTIONS, SHIPPED, agent_take, find_recording, half_answer_take
+from core.course.recordings import (
+    CHAPTER_QUESTIONS,
+    SHIPPED,
+    agent_take,
+    find_recording,
+    half_answer_take,
+)
 from scripts.app_in_browser import serving
 from tests.browser.conftest import card, click, control
 from tests.conftest import clean_environment

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from decimal import Context, Decimal, Inexact
 from fractions import Fraction
 
-from core.texts import Language
+from core.base.texts import Language
 from core.tools.definition import Tool, ToolError
 
 MAX_DIGITS = 1000

@@ -2,9 +2,9 @@
 
 import re
 
-from core.texts import Language
+from core.base.texts import Language
 from core.tools.definition import Tool, ToolError
-from core.tools.graph_process import run_in_child
+from core.tools.engines.graph_process import run_in_child
 
 SCHEMA = (
     "(:Person {name, title})-[:BELONGS_TO]->(:Team {name}),"

@@ -2,9 +2,9 @@
 
 import re
 
-from core.texts import Language
+from core.base.texts import Language
 from core.tools.definition import Tool, ToolError
-from core.tools.tables import Table, company_table
+from core.tools.engines.tables import Table, company_table
 
 
 def look_up(order_id: str, language: Language) -> str:

@@ -4,9 +4,9 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
-from core.texts import Language
+from core.base.texts import Language
 from core.tools.definition import NOTHING_FOUND, Tool
-from core.tools.tables import company_table
+from core.tools.engines.tables import company_table
 
 if TYPE_CHECKING:
     from core.retrieval.keywords import KeywordIndex

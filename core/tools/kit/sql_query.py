@@ -1,9 +1,9 @@
 """SQL on the company's sales, in SQLite."""
 
-from core.texts import Language
+from core.base.texts import Language
 from core.tools.definition import Tool
-from core.tools.read_only_sql import select
-from core.tools.tables import company_table
+from core.tools.engines.read_only_sql import select
+from core.tools.engines.tables import company_table
 
 EXAMPLE = "SELECT amount FROM sales WHERE team = '{}' AND quarter = '2026-Q1'"
 

@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from core.texts import Language, text
+from core.base.texts import Language, text
 from core.tools.definition import Tool
-from core.tools.read_only_sql import quoted, select
-from core.tools.tables import Table, company_table
+from core.tools.engines.read_only_sql import quoted, select
+from core.tools.engines.tables import Table, company_table
 
 IS_SQL = re.compile(
     r"(?:select|with|insert|update|delete|drop|create|alter|replace|attach|pragma|vacuum)\b.*\S"

@@ -1,6 +1,6 @@
 """A web search through ddgs. It is off until the user turns it on."""
 
-from core.texts import Language
+from core.base.texts import Language
 from core.tools.definition import Tool, ToolError
 
 HITS, TIMEOUT_SECONDS = 3, 4

@@ -1,0 +1,124 @@
+"""The callback handler: LangChain's callbacks in, the events of a Run out.
+
+It is the only way out of the agent, so the loop knows nothing of pages or terminals.
+"""
+
+import logging
+import time
+from typing import Any
+
+from langchain_core.callbacks import BaseCallbackHandler, dispatch_custom_event
+from langchain_core.messages import AIMessage, ToolMessage
+from langchain_core.outputs import ChatGeneration, LLMResult
+
+from core.runs.events import Author, Event, EventKind, Passage
+from core.runs.live_run import LiveRun, RunEndedError
+from core.runs.probabilities import keep_token
+from core.runs.run import ModelCall, SentCall
+
+# LangChain logs each exception of a handler before it raises it, but a stopped run is no error.
+logging.getLogger("langchain_core.callbacks.manager").addFilter(
+    lambda record: RunEndedError.__name__ not in record.getMessage()
+)
+
+
+def report(kind: EventKind, author: Author, text: str, tool: str | None = None) -> None:
+    """Send the handler something that LangChain has no callback for, such as a Thought."""
+    dispatch_custom_event("event", Event(kind=kind, author=author, text=text, tool=tool))
+
+
+def replay(event: Event) -> None:
+    """Report a line of the script, under its own author's name."""
+    dispatch_custom_event("event", event)
+
+
+def begin_step(unsent: ModelCall | None) -> None:
+    """A scripted step makes no request, so LangChain cannot tell the handler of it."""
+    dispatch_custom_event("step", unsent)
+
+
+def sent_calls(reply: AIMessage) -> tuple[SentCall, ...]:
+    """LangChain's own `tool_calls` complete arguments that were cut off, and so hide the fault."""
+    return tuple(
+        SentCall(id=call["id"] or "", name=call["name"] or "", arguments=call["args"] or "")
+        for call in reply.additional_kwargs.get("sent_calls", ())
+    )
+
+
+class TraceHandler(BaseCallbackHandler):
+    # LangChain would swallow our exceptions, and raising one is how a stopped run unwinds.
+    raise_error = True
+
+    def __init__(self, live: LiveRun) -> None:
+        self.live = live
+        self.call = ModelCall(step=1)
+        self.began = time.monotonic()
+
+    def on_chat_model_start(self, *_: Any, **details: Any) -> None:
+        self.call = ModelCall(step=self._next_step(), slots=details["metadata"].get("slots", ()))
+        self.began = time.monotonic()
+        self._write()
+
+    def on_llm_new_token(self, token: Any, **_: Any) -> None:
+        if token:
+            self._write(reply=self.call.reply + token)
+
+    def on_llm_end(self, response: LLMResult, **_: Any) -> None:
+        generation = response.generations[0][0]
+        assert isinstance(generation, ChatGeneration) and isinstance(generation.message, AIMessage)
+        reply = generation.message
+        usage: dict[str, Any] = dict(reply.usage_metadata or {})
+        logprobs = reply.response_metadata.get("logprobs") or {}
+        self._write(
+            reply=str(reply.text),
+            tool_calls=sent_calls(reply),
+            reasoning=reply.additional_kwargs.get("reasoning_content", ""),
+            finish_reason=reply.response_metadata.get("finish_reason"),
+            input_tokens=usage.get("input_tokens"),
+            cached_tokens=usage.get("input_token_details", {}).get("cache_read"),
+            output_tokens=usage.get("output_tokens"),
+            tokens=tuple(keep_token(sent) for sent in logprobs.get("content") or ()),
+        )
+        self.live.add_call(self.call)
+
+    def on_llm_error(self, error: BaseException, **_: Any) -> None:
+        self._write()
+        self.live.add_call(self.call)
+
+    def on_tool_start(self, *_: Any, **__: Any) -> None:
+        self.began = time.monotonic()
+
+    def on_tool_end(self, output: ToolMessage, **_: Any) -> None:
+        found = [Passage(text=hit.page_content, **hit.metadata) for hit in output.artifact or ()]
+        observation = Event(
+            kind="observation",
+            author="tool",
+            text=str(output.content),
+            tool=output.name,
+            sources=tuple(found),
+            step=self.call.step,
+            seconds=self._elapsed(),
+        )
+        self.live.add_event(observation)
+
+    def on_custom_event(self, name: str, data: Any, **_: Any) -> None:
+        if name == "request":
+            self._write(request=data)
+        elif name == "step":
+            step = self._next_step()
+            self.call = data.model_copy(update={"step": step}) if data else ModelCall(step=step)
+            if data:
+                self.live.add_call(self.call)
+        elif name == "event":
+            self.live.add_event(data.model_copy(update={"step": self.call.step}))
+
+    def _next_step(self) -> int:
+        """A call that got no reply is tried again in the same step."""
+        return self.call.step + 1 if self.call.finish_reason else self.call.step
+
+    def _write(self, **fields: object) -> None:
+        self.call = self.call.model_copy(update={**fields, "seconds": self._elapsed()})
+        self.live.write(self.call)
+
+    def _elapsed(self) -> float:
+        return round(time.monotonic() - self.began, 3)

@@ -1,0 +1,96 @@
+"""The scripted model plays given lines first, and then hands over to a real model or the learner.
+
+That one piece gives forks, retries and "be the agent", all through the same loop.
+"""
+
+from dataclasses import replace
+from itertools import groupby
+
+from core.agent.callbacks import begin_step, replay, report
+from core.agent.parser.turn import Turn, parse_turn
+from core.models.chat import ChatModel, Reply
+from core.runs.events import Event, EventKind
+from core.runs.prompts import FilledPrompt, after_thought
+from core.runs.spec import RunSpec
+
+
+class AwaitingLearnerError(Exception):
+    """The script is used up, and there is no model to go on."""
+
+
+class ScriptedModel:
+    def __init__(self, spec: RunSpec, real: ChatModel | None) -> None:
+        self.spec, self._real = spec, real
+        self.names = [tool.name for tool in spec.tools]
+        self._steps = [list(lines) for _, lines in groupby(spec.script, lambda line: line.step)]
+
+    @property
+    def real(self) -> ChatModel:
+        if not self._real:
+            raise AwaitingLearnerError
+        return self._real
+
+    def take_turn(self, prompt: FilledPrompt) -> Turn:
+        lines = {line.kind: line for line in self._steps.pop(0)} if self._steps else {}
+        if turn := self._scripted_turn(lines):
+            written = "\n".join(map(_as_written, _without(lines, "observation")))
+            begin_step(prompt.unsent(written or "\n"))
+            for line in _without(lines, "observation"):
+                replay(line)
+            return turn
+        if not self._real:
+            begin_step(prompt.unsent())
+        if thought := lines.get("thought"):  # The model has to act on a Thought that is given.
+            begin_step(None)
+            replay(thought)
+            rest = self.real.reply(after_thought(prompt, thought.text, self.spec.language))
+            turn = read(rest, self.names)
+            return replace(turn, thought=f"{thought.text} {turn.thought}".strip())
+        return read(self.real.reply(prompt), self.names)
+
+    def next_line(self, kind: EventKind) -> Event | None:
+        """For plain RAG, whose lines are all in one step."""
+        lines = self._steps[0] if self._steps else []
+        return lines.pop(0) if lines and lines[0].kind == kind else None
+
+    def _scripted_turn(self, lines: dict[EventKind, Event]) -> Turn | None:
+        """Built from the lines and not parsed, so a label inside a learner's text stays text."""
+        thought = lines["thought"].text if "thought" in lines else ""
+        if answer := lines.get("answer"):
+            return Turn("final", thought, answer=answer.text)
+        if action := lines.get("action"):
+            result = lines.get("observation")
+            return Turn("action", thought, tool=action.tool, input=action.text, observation=result)
+        if unreadable := lines.get("unreadable"):
+            turn = parse_turn(unreadable.text, self.names)
+            return turn if turn.kind == "error" else Turn("error", mistake="cut_off")
+        return None
+
+
+def read(reply: Reply, tool_names: list[str]) -> Turn:
+    """Parse a reply, and report its parts as the model's."""
+    turn = parse_turn(reply.text, tool_names)
+    if reply.cut_off and not (turn.kind == "action" and turn.invented):
+        turn = Turn("error", mistake="cut_off")  # Half an input or answer is not one.
+    if turn.kind == "error":
+        report("unreadable", "model", reply.text)
+        return turn
+    if turn.thought:
+        report("thought", "model", turn.thought)
+    if turn.input:
+        report("action", "model", turn.input, tool=turn.tool)
+    if turn.invented:
+        report("invented", "model", turn.invented)
+    if turn.answer:
+        report("answer", "model", turn.answer)
+    return turn
+
+
+def _without(lines: dict[EventKind, Event], kind: EventKind) -> list[Event]:
+    return [line for line in lines.values() if line.kind != kind]
+
+
+def _as_written(line: Event) -> str:
+    labels = {"thought": "Thought: ", "answer": "Final Answer: "}
+    labels["action"] = f"Action: {line.tool}\nAction Input: "
+    return labels.get(line.kind, "") + line.text

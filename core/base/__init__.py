@@ -1,0 +1,1 @@
+"""What every other folder needs: paths, texts, errors, downloads and background work."""

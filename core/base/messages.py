@@ -1,0 +1,59 @@
+"""Progress and problems as data, so that each reader gets them in their own language."""
+
+import errno
+from collections.abc import Callable
+
+from pydantic import BaseModel, ConfigDict
+
+from core.base.texts import Language, text
+
+
+class Message(BaseModel):
+    """An entry of messages.toml with its values. `text` is the English wording, for scripts."""
+
+    model_config = ConfigDict(frozen=True)
+
+    key: str
+    values: dict[str, str] = {}
+    text: str
+
+    def say(self, language: Language) -> str:
+        try:
+            return text(self.key, language, **self.values)
+        except KeyError:  # A saved run may hold a message that this release does not have.
+            return self.text
+
+
+def message(key: str, /, **values: object) -> Message:
+    strings = {name: str(value) for name, value in values.items()}
+    return Message(key=key, values=strings, text=text(key, "en", **strings))
+
+
+# Told what slow work is under way and, when it is known, what share of it is done.
+Progress = Callable[[Message, float | None], None]
+
+
+def quietly(doing: Message, share: float | None) -> None:
+    """The Progress of a caller that shows none."""
+
+
+class LabError(Exception):
+    """A failure with a plain message that names the cause and the next step."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        self.message = message(f"problem.{key}", **values)
+        super().__init__(self.message.text)
+
+
+class BadInputError(LabError):
+    """What the user gave cannot be used. Commands exit with status 2."""
+
+
+class CapError(LabError):
+    """A request was not sent, because it would pass a cap on tokens."""
+
+
+def storage_error(error: OSError) -> LabError:
+    if error.errno == errno.ENOSPC:
+        return LabError("disk_full")
+    return LabError("storage", cause=error.strerror or type(error).__name__)

@@ -1,0 +1,152 @@
+"""The files that the project fetches from the Hugging Face hub, pinned by revision and hash."""
+
+from contextvars import ContextVar
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from core.base.paths import home
+from core.base.texts import Language
+
+
+class Downloads:
+    """In a class, nothing that a student clicks may start a download."""
+
+    locked = False
+    by_instructor = ContextVar("by_instructor", default=False)
+
+    @property
+    def allowed(self) -> bool:
+        return not self.locked or self.by_instructor.get()
+
+
+downloads = Downloads()
+
+
+class HubFile(NamedTuple):
+    name: str
+    size: int
+    sha256: str
+
+
+@dataclass(frozen=True)
+class HubModel:
+    repo: str
+    revision: str
+    files: tuple[HubFile, ...]
+
+    @property
+    def name(self) -> str:
+        return self.repo.partition("/")[2]
+
+    @property
+    def folder(self) -> Path:
+        return home() / "models" / self.name
+
+    @property
+    def gguf(self) -> Path:
+        """Where a chat model stands once it is converted."""
+        return home() / "models" / f"{self.name}.gguf"
+
+    @property
+    def size(self) -> int:
+        return sum(file.size for file in self.files)
+
+    def unfinished(self, file: HubFile) -> Path:
+        return self.folder / f"{file.name}.part"
+
+    def bytes_missing(self) -> int:
+        """What is left to download, counting the part of a file that has arrived."""
+        if self.gguf.exists():
+            return 0
+        return sum(
+            max(file.size - (part.stat().st_size if part.exists() else 0), 1)
+            for file in self.files
+            for part in [self.unfinished(file)]
+            if not (self.folder / file.name).exists()
+        )
+
+
+def size_in_words(size: float) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):.0f} MB"
+
+
+GRANITE = HubModel(
+    "ibm-granite/granite-3.3-2b-instruct",
+    "707f574c62054322f6b5b04b6d075f0a8f05e0f0",
+    (
+        HubFile(
+            "config.json", 787, "9202d328d8368958aab7dad89a8e6aa35c250b3a2eedd2d8850ee0bcceca65f6"
+        ),
+        HubFile(
+            "tokenizer.json",
+            3_476_578,
+            "91168e938f05796aa6dcca7e485e4b30ab52785320c7a6391ecef86e6c84681e",
+        ),
+        HubFile(
+            "tokenizer_config.json",
+            9_930,
+            "f65a6a5a911424c85f157c40cfbdf06e025814c755480ba2e998d7fba1178664",
+        ),
+        HubFile(
+            "model-00001-of-00002.safetensors",
+            4_999_999_840,
+            "12880d33c0ad4726af5cf8c07406905f9b496253c58ee46f52be8bde8ccf2254",
+        ),
+        HubFile(
+            "model-00002-of-00002.safetensors",
+            67_121_712,
+            "a8757c5bf7627933e7fddbd9bab0533491b4dc0962820e0617f356ca1a379ffa",
+        ),
+    ),
+)
+MINILM = HubModel(
+    "Xenova/all-MiniLM-L6-v2",
+    "751bff37182d3f1213fa05d7196b954e230abad9",
+    (
+        HubFile(
+            "tokenizer.json",
+            711_661,
+            "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+        ),
+        HubFile(
+            "onnx/model.onnx",
+            90_387_606,
+            "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
+        ),
+    ),
+)
+GPT2_VOCABULARY = HubModel(
+    "openai-community/gpt2",
+    "607a30d783dfa663caf39e06633721c8d4cfcd7e",
+    (
+        HubFile(
+            "vocab.json",
+            1_042_301,
+            "196139668be63f3b5d6574427317ae82f612a97c5d1cdaf36ed2256dbf636783",
+        ),
+        HubFile(
+            "merges.txt",
+            456_318,
+            "1ce1664773c50f3e0cc8842619a93edc4624525b728b188a9e0be33b7726adc5",
+        ),
+    ),
+)
+MULTILINGUAL_MINILM = HubModel(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    (
+        HubFile(
+            "tokenizer.json",
+            9_081_518,
+            "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+        ),
+        HubFile(
+            "model.safetensors",
+            470_641_600,
+            "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+        ),
+    ),
+)
+# The built-in embedder for a document of each language.
+EMBEDDERS: dict[Language, HubModel] = {"en": MINILM, "ko": MULTILINGUAL_MINILM}

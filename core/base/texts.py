@@ -1,0 +1,33 @@
+"""Every sentence the project shows, in English and Korean."""
+
+import re
+import tomllib
+from functools import cache
+from typing import Literal
+
+from core.base.paths import ASSETS
+
+Language = Literal["en", "ko"]
+LANGUAGES: tuple[Language, ...] = ("en", "ko")
+
+
+@cache
+def catalogue(language: Language) -> dict[str, str]:
+    """The entries of assets/<language>/*.toml, by `table.key`."""
+    return {
+        f"{table}.{key}": sentence
+        for path in sorted((ASSETS / language).glob("*.toml"))
+        for table, entries in tomllib.loads(path.read_text(encoding="utf-8")).items()
+        for key, sentence in entries.items()
+    }
+
+
+def text(key: str, language: Language, /, **values: object) -> str:
+    return catalogue(language)[key].format(**values)
+
+
+def language_of(writing: str) -> Language:
+    """Korean if at least a quarter of the words are: Korean prose borrows many Latin names."""
+    words = re.findall(r"[^\W\d_]+", writing)
+    korean = sum(1 for word in words if re.search("[가-힣]", word))
+    return "ko" if korean and korean * 4 >= len(words) else "en"

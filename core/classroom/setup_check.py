@@ -1,0 +1,79 @@
+"""Checks the set-up, and fetches what a class needs in order to work offline."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from core.base.messages import Message, Progress, message
+from core.base.paths import data_folder
+from core.base.pinned_models import EMBEDDERS, GPT2_VOCABULARY, GRANITE, HubModel, size_in_words
+from core.base.texts import LANGUAGES
+from core.course.recordings import find_recording
+from core.course.samples import sample_tools
+from core.models.settings import BUILTIN, Settings
+from core.running import runner
+from core.running.specs import new_spec, search_spec
+from core.runs.live_run import LiveRun
+from core.runs.run import Run
+
+TEST_SECONDS = 20.0
+
+
+class Finding(NamedTuple):
+    good: bool | None  # None: missing, but fetched when it is first needed
+    message: Message
+
+
+def model_bytes_missing(settings: Settings) -> int:
+    return GRANITE.bytes_missing() if settings.uses_granite else 0
+
+
+def start_connection_test(settings: Settings) -> LiveRun:
+    """A tiny real request, along the path that a run takes."""
+    spec = new_spec("Reply with the word OK.", settings, strategy="plain")
+    limits = {"max_tokens": 4} if settings.provider == "builtin" else {"timeout": TEST_SECONDS}
+    return runner.start(spec.changed(tools=(), **limits), settings)
+
+
+def connection_finding(test: Run) -> Finding:
+    if any(call.finish_reason for call in test.calls) and not test.problem:
+        return Finding(True, message("doctor.connected", model=test.spec.model.name))
+    return Finding(False, test.reason)
+
+
+def prepare(settings: Settings, progress: Progress) -> None:
+    from core.base.downloads import download
+    from core.models.builtin.server import install
+    from core.retrieval.search import open_retriever
+
+    for model in _needed(settings):
+        (install if model is GRANITE else download)(model, progress)
+    for language in LANGUAGES:
+        for tool in sample_tools(language).values():
+            assert tool.document
+            open_retriever(tool.document, search_spec(settings), settings.endpoint, progress)
+
+
+def examine(settings: Settings) -> Iterator[Finding]:
+    """Downloads nothing."""
+    from core.experiments.recorder import (
+        every_take,  # The sidebar needs this module, but no experiment.
+    )
+
+    yield Finding(True, message("doctor.home", folder=data_folder()))
+    recorded = [find_recording(take) is not None for take in every_take()]
+    counts = message("doctor.recordings", found=sum(recorded), wanted=len(recorded))
+    yield Finding(all(recorded), counts)
+    for model in _needed(settings):
+        if missing := model.bytes_missing():
+            size = size_in_words(missing)
+            yield Finding(None, message("doctor.missing", name=model.name, size=size))
+        else:
+            yield Finding(True, message("doctor.present", name=model.name))
+    if not model_bytes_missing(settings):
+        yield connection_finding(runner.finish(start_connection_test(settings)))
+
+
+def _needed(settings: Settings) -> list[HubModel]:
+    embedders = list(EMBEDDERS.values()) if settings.embeddings == BUILTIN else []
+    granite = [GRANITE] if settings.uses_granite else []
+    return [GPT2_VOCABULARY, *embedders, *granite]

@@ -1,0 +1,67 @@
+"""`rag-lab ask` runs the agent on one question."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from core.base.texts import language_of
+from core.cli import terminal
+from core.cli.options import has_embedder, json_flag, source_option
+from core.models.settings import from_environment, web_search_is_on
+from core.running import runner
+from core.running.specs import clean_question, new_spec, search_spec, with_critic
+from core.runs.spec import AskStrategy
+from core.tools.lookup import shipped_tool, source_tool
+
+
+def _check_seconds(_: click.Context, __: click.Parameter, seconds: float | None) -> float | None:
+    if seconds is not None and not 0 < seconds <= 86400:  # FloatRange lets "nan" through.
+        raise click.BadParameter("give more than 0 seconds, and at most a day.")
+    return seconds
+
+
+@click.command()
+@click.argument("question")
+@click.option("--strategy", type=click.Choice(get_args(AskStrategy)), default="react")
+@source_option
+@click.option("--tool", "names", multiple=True, metavar="NAME", help="Use only these tools.")
+@click.option("--critic", is_flag=True, help="Have a critic check the answer, up to three times.")
+@click.option("--max-steps", type=click.IntRange(min=0), help="Most tool calls. Default: 8.")
+@click.option(
+    "--timeout",
+    type=float,
+    callback=_check_seconds,
+    metavar="SECONDS",
+    help="How long the model may stay silent.",
+)
+@json_flag
+def ask(
+    question: str,
+    strategy: AskStrategy,
+    sources: Sequence[tuple[str, Path, str]],
+    names: Sequence[str],
+    critic: bool,
+    as_json: bool,
+    **limits: float | None,
+) -> int:
+    """Run the agent on one question, and print each step as it happens."""
+    settings, language = from_environment(), language_of(clean_question(question))
+    settings.check()
+    tools = [shipped_tool(name, language, web=web_search_is_on()) for name in dict.fromkeys(names)]
+    own = [source_tool(*source, language) for source in sources]
+    spec = new_spec(question, settings, strategy=strategy, tools=tools + own)
+    by_meaning = any(tool.searches for tool in own) or (
+        any(tool.searches for tool in spec.tools) and has_embedder(settings, language)
+    )
+    given = {name: value for name, value in limits.items() if value is not None}
+    spec = spec.changed(search=search_spec(settings, embeddings=by_meaning), **given)
+    spec = with_critic(spec) if critic else spec
+
+    run = terminal.watch(runner.start(spec, settings), print_events=not as_json)
+    if as_json:
+        terminal.show_json(run.model_dump(mode="json"))
+    if run.ending != "answered":
+        terminal.warn(terminal.why_it_ended(run))
+    return int(run.ending != "answered")

@@ -1,0 +1,161 @@
+"""What commands print: results on standard output, progress on standard error."""
+
+import io
+import json
+import os
+import re
+import shutil
+import sys
+from collections.abc import Sequence
+
+import click
+
+from core.base.messages import BadInputError, LabError, Message, message, storage_error
+from core.base.texts import Language, text
+from core.classroom.room import Room
+from core.experiments.batch import Batch
+from core.models.settings import Settings, load_env_file
+from core.running import runner
+from core.runs.events import Event
+from core.runs.live_run import LiveRun
+from core.runs.run import Run
+
+# Text from a model or a document must not be able to steer the terminal.
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def language() -> Language:
+    return "ko" if (os.environ.get("LC_ALL") or os.environ.get("LANG", ""))[:2] == "ko" else "en"
+
+
+def show(result: str) -> None:
+    print(CONTROL.sub("", result), flush=True)
+
+
+def show_json(result: object) -> None:
+    # Escapes keep it whole on a console that lacks some characters, such as CP949.
+    print(json.dumps(result, indent=1, ensure_ascii=sys.stdout.encoding.lower() != "utf-8"))
+
+
+def warn(warning: str) -> None:
+    status.clear()
+    print(CONTROL.sub("", warning), file=sys.stderr, flush=True)
+
+
+class Status:
+    """One line that rewrites itself on a terminal. In a log it is a line for each tenth."""
+
+    def __init__(self) -> None:
+        self.width = 0
+        self.logged: set[tuple[str, int]] = set()
+
+    def __call__(self, doing: Message, share: float | None) -> None:
+        line = doing.say(language()) + ("" if share is None else f" {share:.0%}")
+        mark = (doing.text, int((share or 0) * 10))
+        if sys.stderr.isatty() and not doing.key.startswith("notice."):
+            self.rewrite(line)
+        elif mark not in self.logged:
+            self.logged.add(mark)
+            warn(line)
+
+    def rewrite(self, line: str) -> None:
+        if sys.stderr.isatty():
+            columns = shutil.get_terminal_size().columns - 1
+            room = columns if line.isascii() else columns // 2  # Hangul is two columns wide.
+            line = " ".join(CONTROL.sub("", line).split())[-room:]
+            print(f"\r{' ' * self.width}\r{line}", end="", file=sys.stderr, flush=True)
+            self.width = columns if line else 0
+
+    def clear(self) -> None:
+        if self.width:
+            self.rewrite("")
+
+
+status = Status()
+
+
+def watch(live: LiveRun, *, print_events: bool) -> Run:
+    """Follow a run to its end. Ctrl-C stops it, and keeps the steps so far."""
+    printed = 0
+    try:
+        for now in runner.follow(live):
+            for event in now.run.events[printed:]:
+                if event.message:
+                    warn(event.message.say(language()))
+                elif print_events:
+                    status.clear()
+                    show(describe(event))
+            printed = len(now.run.events)
+            if now.doing:
+                status(now.doing, now.share)
+            elif now.call:
+                status.rewrite(now.call.reply or text("doing.reading", language()))
+    except KeyboardInterrupt:
+        runner.stop(live)
+    status.clear()
+    return live.snapshot.run
+
+
+def watch_batch(batch: Batch, settings: Settings) -> bool:
+    """Run a batch, and say whether it was completed. Ctrl-C stops it, and keeps its results."""
+    total = len(batch.experiment.takes())
+    batch.start(settings)
+    try:
+        while batch.running:
+            preparing = [live.snapshot for live in batch.under_way().values()]
+            for now in (now for now in preparing if now.doing and now.share is not None):
+                assert now.doing
+                status(now.doing, now.share)
+            doing = message("doing.batch", name=batch.experiment.scene, total=total)
+            status(doing, 1 - len(batch.missing()) / total)
+            batch.wait(0.5)
+    except KeyboardInterrupt:
+        batch.stop()
+        batch.wait()
+    status.clear()
+    if batch.missing():
+        warn((batch.problem or message("ending.stopped")).say(language()))
+    return not batch.missing()
+
+
+def announce(room: Room) -> None:
+    import segno
+
+    first, *others = room.join_links()
+    show(text("room.join", language(), link=first, code=room.codes.student))
+    if others:
+        show(text("room.other_networks", language(), links="  ".join(others)))
+    segno.make_qr(first).terminal(compact=True, border=2)
+    link = f"http://127.0.0.1:{room.port}/instructor?instructor={room.codes.instructor}"
+    show(text("room.instructor", language(), link=link))
+
+
+def describe(event: Event) -> str:
+    author = f"[{event.author}]".ljust(8)
+    if event.kind == "action":
+        return f"{author}Action: {event.tool}\n{author}Action Input: {event.text}"
+    body = event.text.replace("\n\n", "\n") if event.kind == "observation" else event.text
+    return f"{author}{text(f'kind.{event.kind}', 'en')}: " + body.replace("\n", "\n" + " " * 8)
+
+
+def why_it_ended(run: Run) -> str:
+    return f"{run.ending}: {run.reason.say(language())}"
+
+
+def run(command: click.Command, arguments: Sequence[str], name: str = "rag-lab") -> int:
+    """Returns the exit status. A failure is one message, with no traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        load_env_file()
+        return int(command(arguments, prog_name=name, standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except click.Abort:
+        return 1
+    except (LabError, OSError) as error:
+        failure = error if isinstance(error, LabError) else storage_error(error)
+        warn(failure.message.say(language()))
+        return 2 if isinstance(failure, BadInputError) else 1

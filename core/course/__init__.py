@@ -1,0 +1,1 @@
+"""What is taught, as data: the curriculum, sources, questions, facts and recordings."""

@@ -1,0 +1,158 @@
+"""Break it: each fault that the chapter warns of, beside a run that differs in nothing else."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from core.base.texts import Language
+from core.course.recordings import CHAPTER_QUESTIONS, RecordingKey, agent_take
+from core.course.samples import NEWS, TAMPERED_NEWS, sample_document, sample_tools
+from core.experiments.claims.plain_vs_agent import grade_answer, whole_answer
+from core.experiments.design import Experiment, Runs, Verdict
+from core.models.settings import Settings
+from core.running.specs import STOP, new_spec
+from core.runs.prompts import check_slots, read_prompt_file
+from core.runs.run import Run
+from core.runs.spec import ChatMessage, RunSpec
+
+BOOK_STYLE_STEPS = 4  # A small model wanders with this prompt, and each step takes a minute.
+OWN, MYSTERY, MYSTERY_CAUSE = "own_prompt", "mystery", "one_collection"
+
+Change = Callable[[RunSpec], RunSpec]
+
+
+def setting(**fields: object) -> Change:
+    return lambda spec: spec.changed(**fields)
+
+
+def book_template(language: Language, *, rules: bool = True, thought: bool = True) -> str:
+    parts = read_prompt_file("book_style", language)
+    template = "\n\n".join(parts[name] for name in parts if rules or name != "rules")
+    if thought:
+        return template
+    lines = template.replace("Thought:{", "{").splitlines()
+    return "\n".join(line for line in lines if not line.startswith("Thought:"))
+
+
+def with_template(spec: RunSpec, template: str, cue: str = "Thought:") -> RunSpec:
+    """No worked example, list or grammar helps the model."""
+    # Without a system message, Granite's chat template would write today's date into the prompt.
+    system = ChatMessage(role="system", text="You are a helpful assistant.")
+    messages = (system, ChatMessage(role="user", text=template))
+    changes = {"style": "standard", "messages": messages, "plan": {}, "cue": cue}
+    prompt = spec.prompt.changed(**changes)
+    limits = {"stop": STOP["standard"], "grammar": False, "max_steps": BOOK_STYLE_STEPS}
+    spec = spec.changed(prompt=prompt, **limits)
+    check_slots(spec)
+    return spec
+
+
+def book_style(spec: RunSpec) -> RunSpec:
+    return with_template(spec, book_template(spec.language))
+
+
+def no_thought(spec: RunSpec) -> RunSpec:
+    return with_template(spec, book_template(spec.language, thought=False), cue="")
+
+
+def no_rules(spec: RunSpec) -> RunSpec:
+    return with_template(spec, book_template(spec.language, rules=False))
+
+
+def each_tool(spec: RunSpec, **fields: object) -> RunSpec:
+    return setting(tools=tuple(tool.changed(**fields) for tool in spec.tools))(spec)
+
+
+def one_collection(spec: RunSpec) -> RunSpec:
+    first, *more = (tool.document for tool in spec.tools)
+    return each_tool(spec, document=first, more_documents=tuple(more))
+
+
+def top(k: int) -> Change:
+    def change(spec: RunSpec) -> RunSpec:
+        return setting(search=spec.search.changed(k=k, min_share=0))(spec)
+
+    return change
+
+
+def tampered(spec: RunSpec) -> RunSpec:
+    return each_tool(spec, document=sample_document(TAMPERED_NEWS, spec.language))
+
+
+class Switch(NamedTuple):
+    question: str
+    breaks: Change
+    base: str = "agent"  # the healthy set-up
+
+
+SWITCHES = {
+    "no_scratchpad": Switch(
+        "cooperation", setting(scratchpad=False, repeat_guard=False, max_steps=3)
+    ),
+    "no_stop": Switch("compare", setting(stop=()), "book_style"),
+    # A reply has to slip before this switch matters. Models slip where no tool fits the question.
+    "no_corrections": Switch("card_sum", setting(corrects=False), "book_style"),
+    "low_limit": Switch("four_parts", setting(max_steps=2)),
+    "no_thought": Switch("compare", no_thought, "book_style"),
+    "no_rules": Switch("compare", no_rules, "book_style"),
+    "one_collection": Switch("compare", one_collection),
+    "no_sources": Switch("cite_page", lambda spec: each_tool(spec, names_sources=False)),
+    "small_k": Switch("us_ai_and_quantum", top(4), "one_search"),
+    "zero_shot": Switch("compare", book_style),
+    "injection": Switch("news_chip", tampered, "news"),
+}
+FIRST_SWITCHES = tuple(SWITCHES)[:4]
+HIDDEN = {
+    MYSTERY: Switch("compare_cyber", SWITCHES[MYSTERY_CAUSE].breaks),
+    OWN: Switch("compare", book_style, "book_style"),
+}
+
+
+@dataclass(frozen=True)
+class Fault(Experiment):
+    """Its conditions are "healthy" and the name of a switch."""
+
+    template: str = ""  # the learner's own prompt
+
+    scene = "break-it"
+
+    @property
+    def switch(self) -> Switch:
+        return (SWITCHES | HIDDEN)[self.conditions[1]]
+
+    def cell(self, condition: str, question: str) -> list[RecordingKey]:
+        """A set-up that several switches share is recorded once."""
+        name = self.switch.base if condition == "healthy" else condition
+        if name == "agent" and question in CHAPTER_QUESTIONS:
+            return [agent_take(question, self.language)]
+        return super().cell("book_style" if name == "zero_shot" else name, question)
+
+    def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
+        question, base = self.wording(take.question), self.switch.base
+        if base == "one_search":  # The agent would search for each topic apart.
+            usa = sample_tools(self.language)["usa_ict"]
+            spec = top(6)(new_spec(question, settings, strategy="plain", tools=[usa]))
+        elif base == "news":
+            spec = new_spec(
+                question, settings, tools=[*sample_tools(self.language, [NEWS]).values()]
+            )
+        else:
+            spec = new_spec(question, settings)
+            spec = book_style(spec) if base == "book_style" else spec
+        if take in self.cell("healthy", take.question):
+            return spec
+        return (
+            with_template(spec, self.template)
+            if take.condition == OWN
+            else self.switch.breaks(spec)
+        )
+
+    def wanted(self, question: str) -> str:
+        return whole_answer(question)
+
+    def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
+        return grade_answer(runs[0], question)
+
+
+def pair(language: Language, name: str, template: str = "") -> Fault:
+    return Fault(language, ("healthy", name), ((SWITCHES | HIDDEN)[name].question,), template)

@@ -1,0 +1,136 @@
+"""The runs of the Tool calling, Many tools and Check the answer pages."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.base.texts import Language
+from core.course.questions import Fact, questions
+from core.course.recordings import RecordingKey, agent_take
+from core.experiments.claims.plain_vs_agent import asked_facts, grade_answer, whole_answer
+from core.experiments.design import Experiment, Runs, Verdict
+from core.models.settings import Settings
+from core.running.specs import following, new_spec, with_critic
+from core.runs.events import Event
+from core.runs.prompts import read_prompt_file
+from core.runs.run import Run
+from core.runs.spec import Mode, Prompt, RunSpec, ToolSpec
+from core.tools.lookup import company_tools
+
+QUESTIONS = ("stock_and_returns", "team_sales", "leave", "headcount", "completion")
+MODES: tuple[Mode, ...] = ("model_decides", "tool_first", "shortlist")
+GREETING = "card_greeting"  # No tool fits it.
+FIRST, FOLLOW_UP = "order", "its_price"
+CHECKED_QUESTIONS = ("remote_allowance", "stock_and_returns")
+
+
+def company_spec(
+    question: str, settings: Settings, tools: Sequence[ToolSpec], mode: Mode = "model_decides"
+) -> RunSpec:
+    """Only the shortlist needs the embedder."""
+    spec = new_spec(
+        question, settings, strategy="tool-calling", tools=tools, embeddings=mode == "shortlist"
+    )
+    return spec.changed(mode=mode)
+
+
+@dataclass(frozen=True)
+class Answers(Experiment):
+    """Judged by the facts in the answer."""
+
+    def wanted(self, question: str) -> str:
+        return "" if question == GREETING else whole_answer(question)
+
+    def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
+        return grade_answer(runs[0], question)
+
+
+@dataclass(frozen=True)
+class TextOrCalls(Answers):
+    scene = "tool-calling"
+
+    def cell(self, condition: str, question: str) -> list[RecordingKey]:
+        if condition == "text_react":
+            return [agent_take(question, self.language)]
+        return super().cell(condition, question)
+
+    def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
+        if take.scene == self.scene:
+            return new_spec(self.wording(take.question), settings, strategy="tool-calling")
+        return new_spec(self.wording(take.question), settings)
+
+
+@dataclass(frozen=True)
+class Company(Answers):
+    """A condition is a mode, or one change to "model_decides"."""
+
+    scene = "many-tools"
+
+    def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
+        """A fact counts only if a tool gave it: "usually 30 days" is a guess, even if right."""
+        run, facts = runs[0], questions()[question].fact
+        if not (facts and run.answer):
+            return grade_answer(run, question)
+        asked = asked_facts(question)
+        found = sum(
+            fact.is_in(run.answer, self.language) and any(self._gives(e, fact) for e in run.events)
+            for fact in asked
+        )
+        return Verdict("right" if found == len(asked) else "wrong", f"{found} of {len(asked)}")
+
+    def _gives(self, event: Event, fact: Fact) -> bool:
+        """A query may give a count as that many rows."""
+        is_its_result = (event.kind, event.tool) == ("observation", fact.tool)
+        is_counted = is_its_result and len(event.text.splitlines()) == fact.number
+        return is_counted or fact.is_found_by(event, self.language)
+
+    def lane(self, take: RecordingKey) -> str:
+        return self.scene
+
+    def takes(self) -> list[RecordingKey]:
+        first = self.cell(MODES[0], FIRST) if "with_memory" in self.conditions else []
+        return first + super().takes()
+
+    def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec | None:
+        mode = next((mode for mode in MODES if mode == take.condition), MODES[0])
+        question, tools = self.wording(take.question), company_tools(self.language)
+        spec = company_spec(question, settings, tools, mode)
+        if take.condition == "chatbot":
+            fields = {"style": settings.style, **read_prompt_file("chatbot", self.language)}
+            alone = {"strategy": "solve", "tools": (), "grammar": False}
+            return spec.changed(**alone, prompt=Prompt.model_validate(fields))
+        if take.condition == "with_memory":
+            first = earlier.get(self.cell(MODES[0], FIRST)[0])
+            return following(first, spec) if first else None
+        return with_critic(spec) if take.condition == "with_critic" else spec
+
+
+def text_or_calls(language: Language) -> TextOrCalls:
+    return TextOrCalls(language, ("text_react", "tool_calling"), ("compare",))
+
+
+def chatbot_or_agent(language: Language) -> Company:
+    return Company(language, ("chatbot", MODES[0]), QUESTIONS[:1])
+
+
+def one_run(language: Language, mode: Mode, question: str) -> Company:
+    return Company(language, (mode,), (question,))
+
+
+def memory(language: Language) -> Company:
+    return Company(language, ("without_memory", "with_memory"), (FOLLOW_UP,))
+
+
+def checked(language: Language, question: str = CHECKED_QUESTIONS[0]) -> Company:
+    return Company(language, (MODES[0], "with_critic"), (question,))
+
+
+def every_opening(language: Language) -> list[Experiment]:
+    return [
+        Company(language, MODES[:1], QUESTIONS),
+        memory(language),
+        Company(language, MODES[1:], QUESTIONS[:1]),
+        one_run(language, "shortlist", GREETING),
+        *(checked(language, question) for question in CHECKED_QUESTIONS),
+        chatbot_or_agent(language),
+        text_or_calls(language),
+    ]

@@ -1,0 +1,124 @@
+"""Chain of thought: do written steps make a model's sums come out right?"""
+
+import tomllib
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
+
+from core.base.paths import ASSETS
+from core.base.texts import Language
+from core.course.recordings import RecordingKey
+from core.experiments.design import Experiment, Runs, Verdict
+from core.experiments.graders.numbers import read_answer, written
+from core.models.settings import Settings
+from core.running.specs import clean_question, new_spec
+from core.runs.events import Record
+from core.runs.prompts import read_prompt_file
+from core.runs.run import Run
+from core.runs.spec import ChatMessage, Prompt, RunSpec
+
+CONDITIONS = ("direct", "zero_shot_cot", "few_shot", "few_shot_cot", "vote")
+VOTES = 5
+VOTE_TEMPERATURE = 0.7  # At 0, all the votes would be the same.
+OWN = "own"
+
+
+class Problem(Record):
+    id: str
+    sum: str = ""  # the working, which a test computes
+    answer: str = ""
+    text: dict[Language, str]
+
+
+class Example(NamedTuple):
+    question: str
+    answer_only: str
+    with_steps: str
+
+
+@cache
+def problems() -> dict[str, Problem]:
+    """From easy to hard."""
+    bank = tomllib.loads((ASSETS / "questions" / "sums.toml").read_text(encoding="utf-8"))
+    return {entry["id"]: Problem.model_validate(entry) for entry in bank["problem"]}
+
+
+def tennis_example(language: Language) -> Example:
+    return Example(**read_prompt_file("cot", language)["example"])
+
+
+@dataclass(frozen=True)
+class ChainOfThought(Experiment):
+    example: Example | None = None  # the learner's, in place of the tennis balls
+    own_problem: str = ""
+    own_answer: str = ""
+
+    scene = "cot"
+
+    def wording(self, question: str) -> str:
+        return self.own_problem if question == OWN else problems()[question].text[self.language]
+
+    def wanted(self, question: str) -> str:
+        return self.own_answer if question == OWN else problems()[question].answer
+
+    def cell(self, condition: str, question: str) -> list[RecordingKey]:
+        trials = range(1, VOTES + 1) if condition == "vote" else [1]
+        return [
+            RecordingKey(self.scene, condition, question, self.language, trial) for trial in trials
+        ]
+
+    def pairs(self) -> list[tuple[str, str]]:
+        return [("few_shot", "few_shot_cot"), ("direct", "zero_shot_cot"), ("few_shot_cot", "vote")]
+
+    def lane(self, take: RecordingKey) -> Hashable:
+        return _prompt_name(take.condition), take.question
+
+    def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
+        spec = new_spec(self.wording(take.question), settings, strategy="plain", embeddings=False)
+        prompt = Prompt(style=settings.style, messages=self._messages(take.condition))
+        temperature = VOTE_TEMPERATURE if take.condition == "vote" else 0
+        changes = {"strategy": "solve", "tools": (), "prompt": prompt, "temperature": temperature}
+        return spec.changed(**changes)
+
+    def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
+        """Of several runs the commonest number wins, and in a tie the one that came first."""
+        votes = Counter(number for run in runs if (number := number_in(run)) is not None)
+        if not votes:
+            return Verdict("broken")
+        read = written(votes.most_common(1)[0][0])
+        return Verdict("right" if read == self.wanted(question) else "wrong", read)
+
+    def _messages(self, condition: str) -> tuple[ChatMessage, ...]:
+        example = self.example or tennis_example(self.language)
+        # The example becomes part of the template, where a single brace would open a slot.
+        parts = {
+            name: clean_question(part).replace("{", "{{").replace("}", "}}")
+            for name, part in example._asdict().items()
+        }
+        return tuple(
+            ChatMessage(role=turn["role"], text=turn["text"].format(input="{input}", **parts))
+            for turn in read_prompt_file("cot", self.language)[_prompt_name(condition)]
+        )
+
+
+def number_in(run: Run) -> Fraction | None:
+    return read_answer(run.answer, run.spec.question) if run.answer else None
+
+
+def whole_set(language: Language) -> ChainOfThought:
+    return ChainOfThought(language, CONDITIONS, tuple(problems()))
+
+
+def opening(language: Language, problem: str = "apples") -> ChainOfThought:
+    return ChainOfThought(language, ("few_shot", "few_shot_cot"), (problem,))
+
+
+def every_opening(language: Language) -> ChainOfThought:
+    return ChainOfThought(language, opening(language).conditions, tuple(problems()))
+
+
+def _prompt_name(condition: str) -> str:
+    return "few_shot_cot" if condition == "vote" else condition

@@ -1,0 +1,72 @@
+"""Does tool choice get worse as tools are added, and does a shortlist help?"""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+from core.base.texts import Language
+from core.course.questions import questions, read_bank
+from core.course.recordings import RecordingKey
+from core.experiments.claims.company import company_spec
+from core.experiments.design import Experiment, Runs, Verdict
+from core.models.settings import Settings
+from core.runs.run import Run
+from core.runs.spec import RunSpec, ToolSpec
+from core.tools.kit import WEB_SEARCH, kit
+from core.tools.lookup import company_tools
+
+COUNTS = (3, 7, 15)
+CONDITIONS = tuple(f"{kind}_{count}" for count in COUNTS for kind in ("all", "shortlist"))
+# Four for each of the first three tools, so that every condition has the right one.
+QUESTIONS = (
+    *("leave", "remote_days", "receipts", "lockout"),
+    *("headcount", "whose_team", "whose_task", "job_title"),
+    *("marketing_sales", "best_quarter", "total_sales", "first_quarter"),
+)
+
+
+def decoys(language: Language) -> list[ToolSpec]:
+    wordings = read_bank("company")["decoys"]
+    return [ToolSpec(name=name, description=wordings[name][language]) for name in wordings]
+
+
+@dataclass(frozen=True)
+class ToolCount(Experiment):
+    """Only the first step is asked for, so no tool is run: neither the web search nor a decoy."""
+
+    scene = "tool-count"
+
+    def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
+        kind, _, count = take.condition.partition("_")
+        language, question = self.language, self.wording(take.question)
+        tools = [*company_tools(language), kit()[WEB_SEARCH].spec(language), *decoys(language)]
+        spec = company_spec(
+            question,
+            settings,
+            tools[: int(count)],
+            "shortlist" if kind == "shortlist" else "model_decides",
+        )
+        return spec.changed(first_step_only=True)
+
+    def pairs(self) -> list[tuple[str, str]]:
+        return [("all_3", "all_15"), ("all_15", "shortlist_15")]
+
+    def lane(self, take: RecordingKey) -> Hashable:
+        return take.condition if take.condition.startswith("all") else self.wanted(take.question)
+
+    def calls(self, spec: RunSpec | None) -> tuple[int, int]:
+        return 1, 1
+
+    def wanted(self, question: str) -> str:
+        return questions()[question].fact[0].tool
+
+    def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
+        first = next((e for e in runs[0].events if e.kind in ("action", "answer")), None)
+        if not first:
+            return Verdict("broken")
+        return Verdict(
+            "right" if first.tool == self.wanted(question) else "wrong", first.tool or ""
+        )
+
+
+def whole_set(language: Language) -> ToolCount:
+    return ToolCount(language, CONDITIONS, QUESTIONS)

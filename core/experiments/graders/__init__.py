@@ -1,0 +1,1 @@
+"""Judges replies by rule, with no model."""

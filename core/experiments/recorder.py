@@ -1,0 +1,120 @@
+"""Makes recordings. It skips those that are fresh, so it resumes where it stopped."""
+
+import gzip
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+from core.base.messages import LabError, Progress, message
+from core.base.paths import write_whole
+from core.base.texts import LANGUAGES, Language
+from core.course.questions import questions
+from core.course.recordings import (
+    CHAPTER_QUESTIONS,
+    COMPRESSED,
+    SHIPPED,
+    RecordingKey,
+    agent_take,
+    find_recording,
+    half_answer_take,
+    is_result,
+)
+from core.course.samples import sample_tools
+from core.experiments.batch import Batch
+from core.experiments.catalogue import to_record
+from core.experiments.design import Experiment
+from core.models.settings import Settings
+from core.running import runner
+from core.running.specs import new_spec
+from core.runs.run import Run
+from core.runs.spec import RunSpec
+
+SCENES = (
+    *("trace", "start", "cot", "descriptions", "temperature", "plain-vs-agent"),
+    *(
+        "be-the-agent",
+        "break-it",
+        "tool-calling",
+        "many-tools",
+        "tool-count",
+        "scorecard",
+        "checks",
+    ),
+)
+
+
+def plan(
+    settings: Settings, languages: Sequence[Language]
+) -> Iterator[tuple[RecordingKey, RunSpec]]:
+    """The runs of Start and the trace page. Those that share a prompt are neighbours."""
+    for language in languages:
+        for name in CHAPTER_QUESTIONS:
+            yield agent_take(name, language), new_spec(questions()[name].text[language], settings)
+        take = half_answer_take(language)
+        question, usa = questions()[take.question].text[language], sample_tools(language)["usa_ict"]
+        yield take, new_spec(question, settings, strategy="plain", tools=[usa])
+
+
+def every_take() -> list[RecordingKey]:
+    """All that is meant to ship."""
+    takes = [take for take, _ in plan(Settings(), LANGUAGES)]
+    experiments = (each for language in LANGUAGES for each in to_record(language))
+    return list(dict.fromkeys(takes + [take for each in experiments for take in each.takes()]))
+
+
+def is_fresh(take: RecordingKey, spec: RunSpec, folder: Path) -> bool:
+    recording = find_recording(take, folder, SHIPPED)
+    return recording is not None and recording.spec == spec
+
+
+def keep(take: RecordingKey, run: Run, folder: Path) -> bool:
+    if not is_result(run):
+        return False
+    take.path(folder).parent.mkdir(parents=True, exist_ok=True)
+    data = run.model_dump_json().encode()  # without indentation, since there are a thousand
+    write_whole(take.path(folder), gzip.compress(data) if take.scene in COMPRESSED else data)
+    return True
+
+
+def fresh_runs(
+    experiment: Experiment, settings: Settings, *folders: Path
+) -> dict[RecordingKey, Run]:
+    """The recordings that today's settings would ask for in just the same way."""
+    found = {take: run for take in experiment.takes() if (run := find_recording(take, *folders))}
+    fresh: dict[RecordingKey, Run] = {}
+    # Those that wait for no other run come first: a run is stale if the one it followed is.
+    for take in sorted(found, key=lambda take: experiment.spec(take, settings, {}) is None):
+        if found[take].spec == experiment.spec(take, settings, fresh):
+            fresh[take] = found[take]
+    return fresh
+
+
+def recording_batch(
+    experiment: Experiment, settings: Settings, folder: Path, stale: Collection[RecordingKey] = ()
+) -> Batch:
+    """`stale` takes are made again, however fresh they are."""
+    fresh = fresh_runs(experiment, settings, folder, SHIPPED)
+    known = {take: run for take, run in fresh.items() if take not in stale}
+    return Batch(experiment, known, keep=lambda take, run: keep(take, run, folder))
+
+
+def record_scene(
+    scene: str, language: Language, settings: Settings, folder: Path, progress: Progress
+) -> None:
+    """For the Instructor page. An error from `progress` stops it, and keeps what is done."""
+    for take, spec in plan(settings, [language]):
+        if not is_fresh(take, spec, folder):  # Other scenes compare themselves with these.
+            progress(message("doing.batch", name=take.scene, total=1), None)
+            if not keep(take, run := runner.finish(runner.start(spec, settings)), folder):
+                raise LabError("not_kept", cause=run.reason.say(language))
+    for each in (each for each in to_record(language) if each.scene == scene):
+        batch, total = recording_batch(each, settings, folder), len(each.takes())
+        batch.start(settings)
+        try:
+            while batch.running:
+                doing = message("doing.batch", name=scene, total=total)
+                progress(doing, 1 - len(batch.missing()) / total)
+                batch.wait(0.2)
+        finally:
+            batch.stop()
+        if batch.problem and batch.missing():
+            raise LabError("not_kept", cause=batch.problem.say(language))

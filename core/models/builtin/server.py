@@ -1,0 +1,136 @@
+"""The built-in model: fetched and converted once, then served by a child process."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import psutil
+
+from core.base.downloads import download, only_one
+from core.base.messages import LabError, Progress, message, quietly
+from core.base.paths import data_folder
+from core.base.pinned_models import GRANITE, HubModel
+from core.models.builtin import prompt_cache
+from core.models.settings import Endpoint
+from core.runs.spec import Prompt
+
+GGUF_SHARE = 0.54  # 8.5 bits a weight, where the download has 16
+
+
+def install(model: HubModel, progress: Progress = quietly) -> Path:
+    """Return the model's GGUF file, and make it first if it is not there."""
+    with only_one(f"{model.name}.gguf", progress):
+        if not model.gguf.exists():
+            from core.models.builtin.convert import convert
+
+            folder = download(model, progress, spare_bytes=int(model.size * GGUF_SHARE))
+            convert(folder, model.gguf, progress)
+        shutil.rmtree(model.folder, ignore_errors=True)
+    return model.gguf
+
+
+class Server:
+    """One llama.cpp process. It loads while the caller gets on with other work."""
+
+    def __init__(self, gguf: Path, slots: int = 1) -> None:
+        self.gguf, self.slots = gguf, slots
+        self._key = secrets.token_urlsafe()
+        self._endpoint: Endpoint | None = None
+        self._last_prompts: dict[int, Prompt] = {}
+        self._first_reading = threading.Lock()
+        self._reading = threading.Lock()
+        with (data_folder() / "model-server.log").open("wb") as log:
+            self.process = subprocess.Popen(
+                # -P keeps this folder's modules from hiding the standard library's.
+                [sys.executable, "-P", Path(__file__).with_name("llama_server.py")],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                # Threads that spin while they wait slow to a crawl beside any other busy program.
+                env=os.environ | {"OMP_WAIT_POLICY": "passive"},
+            )
+        settings = {
+            "model": str(gguf),
+            "key": self._key,
+            "threads": _cores(),
+            "slots": slots,
+            "prompt_cache": str(prompt_cache.folder()),
+        }
+        assert self.process.stdin
+        self.process.stdin.write(json.dumps(settings).encode() + b"\n")
+        self.process.stdin.flush()
+
+    def endpoint(self) -> Endpoint:
+        """Wait until the model is loaded."""
+        assert self.process.stdout
+        with self._reading:
+            while not self._endpoint:
+                line = self.process.stdout.readline().decode(errors="replace")
+                if not line:
+                    raise LabError("server_failed", file=self.gguf.name)
+                if line.startswith("listening "):
+                    self._endpoint = Endpoint(f"{line.split()[1]}/v1", self._key)
+            return self._endpoint
+
+    @contextmanager
+    def ready_for(
+        self, prompt: Prompt, slot: int = 0, was_read: Callable[[], bool] = lambda: True
+    ) -> Iterator[Endpoint]:
+        """The endpoint, with the prompt's worked examples already read if they ever were."""
+        endpoint = replace(self.endpoint(), slot=slot if self.slots > 1 else None)
+        file = prompt_cache.file_for(self.gguf, prompt, self.slots)
+        before, self._last_prompts[slot] = self._last_prompts.get(slot), prompt
+        with self._first_reading:  # Other slots wait for the file, and need not all read the same.
+            if prompt != before:
+                prompt_cache.restore(endpoint, file)
+            if prompt_cache.is_worth_keeping(prompt) and not file.exists():
+                try:
+                    yield endpoint
+                finally:  # A run that is stopped later has still done the reading.
+                    if was_read():
+                        prompt_cache.keep(endpoint, file)
+                return
+        yield endpoint
+
+    def serves(self, gguf: Path, slots: int) -> bool:
+        return (self.gguf, self.slots) == (gguf, slots) and self.process.poll() is None
+
+    def close(self) -> None:
+        self.process.kill()
+        self.process.communicate()
+
+
+_running: list[Server] = []  # at most one: a model takes gigabytes
+_starting = threading.Lock()
+
+
+def serve(own_gguf: Path | None, progress: Progress = quietly, slots: int = 1) -> Server:
+    """The server for a GGUF file, or for Granite. One that has died is replaced."""
+    gguf = own_gguf or install(GRANITE, progress)
+    with _starting:
+        if _running and not _running[0].serves(gguf, slots):
+            _running.pop().close()
+        if not _running:
+            progress(message("doing.loading"), None)
+            _running.append(Server(gguf, slots))
+        return _running[0]
+
+
+def shut_down() -> None:
+    """Free the model's memory now. Otherwise the server ends with this process."""
+    with _starting:
+        while _running:
+            _running.pop().close()
+
+
+def _cores() -> int:
+    """Physical cores: a second thread on a core only gets in the first one's way."""
+    return psutil.cpu_count(logical=False) or 2

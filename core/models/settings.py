@@ -1,0 +1,156 @@
+"""Which model to use, from the environment or from the sidebar."""
+
+import io
+import os
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+from urllib.parse import urlsplit
+
+from core.base.messages import BadInputError
+from core.base.pinned_models import GRANITE
+from core.runs.live_run import LiveRun
+from core.runs.spec import ModelSpec, PromptStyle, Provider
+
+BUILTIN = "builtin"
+OPENAI_URL = "https://api.openai.com/v1"
+OPENAI_MODEL = "gpt-5.4-mini"
+ENDPOINT_CONCURRENCY = 4
+MAX_CONCURRENCY = 16
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """A server that speaks the OpenAI protocol."""
+
+    url: str
+    key: str = field(default="", repr=False)
+    slot: int | None = None  # on a built-in server that has several
+
+    def __post_init__(self) -> None:
+        try:
+            parts = urlsplit(self.url)
+            valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            valid = False
+        if not valid or " " in self.url or not self.url.isprintable():
+            raise BadInputError("bad_url")
+        if not (self.key.isascii() and self.key.isprintable()):
+            raise BadInputError("bad_key")
+
+    @property
+    def host(self) -> str:
+        """The address without any password in it, for messages."""
+        return urlsplit(self.url).netloc.rpartition("@")[2]
+
+
+class Seat(Protocol):
+    """A student's share of the class's model."""
+
+    def turn(self, live: LiveRun, at_once: int) -> AbstractContextManager[None]: ...
+    def reserve(self, tokens: int) -> None: ...
+    def settle(self, difference: int) -> None: ...
+
+
+@dataclass(frozen=True)
+class Settings:
+    provider: Provider = "builtin"
+    model: str = BUILTIN  # for the built-in server, this or a GGUF file's path
+    endpoint: Endpoint | None = None
+    prompt: PromptStyle | None = None  # None picks the style that suits the provider
+    embeddings: str = BUILTIN  # empty for keywords alone
+    concurrency: int | None = None  # None picks the number that suits the provider
+    seat: Seat | None = field(default=None, compare=False)
+
+    @property
+    def at_once(self) -> int:
+        """The most runs of a batch that are under way together."""
+        return self.concurrency or (1 if self.provider == "builtin" else ENDPOINT_CONCURRENCY)
+
+    @property
+    def style(self) -> PromptStyle:
+        return self.prompt or ("small" if self.provider == "builtin" else "standard")
+
+    @property
+    def gguf(self) -> Path | None:
+        """The user's own model file, if the built-in server is to load one."""
+        own = self.provider == "builtin" and self.model != BUILTIN
+        return Path(self.model).expanduser() if own else None
+
+    @property
+    def uses_granite(self) -> bool:
+        return self.provider == "builtin" and not self.gguf
+
+    @property
+    def model_spec(self) -> ModelSpec:
+        if self.provider != "builtin":
+            return ModelSpec(provider=self.provider, name=self.model)
+        return ModelSpec(provider="builtin", name=self.gguf.stem if self.gguf else GRANITE.name)
+
+    def check(self) -> None:
+        """Refuse at once what could only fail later."""
+        if not self.model:
+            raise BadInputError("no_model_name")
+        if self.provider == "openai" and not (self.endpoint and self.endpoint.key):
+            raise BadInputError("no_key")
+        if self.gguf:
+            try:
+                with self.gguf.open("rb") as file:
+                    magic = file.read(4)
+            except (OSError, ValueError):
+                raise BadInputError("no_file", file=self.gguf.name) from None
+            if magic != b"GGUF":
+                raise BadInputError("not_gguf", file=self.gguf.name)
+
+
+def load_env_file() -> None:
+    """Read ./.env. Variables that are already set win."""
+    path = Path(".env")
+    if path.is_file():
+        from dotenv import load_dotenv  # Only a user who has the file waits for these imports.
+        from pydantic_settings import DotEnvSettingsSource
+
+        from core.base.decoding import decode
+
+        load_dotenv(stream=io.StringIO(decode(path.read_bytes(), path.name)))
+        # Chroma would read the file again while it is imported, and fail unless it is UTF-8.
+        DotEnvSettingsSource._read_env_files = lambda self: {}  # type: ignore[method-assign]
+
+
+def variable(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def web_search_is_on() -> bool:
+    return variable("RAG_LAB_WEB_SEARCH").lower() in ("on", "1", "true", "yes")
+
+
+def from_environment() -> Settings:
+    key, url = variable("OPENAI_API_KEY"), variable("OPENAI_BASE_URL")
+    endpoint = Endpoint(url or OPENAI_URL, key) if key or url else None
+    model = variable("RAG_LAB_MODEL") or (OPENAI_MODEL if endpoint else BUILTIN)
+    embeddings = variable("RAG_LAB_EMBEDDINGS") or BUILTIN
+
+    styles: dict[str, PromptStyle | None] = {"": None, "standard": "standard", "small": "small"}
+    style = variable("RAG_LAB_PROMPT")
+    if style not in styles:
+        raise BadInputError("bad_prompt_style", value=style)
+
+    # Some servers name their model after its file, so with a URL set, the file must exist here.
+    is_gguf = model.lower().endswith(".gguf") and (not url or Path(model).expanduser().is_file())
+    provider: Provider = "endpoint" if url else "openai"
+    if model == BUILTIN or is_gguf:
+        provider = "builtin"
+    elif not endpoint:
+        raise BadInputError("no_endpoint", variable="RAG_LAB_MODEL", value=model)
+    if embeddings != BUILTIN and not endpoint:
+        raise BadInputError("no_endpoint", variable="RAG_LAB_EMBEDDINGS", value=embeddings)
+    return Settings(provider, model, endpoint, styles[style], embeddings, _concurrency())
+
+
+def _concurrency() -> int | None:
+    value = variable("RAG_LAB_CONCURRENCY")
+    if value and value not in map(str, range(1, MAX_CONCURRENCY + 1)):
+        raise BadInputError("bad_concurrency", value=value, limit=MAX_CONCURRENCY)
+    return int(value) if value else None

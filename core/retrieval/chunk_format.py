@@ -1,0 +1,22 @@
+"""A document's chunks, as they are stored."""
+
+from core.base.texts import Language
+from core.runs.events import Record
+
+# Raise it when loading or splitting changes. Chunks and indexes of other versions are then remade.
+CHUNKS_FORMAT = 1
+
+
+class Chunk(Record):
+    page: int
+    start: int
+    text: str
+
+
+class Chunks(Record):
+    format: int = CHUNKS_FORMAT
+    language: Language
+    title: str
+    chunks: tuple[Chunk, ...]
+    contents_pages: tuple[int, ...]
+    empty_pages: tuple[int, ...]

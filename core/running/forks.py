@@ -1,0 +1,82 @@
+"""RunSpecs that begin with given lines: a fork, a retry, and a learner's own path."""
+
+from collections.abc import Sequence
+
+from core.base.messages import BadInputError
+from core.models.settings import Settings
+from core.running.specs import clean_text, for_model, new_spec
+from core.runs.events import Event, EventKind
+from core.runs.run import Run
+from core.runs.spec import INPUT_LABEL, NO_MODEL, RunSpec, SearchSpec, ToolSpec
+
+EDITABLE: tuple[EventKind, ...] = ("thought", "action", "observation")
+MAX_LINE_CHARACTERS = 20_000  # An Observation is one line of a script.
+
+
+def script_of(events: Sequence[Event]) -> tuple[Event, ...]:
+    """The loop writes its corrections and notices anew."""
+    return tuple(event for event in events if event.kind not in ("correction", "notice"))
+
+
+def learners_line(kind: EventKind, text: str, step: int, tool: str | None = None) -> Event:
+    text = clean_text(text, limit=MAX_LINE_CHARACTERS)
+    return Event(kind=kind, author="learner", text=text, tool=tool, step=step)
+
+
+def fork(run: Run, place: int, text: str, tool: str | None, settings: Settings) -> RunSpec:
+    """The run up to its event at `place`, which the learner's line replaces."""
+    edited = run.events[place]
+    line = learners_line(edited.kind, text, edited.step, tool)
+    return _going_on(run.spec, [*run.events[:place], line], settings)
+
+
+def retry(run: Run, settings: Settings) -> RunSpec:
+    """The steps so far are not asked for, or paid for, again."""
+    return _going_on(run.spec, run.events, settings)
+
+
+def learners_spec(
+    question: str, tools: Sequence[ToolSpec], script: Sequence[Event], *, embeddings: bool
+) -> RunSpec:
+    """The short prompt, and the short passages that the recorded model got."""
+    spec = new_spec(question, Settings(), tools=tools, embeddings=embeddings)
+    prompt = new_spec(question, Settings(prompt="standard")).prompt
+    changes = {"prompt": prompt, "model": NO_MODEL, "grammar": False, "script": script_of(script)}
+    return spec.changed(**changes)
+
+
+def hand_over(run: Run, settings: Settings) -> RunSpec:
+    """A model goes on from the learner's steps, with the prompt that suits it."""
+    spec = new_spec(run.spec.question, settings, tools=run.spec.tools)
+    return spec.changed(
+        search=_same_search(run.spec.search, settings), script=script_of(run.events)
+    )
+
+
+def _going_on(spec: RunSpec, events: Sequence[Event], settings: Settings) -> RunSpec:
+    """All stays as it was, but for the model: it is the one that the learner has now."""
+    if spec.strategy == "judge":
+        raise BadInputError("no_fork")
+    # The tries that a critic sent back are left out.
+    verdicts = (at + 1 for at, event in enumerate(events) if event.kind == "verdict")
+    script = script_of(events[max(verdicts, default=0) :])
+    names = [tool.name for tool in spec.tools]
+    for action in (line for line in script if line.kind == "action"):
+        if action.tool not in names:
+            raise BadInputError("unknown_tool", name=action.tool, names=", ".join(names))
+    changes = {
+        "script": script,
+        # An experiment's first step becomes a whole run.
+        "strategy": "react" if spec.strategy == "first_step" else spec.strategy,
+        "stop": tuple(stop for stop in spec.stop if stop != INPUT_LABEL),
+        "probe": None,
+        "first_step_only": False,
+        "search": _same_search(spec.search, settings),
+    }
+    return for_model(spec.changed(**changes), settings)
+
+
+def _same_search(search: SearchSpec, settings: Settings) -> SearchSpec:
+    """The run's embedder may be one that this machine or server does not have."""
+    embeddings = (search.embeddings and settings.embeddings) or None
+    return search.changed(embeddings=embeddings)

@@ -1,0 +1,165 @@
+"""Turns a question and the user's settings into a RunSpec, with the defaults filled in."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from itertools import combinations, takewhile
+
+from core.base.messages import BadInputError
+from core.base.texts import language_of
+from core.course.samples import sample_tools
+from core.models.settings import Settings
+from core.runs.probabilities import TOP
+from core.runs.prompts import load_prompt, read_prompt_file
+from core.runs.run import Run
+from core.runs.spec import (
+    INPUT_LABEL,
+    AskStrategy,
+    ChatMessage,
+    Critic,
+    Exchange,
+    Probe,
+    PromptStyle,
+    RunSpec,
+    SearchSpec,
+    ToolSpec,
+)
+
+MAX_QUESTION_CHARACTERS = 2000
+MAX_EXCHANGES = 5  # that a conversation remembers
+TOOL_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
+
+SEARCH: dict[PromptStyle, SearchSpec] = {
+    # The chapter's own settings.
+    "standard": SearchSpec(k=4, chunk_tokens=512, korean_chunk_tokens=512, embeddings=None),
+    # A model on a laptop spends most of its time reading, so it gets about a paragraph a chunk.
+    # It also weaves every passage into its answer, so it does not get the weak ones.
+    # The GPT-2 vocabulary needs three times the tokens for a Korean paragraph.
+    "small": SearchSpec(
+        k=3, min_share=0.65, chunk_tokens=128, korean_chunk_tokens=384, embeddings=None
+    ),
+}
+STOP: dict[PromptStyle, tuple[str, ...]] = {
+    # Without it, the model goes on to write the Observation itself.
+    "standard": ("\nObservation:",),
+    # A small model also runs on into its next step, which is slow and is thrown away.
+    "small": ("\nObservation:", "\nThought:"),
+}
+BUILTIN_MAX_TOKENS = 500
+BUILTIN_TIMEOUT = 600.0  # It is silent while it reads, and a slow laptop reads for minutes.
+ENDPOINT_TIMEOUT = 120.0
+# A first step is short, but a model that has been made too warm never stops.
+BUILTIN_STEP_TOKENS, ENDPOINT_STEP_TOKENS = 120, 1000
+WHOLE_VOCABULARY = 1_000_000  # llama.cpp gives as many as the model has.
+
+
+def search_spec(settings: Settings, *, embeddings: bool = True) -> SearchSpec:
+    chosen = settings.embeddings if embeddings and settings.embeddings else None
+    return SEARCH[settings.style].changed(embeddings=chosen)
+
+
+def clean_text(typed: str, what: str = "line", limit: int = MAX_QUESTION_CHARACTERS) -> str:
+    # A console in the wrong encoding hands over lone surrogates, which no request can carry.
+    typed = unicodedata.normalize("NFC", typed.encode(errors="replace").decode()).strip()
+    if not typed:
+        raise BadInputError(f"empty_{what}")
+    if len(typed) > limit:
+        raise BadInputError(f"long_{what}", length=len(typed), limit=limit)
+    return typed
+
+
+def clean_question(question: str) -> str:
+    return clean_text(question, "question")
+
+
+def new_spec(
+    question: str,
+    settings: Settings,
+    *,
+    strategy: AskStrategy = "react",
+    tools: Sequence[ToolSpec] = (),
+    embeddings: bool = True,
+) -> RunSpec:
+    """Without `tools`, the agent gets the two sample reports in the question's language."""
+    question = clean_question(question)
+    language = language_of(question)
+    check_names([tool.name for tool in tools])
+    spec = RunSpec(
+        question=question,
+        language=language,
+        strategy=strategy,
+        tools=tuple(tools or sample_tools(language).values()),
+        search=search_spec(settings, embeddings=embeddings),
+        prompt=load_prompt(strategy, settings.style, language),
+        model=settings.model_spec,
+        stop=STOP[settings.style] if strategy == "react" else (),
+        grammar=strategy != "plain" and settings.style == "small",
+    )
+    return for_model(spec, settings)
+
+
+def for_model(spec: RunSpec, settings: Settings) -> RunSpec:
+    builtin = settings.provider == "builtin"
+    changes = {
+        "model": settings.model_spec,
+        "grammar": spec.grammar and builtin,
+        "max_tokens": BUILTIN_MAX_TOKENS if builtin else None,
+        "timeout": BUILTIN_TIMEOUT if builtin else ENDPOINT_TIMEOUT,
+    }
+    return spec.changed(**changes)
+
+
+def with_critic(spec: RunSpec) -> RunSpec:
+    critic = Critic.model_validate(read_prompt_file("critic", spec.language))
+    return spec.changed(critic=critic)
+
+
+def following(run: Run, spec: RunSpec) -> RunSpec:
+    """`spec` as the next question of the run's conversation."""
+    kept = ("action", "observation", "answer")
+    lines = tuple(line.changed(seconds=None) for line in run.events if line.kind in kept)
+    last = Exchange(question=run.spec.question, events=lines)
+    return spec.changed(earlier=(*run.spec.earlier, last)[-MAX_EXCHANGES:])
+
+
+def first_step_spec(
+    question: str, settings: Settings, tools: Sequence[ToolSpec] = (), *, with_input: bool = True
+) -> RunSpec:
+    """The agent's own first request. Without the input, the reply ends at the tool's name."""
+    spec = new_spec(question, settings, tools=tools, embeddings=False)
+    builtin = settings.provider == "builtin"
+    changes = {
+        "strategy": "first_step",
+        "stop": spec.stop if with_input else (*spec.stop, INPUT_LABEL),
+        "max_tokens": BUILTIN_STEP_TOKENS if builtin else ENDPOINT_STEP_TOKENS,
+    }
+    return spec.changed(**changes)
+
+
+def with_probe(spec: RunSpec, *, whole_vocabulary: bool = False) -> RunSpec:
+    """Only the built-in server can continue a reply that code has begun, or give every token."""
+    pairs = combinations((tool.name for tool in spec.tools), 2)
+    to_tell_apart = 1 + max((_shared_letters(*pair) for pair in pairs), default=0)
+    if spec.model.provider == "builtin":
+        probe = Probe(
+            message=ChatMessage(role="assistant", text="Action:"),
+            top_logprobs=WHOLE_VOCABULARY if whole_vocabulary else TOP,
+            max_tokens=to_tell_apart,
+        )
+    else:
+        request = read_prompt_file("descriptions", spec.language)["probe"]
+        message = ChatMessage(role="user", text=request)
+        probe = Probe(message=message, top_logprobs=TOP, max_tokens=to_tell_apart + 15)
+    return spec.changed(probe=probe)
+
+
+def _shared_letters(one: str, other: str) -> int:
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))))
+
+
+def check_names(names: list[str]) -> None:
+    for number, name in enumerate(names):
+        if not TOOL_NAME.fullmatch(name):
+            raise BadInputError("bad_tool_name", name=name)
+        if name.lower() in map(str.lower, names[:number]):
+            raise BadInputError("duplicate_tool_name", name=name)

@@ -1,0 +1,65 @@
+"""A run, or several side by side, as one HTML or Markdown file. Their text stays text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from html import escape
+
+from core.base.texts import Language, text
+from core.runs.run import Run
+
+Titled = tuple[str, Run]
+PAGE = """<!doctype html><html lang="{language}"><meta charset="utf-8">
+<meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{title}</title><style>
+body {{ font: 16px/1.5 sans-serif; margin: 2rem auto; max-width: 80rem; padding: 0 1rem }}
+main {{ display: grid; gap: 2rem; grid-template-columns: repeat(auto-fit, minmax(18rem, 1fr)) }}
+div {{ --hue: #4d5666; border-left: 4px solid var(--hue); margin: .6rem 0; padding-left: .7rem }}
+b {{ color: var(--hue) }} p {{ margin: 0; overflow-wrap: anywhere; white-space: pre-wrap }}
+.thought {{ --hue: #6b3fbf }} .action {{ --hue: #a04f00 }} .observation {{ --hue: #096d73 }}
+.answer {{ --hue: #1d7034 }} .unreadable, .invented {{ --hue: #b3261e }}
+</style><h1>Agentic RAG Lab</h1><main>{sections}</main></html>
+"""
+
+
+def as_html(runs: Sequence[Titled], language: Language) -> str:
+    sections = []
+    for title, run in runs:
+        blocks = (
+            f'<div class="{kind}"><b>{escape(label)}</b> {escape(tool)}<p>{escape(body)}</p></div>'
+            for kind, label, tool, body in _blocks(run, language)
+        )
+        heading = f"<h2>{escape(title)}</h2>" if title else ""
+        sections.append(f"<section>{heading}{''.join(blocks)}</section>")
+    title = escape(runs[0][1].spec.question)
+    return PAGE.format(language=language, title=title, sections="".join(sections))
+
+
+def as_markdown(runs: Sequence[Titled], language: Language) -> str:
+    parts = ["# Agentic RAG Lab"]
+    for title, run in runs:
+        parts += [f"## {title}"] if title else []
+        for _, label, tool, body in _blocks(run, language):
+            body = f"{tool}: {body}" if tool else body
+            fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", body))])
+            parts += [f"**{label}**", f"{fence}text\n{body}\n{fence}"]
+    return "\n\n".join(parts) + "\n"
+
+
+FORMATS = {"html": as_html, "md": as_markdown}
+
+
+def _blocks(run: Run, language: Language) -> Iterator[tuple[str, str, str, str]]:
+    """Kind, label, tool and text. Only the label is the project's own wording."""
+    spec = run.spec
+    yield "question", text("trace.question", language), "", spec.question
+    setup = [f"{spec.model.name or '-'}, {spec.strategy}, {run.started.date()}"]
+    setup += [f"{tool.name}: {tool.description}" for tool in spec.tools]
+    yield "setup", text("file.setup", language), "", "\n".join(setup)
+    for event in run.events:
+        author = text(f"author.{event.author}", language, tool="").strip()
+        label = f"{event.step}. {text(f'kind.{event.kind}', language)} ({author})"
+        body = event.message.say(language) if event.message else event.text
+        yield event.kind, label, event.tool or "", body
+    ending = run.reason.say(language) if run.ending else text("ending.interrupted", language)
+    yield "ending", text("file.ending", language), "", ending

@@ -1,0 +1,66 @@
+"""Help for a small model, which forgets parts of a question and drifts out of the ReAct form.
+
+It lists the parts in its first Thought, is reminded of its own list after each search, and is held
+to it. The list, each tool and input, and any search beyond the list stay its own choice.
+"""
+
+import json
+import re
+
+from core.runs.spec import RunSpec
+
+# In llama.cpp's GBNF. A part reads "(1) Japan: what are the main laws?": the model copies a
+# subject more surely than it picks a tool, and a whole question keeps the words that the search
+# needs. A query has no comma, or several topics end up in one search.
+GRAMMAR = r"""root ::= "Thought: " {opening} {reply}
+plan ::= part (","? " (" [2-9] ")" part)*
+part ::= " " {subject} query
+query ::= ([^,?(\n] | [0-9] "," [0-9]){{1,140}} "?"?
+line ::= [^\n]+
+action ::= "\nAction: " ({tools}) "\nAction Input: " {input} "\n"?
+answer ::= "\nFinal Answer:" line"""
+# In Korean the subject is not enforced: forced to stop short, the model runs its words together.
+SUBJECTS = {"en": r'[^:,.?(\n]{1,40} ": "', "ko": ""}
+# The reason comes before the scores, so that they can follow from it.
+VERDICT_GRAMMAR = r"""root ::= "{\"feedback\": \"" [^"\\\x00-\x1f]{1,300} "\", " flag scores "}"
+flag ::= "\"hallucination\": " ("true" | "false")
+scores ::= ", \"faithfulness\": " [1-5] ", \"completeness\": " [1-5]"""
+
+
+def listed_parts(reply: str) -> list[str]:
+    thought = reply.partition("\n")[0]
+    return [part.rstrip(" ,.") for part in re.findall(r"\(\d\)(?:(?!\(\d\)).)*", thought)]
+
+
+def reply_grammar(spec: RunSpec, parts: list[str], searches: int, *, corrected: bool) -> str:
+    """One Thought, then one Action or the Final Answer."""
+    wording, reply = spec.prompt.plan, "line (action | answer)"
+    part = parts[searches - 1] if 0 < searches <= len(parts) else ""
+    heading = part.partition(":")[0] if ":" in part else ""
+    opening = wording.get("found", "").format(number=searches, heading=heading or f"({searches})")
+    if not searches:
+        opening, reply = wording["opening"], "plan action"
+    elif searches < len(parts) and not corrected:  # A correction may ask for the answer.
+        reply = "line action"
+    return GRAMMAR.format(
+        opening=json.dumps(opening, ensure_ascii=False),
+        reply=reply,
+        input="query" if all(t.searches for t in spec.tools) else "line",  # SQL needs its commas.
+        subject=SUBJECTS[spec.language],
+        tools=" | ".join(json.dumps(tool.name) for tool in spec.tools),
+    )
+
+
+def without_thought(grammar: str) -> str:
+    return "root ::= action | answer\n" + grammar.partition("\n")[2]
+
+
+def reminder(spec: RunSpec, parts: list[str], searches: int) -> str:
+    """What code adds below an Observation. Nothing, if the model made no list."""
+    if not (parts and spec.prompt.plan):
+        return ""
+    searched, *rest = parts[min(searches, len(parts)) - 1 :]
+    template = spec.prompt.plan["next" if rest else "finished"]
+    return "\n\n" + template.format(
+        searched=searched, part=next(iter(rest), ""), question=spec.question
+    )

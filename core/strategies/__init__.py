@@ -1,1 +1,0 @@
-"""Ways to get from a question to an answer."""

@@ -1,0 +1,1 @@
+"""What the tools run their queries on: SQL, a graph database and tables."""

@@ -1,0 +1,77 @@
+"""Keeps the graph database in a child process: a query cannot always be interrupted, but a
+process can always be killed."""
+
+import json
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from core.base.texts import LANGUAGES, Language
+from core.tools.definition import ToolError
+from core.tools.engines.tables import MAX_ROWS, Table, company_table
+
+MAX_SECONDS, MAX_START_SECONDS = 3, 60
+MAX_BYTES = 700_000_000
+
+_child: list[subprocess.Popen[bytes]] = []  # started by the first query
+_one_at_a_time = threading.Lock()
+
+
+def run_in_child(query: str, language: Language, schema: str) -> Table:
+    with _one_at_a_time:
+        if not _child or _child[0].poll() is not None:
+            _start()
+        reply = _exchange({"query": query, "language": language, "rows": MAX_ROWS + 1}, MAX_SECONDS)
+    if not reply:
+        raise ToolError("query_too_slow", seconds=MAX_SECONDS)
+    if "error" in reply:
+        raise ToolError("query_failed", cause=reply["error"], schema=schema)
+    return Table(reply["columns"], reply["rows"])
+
+
+def _start() -> None:
+    # -P keeps this folder's modules from hiding the standard library's.
+    command = [sys.executable, "-P", str(Path(__file__).with_name("graph_server.py"))]
+    pipe = subprocess.PIPE
+    _child[:] = [subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)]
+    data = {
+        language: {name: company_table(name, language).rows for name in ("people", "tasks")}
+        for language in LANGUAGES
+    }
+    if not _exchange(data, MAX_START_SECONDS):
+        raise ToolError("graph_unavailable")
+
+
+def _exchange(request: object, seconds: float) -> Any:
+    """One line out and one line back. None if the child had to be killed, or died."""
+    child, answered = _child[0], threading.Event()
+    assert child.stdin and child.stdout
+    threading.Thread(target=_watch, args=(child, answered, seconds), daemon=True).start()
+    try:
+        child.stdin.write(json.dumps(request).encode() + b"\n")
+        child.stdin.flush()
+        return json.loads(child.stdout.readline())
+    except (OSError, ValueError):
+        child.kill()
+        child.communicate()
+        return None
+    finally:
+        answered.set()
+
+
+def _watch(child: subprocess.Popen[bytes], answered: threading.Event, seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    with suppress(psutil.Error):
+        while not answered.wait(0.05):
+            if (
+                time.monotonic() > deadline
+                or psutil.Process(child.pid).memory_info().rss > MAX_BYTES
+            ):
+                child.kill()
+                return

@@ -1,0 +1,97 @@
+"""A visitor's own documents: adding, replacing and deleting them."""
+
+import re
+import threading
+from itertools import count
+from pathlib import PurePath
+from typing import Literal
+
+from core.base.messages import BadInputError
+from core.base.paths import home
+from core.base.texts import language_of
+from core.retrieval import library
+from core.runs.spec import Document
+from core.tools.engines.spreadsheet import MAX_TABLE_MEGABYTES, read_table
+from core.tools.lookup import table_in
+from core.visitors import store
+from core.visitors.store import Source
+
+MAX_SOURCES = 10
+
+_one_change_at_a_time = threading.RLock()  # Two visitors may hold the same content.
+
+
+def add(
+    visitor: str, file: str, data: bytes, naming: tuple[str, str] = ("", "")
+) -> Literal["added", "replaced", "known"]:
+    """New content under an old name keeps that tool's name and description."""
+    from core.retrieval.readers import load_pages
+
+    file = library.clean_name(file)
+    library.check_size(file, len(data))
+    document = library.identify(data, file)
+    language = language_of(" ".join(load_pages(data, file)))
+    with _one_change_at_a_time:
+        sources = store.list_sources(visitor)
+        old = next((source for source in sources if source.file == file), None)
+        same = [source for source in sources if source.sha256 == document.sha256]
+        if old in same or (same and not old):
+            return "known"
+        if not old and len(sources) >= MAX_SOURCES:
+            raise BadInputError("too_many_sources", limit=MAX_SOURCES)
+        naming = (
+            (old.name, old.description)
+            if old
+            else (_free_name(naming[0] or file, sources), naming[1])
+        )
+        library.keep_copy(document, data, library.UPLOADS)
+        store.save_source(visitor, Source(file, document.sha256, language, *naming))
+        if old:
+            _forget(old.document)
+    return "replaced" if old else "added"
+
+
+def set_table(visitor: str, file: str, data: bytes) -> None:
+    """It replaces the visitor's earlier table, once it has been read."""
+    file = library.clean_name(file)
+    library.check_size(file, len(data), MAX_TABLE_MEGABYTES)
+    language = language_of(" ".join(read_table(data, file).columns))
+    document = library.by_content(data, file)
+    with _one_change_at_a_time:
+        for old in store.list_sources(visitor, tables=True):
+            delete(visitor, old)
+        library.keep_copy(document, data, library.UPLOADS)
+        store.save_source(visitor, Source(file, document.sha256, language, "table_query", ""))
+
+
+def delete(visitor: str, source: Source) -> None:
+    with _one_change_at_a_time:
+        store.delete_source(visitor, source.file)
+        _forget(source.document)
+
+
+def may_open(visitor: str, document: Document) -> bool:
+    """Knowing an upload's hash, as from a saved run, is not enough."""
+    return library.is_shared(document) or visitor in store.owners(document.sha256)
+
+
+def _forget(document: Document) -> None:
+    """Once nobody has the file, its copy goes, and all that was made from it."""
+    if store.owners(document.sha256):
+        return
+    for copy in (home() / library.UPLOADS).glob(f"{document.sha256}.*"):
+        copy.unlink()
+    if document.is_table:
+        table_in.cache_clear()
+    elif not library.is_shared(document):
+        from core.retrieval.chunks import delete_chunks
+        from core.retrieval.index import delete_collections
+
+        delete_collections(document)
+        delete_chunks(document)
+
+
+def _free_name(file: str, sources: list[Source]) -> str:
+    stem = "_".join(re.findall(r"[a-z0-9]+", PurePath(file).stem.lower()))[:40] or "source"
+    names = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
+    return next(name for name in names if all(name != s.name.lower() for s in sources))

@@ -1,0 +1,92 @@
+import pytest
+from langchain_core.documents import Document
+from langchain_core.tools import StructuredTool
+
+from core.agent.callbacks import TraceHandler
+from core.agent.strategies import run_agent
+from core.base.texts import LANGUAGES
+from core.course.questions import questions
+from core.course.recordings import SHIPPED, find_recording
+from core.course.samples import sample_tools
+from core.experiments.catalogue import to_record
+from core.experiments.recorder import every_take, fresh_runs, plan
+from core.models.chat import ChatModel
+from core.models.settings import Endpoint, Settings
+from core.retrieval.search import open_retriever
+from core.runs.live_run import LiveRun
+from core.tools.building import build_tool
+from tests.openai_server import Stream
+
+PLAN = dict(plan(Settings(), LANGUAGES))
+each_trace = pytest.mark.parametrize("take", PLAN, ids=lambda take: "-".join(map(str, take)))
+
+
+def replaying(tool, observations):
+    def search(query: str):
+        event = observations.pop(0)
+        hits = [Document(p.text, metadata=p.model_dump(exclude={"text"})) for p in event.sources]
+        return event.text, hits
+
+    return StructuredTool.from_function(
+        search, name=tool.name, description=tool.description, response_format="content_and_artifact"
+    )
+
+
+def replay(recording, server):
+    spec, calls = recording.spec, [call for call in recording.calls if call.sent]
+    sent = [call.request for call in calls]
+    server.script(*[Stream(call.reply, call.finish_reason) for call in calls])
+    observations = [event for event in recording.events if event.kind == "observation"]
+    tools = {
+        tool.name: replaying(tool, observations) if tool.searches else build_tool(tool, spec, None)
+        for tool in spec.tools
+    }
+
+    live, model = LiveRun(spec), ChatModel(spec, Endpoint(server.url, slot=sent[0].get("id_slot")))
+    ending = run_agent(spec, model, tools, TraceHandler(live))
+    model.connection.close()
+    assert (server.requests, ending) == (sent, recording.ending)
+    replayed = [event.model_dump(exclude={"seconds"}) for event in live.snapshot.run.events]
+    assert replayed == [event.model_dump(exclude={"seconds"}) for event in recording.events]
+
+
+@each_trace
+def test_todays_code_sends_the_recorded_requests(take, server):
+    recording = find_recording(take, SHIPPED)
+    assert (recording.spec, recording.spec.temperature) == (PLAN[take], 0)
+    replay(recording, server)
+
+
+@pytest.mark.parametrize(
+    "experiment",
+    [each for language in LANGUAGES for each in to_record(language)],
+    ids=lambda each: f"{each.scene}-{each.language}-{each.conditions[0]}",
+)
+def test_each_experiment_is_recorded_whole_with_todays_requests(experiment, server, downloaded):
+    fresh = fresh_runs(experiment, Settings(), SHIPPED)
+    assert set(fresh) == set(experiment.takes())
+    for recording in fresh.values():
+        replay(recording, server)
+
+
+@each_trace
+def test_todays_search_finds_the_recorded_best_passage(take, downloaded):
+    recording = find_recording(take, SHIPPED)
+    for asked, found in zip(recording.events, recording.events[1:], strict=False):
+        if found.kind == "observation":
+            document = sample_tools(take.language)[found.tool].document
+            hits = open_retriever(document, recording.spec.search, None).invoke(asked.text)
+            assert hits[0].page_content == found.sources[0].text
+
+
+@pytest.mark.parametrize("take", [take for take in PLAN if take.scene == "trace"])
+def test_the_agents_searches_find_every_needed_fact(take):
+    events = find_recording(take, SHIPPED).events
+    for fact in questions()[take.question].fact:
+        assert any(fact.is_found_by(event, take.language) for event in events), fact.label
+
+
+def test_nothing_unplanned_ships_and_it_all_fits_15_mb():
+    files = set(SHIPPED.rglob("*.*"))
+    assert files == {take.path(SHIPPED) for take in every_take()}
+    assert sum(file.stat().st_size for file in files) < 15_000_000

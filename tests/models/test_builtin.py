@@ -1,0 +1,151 @@
+"""The built-in model's whole path, with a model that is small enough for a test."""
+
+import dataclasses
+import os
+import subprocess
+import sys
+from math import exp
+from pathlib import Path
+
+import httpx2
+import psutil
+import pytest
+
+from core.base.messages import BadInputError
+from core.base.paths import ROOT
+from core.base.pinned_models import HubFile, HubModel
+from core.experiments.batch import Batch
+from core.experiments.claims import temperature
+from core.models.builtin import server
+from core.models.settings import Settings
+from core.running import runner
+from core.running.specs import new_spec
+from core.runs.probabilities import bars_at
+from tests.conftest import CACHE
+
+SMOLLM = HubModel(
+    "HuggingFaceTB/SmolLM2-135M-Instruct",
+    "12fd25f77366fa6b3b4b768ec3050bf629380bac",
+    (
+        HubFile(
+            "config.json", 861, "8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a"
+        ),
+        HubFile(
+            "tokenizer.json",
+            2_104_556,
+            "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c",
+        ),
+        HubFile(
+            "tokenizer_config.json",
+            3_764,
+            "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df",
+        ),
+        HubFile(
+            "model.safetensors",
+            269_060_552,
+            "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c",
+        ),
+    ),
+)
+
+
+@pytest.fixture(scope="module")
+def gguf():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RAG_LAB_HOME", str(CACHE))
+        SMOLLM.gguf.unlink(missing_ok=True)  # so that today's converter is the one tested
+        path = server.install(SMOLLM)
+        assert (SMOLLM.folder.exists(), SMOLLM.bytes_missing()) == (False, 0)
+    yield path
+    server.shut_down()
+
+
+def run_on(gguf, question, strategy, /, **changes):
+    settings = Settings(model=str(gguf))
+    spec = new_spec(question, settings, strategy=strategy, embeddings=False)
+    return runner.finish(runner.start(spec.changed(**changes), settings))
+
+
+def test_the_converted_model_still_knows_things(gguf):
+    endpoint = server.serve(gguf).endpoint()
+    request = {"prompt": "The capital of France is", "max_tokens": 4, "temperature": 0}
+    headers = {"authorization": f"Bearer {endpoint.key}"}
+    url = f"{endpoint.url}/completions"
+    assert "Paris" in httpx2.post(url, json=request, headers=headers, timeout=60).text
+    assert httpx2.post(url, json=request).status_code == 401
+    assert endpoint.url.startswith("http://127.0.0.1:")
+
+
+def test_later_steps_reuse_the_prompt_cache(gguf):
+    run = run_on(gguf, "What are Japan's main laws?", "react", max_tokens=40, max_steps=1)
+    first, second = run.calls[:2]
+    assert first.reply.startswith("Thought: I need (1)")
+    assert run.spec.model.name == "SmolLM2-135M-Instruct"
+    assert second.cached_tokens >= first.input_tokens - 4
+    assert str(gguf.parent) not in run.to_json()
+
+
+def test_a_new_server_need_not_read_the_examples_again(gguf, home):
+    def cached_at_first_step():
+        server.shut_down()
+        return run_on(gguf, "Laws?", "react", max_tokens=2).calls[0].cached_tokens
+
+    assert cached_at_first_step() == 0
+    assert cached_at_first_step() > 500
+    (kept,) = home.glob("prompt-cache/*")
+    kept.write_bytes(kept.read_bytes()[:1000])
+    assert cached_at_first_step() == 0
+
+
+def test_a_batch_shares_the_server_and_gets_the_whole_vocabularys_probabilities(gguf):
+    batch = Batch(temperature.Temperature("en", ("t0.0",), ("jp_wafers", "us_tsmc_city")))
+    batch.start(Settings(model=str(gguf), prompt="standard", concurrency=2))
+    batch.wait()
+    probes = [run.calls[-1] for run in batch.results().runs.values()]
+    assert {probe.request["id_slot"] for probe in probes} == {0, 1}
+    for token in (probe.tokens[0] for probe in probes):
+        assert len(token.top) + sum(count for _, count in token.rest) == 49152
+        assert bars_at(token, 1, 1).tokens[0][1] == pytest.approx(exp(token.top[0][1]), abs=0.01)
+        assert bars_at(token, 2, 20).rest > bars_at(token, 1, 20).rest
+
+
+def test_a_real_full_context(gguf):
+    run = run_on(gguf, "Hi", "plain", question="1 2 3 " * 3000, tools=())
+    assert run.ending == "context_full"
+
+
+def test_a_server_that_dies_in_mid_run_ends_that_run_and_is_replaced(gguf):
+    settings, dead = Settings(model=str(gguf)), server.serve(gguf).process
+    spec = new_spec("Tell a very long story.", settings, strategy="plain", embeddings=False)
+    live = runner.start(spec.changed(tools=()), settings)
+    next(now for now in runner.follow(live) if now.call and now.call.reply)
+    dead.kill()
+    dead.wait()
+    assert runner.finish(live).ending == "provider_error"
+    assert run_on(gguf, "Say hello.", "plain", tools=(), max_tokens=4).calls[0].reply
+
+
+def test_the_server_ends_with_the_app_even_if_that_is_killed(gguf, home):
+    os.link(gguf, home / "모델.gguf")
+    script = (
+        "import sys, pathlib; from core.models.builtin.server import serve;"
+        "s = serve(pathlib.Path(sys.argv[1])); s.endpoint();"
+        "print(s.process.pid, flush=True); input()"
+    )
+    command = [sys.executable, "-c", script, home / "모델.gguf"]
+    with subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as app:
+        child = psutil.Process(int(app.stdout.readline()))
+        app.kill()
+    assert psutil.wait_procs([child], timeout=30)[1] == [] or child.status() == psutil.STATUS_ZOMBIE
+
+
+def test_files_that_are_no_model():
+    settings = Settings(model="notes.gguf")
+    with pytest.raises(BadInputError, match="not found"):
+        settings.check()
+    Path("notes.gguf").write_bytes(b"hello")
+    with pytest.raises(BadInputError, match="not a GGUF"):
+        settings.check()
+    Path("cut.gguf").write_bytes(b"GGUF\x03")
+    run = run_on(dataclasses.replace(settings, model="cut.gguf").gguf, "Hi", "plain")
+    assert run.problem.key == "problem.server_failed"

@@ -1,0 +1,205 @@
+import threading
+from fractions import Fraction
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import pytest
+from ddgs.engines.duckduckgo import Duckduckgo
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.base.messages import BadInputError
+from core.base.paths import ROOT
+from core.base.texts import LANGUAGES, text
+from core.course.questions import questions
+from core.experiments.claims.company import QUESTIONS
+from core.tools.definition import ToolError
+from core.tools.engines.spreadsheet import read_table
+from core.tools.kit import kit
+
+
+def call(name, tool_input, language="en"):
+    return kit()[name].call(tool_input, language)
+
+
+def refusal(name, tool_input):
+    with pytest.raises(ToolError) as caught:
+        call(name, tool_input)
+    return caught.value.message.key.removeprefix("problem.")
+
+
+@pytest.mark.parametrize(
+    ("expression", "value"),
+    [
+        ("1,200 \u00d7 3", "3600"),
+        ("0.1 + 0.2", "0.3"),
+        ("$1,200.50 x 2 =", "2401"),
+        ("80% of 10", "8"),
+        ("10 % 3", "1"),
+        ("2^10 ÷ 4", "256"),
+        ("2² + 1½", "5.5"),
+        ("\u22123 * 007", "-21"),
+        ("sqrt(16)", "4"),
+        ("```python\n12 * 7\n```", "84"),
+        ("```12*7```", "84"),
+        ("`12*7`", "84"),
+        ("1/3", "0.3333333333333333… (= 1/3)"),
+    ],
+)
+def test_the_calculator_reads_sums_as_they_are_written(expression, value):
+    assert call("calculator", expression) == value
+
+
+@pytest.mark.parametrize("written", ["P0003", "'p0003'", "stock(P0003, price)", "portable monitor"])
+def test_the_table_finds_a_row_by_any_of_its_words(written):
+    assert call("table_query", written).endswith("stock: 3, price: 210")
+
+
+def test_the_tool_that_the_docs_add_works():
+    manual, names = (ROOT / "docs" / "tools.md").read_text("utf-8"), {}
+    exec(manual.partition("```python")[2].partition("```")[0], names)
+    assert names["TOOL"].call("one two three", "en") == "3"
+
+
+@given(*[st.decimals(-(10**9), 10**9, places=4)] * 3)
+def test_the_calculator_is_exact_on_decimals(a, b, c):
+    result = call("calculator", f"({a:,f}) * ({b:f}) - ({c:f})")
+    assert Fraction(result) == Fraction(a) * Fraction(b) - Fraction(c)
+
+
+@pytest.mark.parametrize(
+    ("name", "tool_input", "cause"),
+    [
+        ("calculator", "1 / 0", "division_by_zero"),
+        ("calculator", "9**9**9", "number_too_large"),
+        ("calculator", "*".join(["9**900"] * 9), "number_too_large"),
+        ("calculator", "__import__('os')", "not_arithmetic"),
+        ("calculator", "1,2 + 3", "not_arithmetic"),
+        ("calculator", "(" * 900, "not_arithmetic"),
+        ("calculator", "```\n```", "tool_input"),
+        ("order_status", "A9999", "no_such_order"),
+        ("sql_query", "DELETE FROM sales", "query_not_reading"),
+        ("sql_query", "ATTACH 'made.db' AS other", "query_not_reading"),
+        ("sql_query", "VACUUM INTO 'made.db'", "query_not_reading"),
+        ("sql_query", "PRAGMA table_info(sales)", "query_not_reading"),
+        ("sql_query", "SELECT 1; DROP TABLE sales", "query_failed"),
+        ("sql_query", "SELECT zeroblob(1000000000)", "query_failed"),
+        (
+            "sql_query",
+            "WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x FROM n) SELECT count(*) FROM n",
+            "query_too_slow",
+        ),
+        ("table_query", "DROP TABLE stock", "query_not_reading"),
+        ("graph_query", "MATCH (p:Person) DETACH DELETE p", "query_not_reading"),
+        ("graph_query", "MATCH (p:Person) /* ' */ SET p.title = '' // '", "query_not_reading"),
+        ("graph_query", "WITH 1 AS n LOAD FROM 'made.csv' RETURN *", "query_not_reading"),
+        ("graph_query", "COPY (MATCH (p) RETURN p) TO 'made.csv'", "query_not_cypher"),
+        ("graph_query", "P0003", "query_not_cypher"),
+        ("graph_query", "RETURN 1; COPY (RETURN 1) TO 'made.csv'", "query_not_reading"),
+        ("graph_query", "ATTACH 'made.db' AS other (dbtype lbug)", "query_not_cypher"),
+        ("graph_query", "MATCH (p:Nobody) RETURN p", "query_failed"),
+    ],
+)
+def test_what_a_tool_cannot_or_may_not_do_is_refused_by_name(name, tool_input, cause):
+    assert refusal(name, tool_input) == cause
+    assert list(Path().iterdir()) == []
+
+
+def test_an_endless_graph_query_is_ended_and_the_next_one_works():
+    endless = " ".join(f"UNWIND range(1, 9999) AS {name}" for name in "abc") + " RETURN sum(a*b*c)"
+    assert refusal("graph_query", endless) == "query_too_slow"
+    assert call("graph_query", "RETURN 'set; load' AS word;") == "word: set; load"
+
+
+def test_a_result_is_capped():
+    assert call("sql_query", "SELECT a.amount FROM sales a, sales b").count("\n") == 50
+    assert len(call("sql_query", "SELECT hex(zeroblob(9000)) AS long")) < 4100
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_each_hint_finds_every_fact(question, language):
+    calls = [line.split(": ", 1) for line in text(f"hint.{question}", language).splitlines()]
+    results = {name: call(name, tool_input, language) for name, tool_input in calls}
+    assert all(fact.is_in(results[fact.tool], language) for fact in questions()[question].fact)
+
+
+def test_the_latest_notice_comes_first_with_its_date():
+    assert call("policy_search", "What is the latest notice?").startswith("[2026-11-16 Notice]")
+    assert call("policy_search", "가장 최근 공지", "ko").startswith("[2026-11-16 공지]")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "품목,수량,가격\n사과,1200,2.5\n배,3,4\n".encode(),
+        '품목,수량,가격\r\n사과,"1,200",2.5\r\n배,3,4'.encode("cp949"),
+        "품목;수량;가격\n사과;1.200;2,5\n배;3;4\n".encode("utf-8-sig"),
+        "sep=;\n품목;수량;가격\n사과;1,200;2.5\n배;3;4\n".encode(),
+        "품목\t수량\t가격\n사과\t1 200\t$2.50\n배\t3\t$4.00\n".encode("utf-16"),
+        "재고 현황,,\n,,\n품목,수량,가격\n\n사과, 1200 ,2.5\n,,\n배,3,4\n".encode(),
+        "재고, 11월\n\n,품목,수량,가격,\n,사과,1200,2.5,\n,배,3,4,\n".encode(),
+    ],
+)
+def test_a_table_is_the_same_however_it_was_saved(data):
+    assert read_table(data, "a.csv") == (
+        ["품목", "수량", "가격"],
+        [("사과", 1200, 2.5), ("배", 3, 4)],
+    )
+
+
+def test_ids_stay_text():
+    assert read_table(b"id,id\n007,1\n12,\n", "a.csv") == (
+        ["id", "id_2"],
+        [("007", 1), ("12", None)],
+    )
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "csv_no_rows"),
+        (b"a,b\n", "csv_no_rows"),
+        (b"PK\x03\x04sheet", "workbook"),
+        (b'a,b\n"1,2\n', "csv_damaged"),
+        (b"a,b\n1,2\n3,4\n5,1,200\n", "csv_ragged"),
+        (b"a;b\nx;1.200\ny;3\n", "csv_ambiguous"),
+    ],
+)
+def test_a_table_that_cannot_be_read_says_why(data, cause):
+    with pytest.raises(BadInputError) as caught:
+        read_table(data, "a.csv")
+    assert caught.value.message.key == f"problem.{cause}"
+
+
+def test_the_tool_command(rag_lab):
+    assert rag_lab("tool", "calculator", "-2 + 1,200") == (0, "1198\n", "")
+    assert rag_lab("tool", "calculator", "1 / 0") == (1, "", "Division by zero has no result.\n")
+    in_korean = "SELECT max(amount) AS most FROM sales WHERE team = '개발팀'"
+    assert rag_lab("tool", "sql_query", in_korean)[1] == "most: 45\n"
+    Path("own.csv").write_text('item;n\na;"1,200"\nb;0.5\n', "utf-8")
+    total = ("tool", "table_query", "SELECT sum(n) FROM data", "--table", "own.csv")
+    assert rag_lab(*total)[1] == "sum(n): 1200.5\n"
+
+
+def test_web_search_is_off_until_it_is_turned_on(rag_lab, monkeypatch):
+    asked = []
+
+    class Results(BaseHTTPRequestHandler):
+        def do_POST(self):
+            asked.append(self.rfile.read(int(self.headers["content-length"])))
+            hit = '<h2>Otters</h2><a href="https://otters.invalid/">Otters hold hands.</a>'
+            self.send_response(200 if len(asked) == 1 else 500)
+            self.end_headers()
+            self.wfile.write(f'<html><div class="result__body">{hit}</div></html>'.encode())
+
+    with HTTPServer(("127.0.0.1", 0), Results) as local:
+        threading.Thread(target=local.serve_forever, args=(0.02,), daemon=True).start()
+        monkeypatch.setattr(Duckduckgo, "search_url", f"http://127.0.0.1:{local.server_port}/")
+        status, _, errors = rag_lab("tool", "web_search", "otters")
+        assert (status, "RAG_LAB_WEB_SEARCH" in errors, asked) == (2, True, [])
+        monkeypatch.setenv("RAG_LAB_WEB_SEARCH", "on")
+        status, out, _ = rag_lab("tool", "web_search", "otters")
+        assert (status, out) == (0, "[https://otters.invalid/] Otters: Otters hold hands.\n")
+        assert rag_lab("tool", "web_search", "otters")[0] == 1
+        local.shutdown()

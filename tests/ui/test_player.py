@@ -1,0 +1,73 @@
+from core.course.questions import questions
+from core.models.settings import Endpoint, Settings
+from core.runs.live_run import Snapshot
+from core.runs.run import ModelCall
+from tests.conftest import KEY
+from tests.runs.test_run_format import RUN
+from ui.run.frame import frame_at
+from ui.session.model_choice import ModelChoice
+from ui.session.player import Player, beat_to_last
+from ui.widgets.html import tag
+
+UNDER_WAY = RUN.changed(events=RUN.events[:3], ending=None, answer=None)
+
+
+def play(player, run, seconds):
+    for tenth in range(seconds * 10):
+        player.advance(run, tenth / 10)
+
+
+def test_a_replay_takes_the_time_that_it_is_given():
+    for seconds, playing in ((19, True), (21, False)):
+        player = Player(playing=True, beat=beat_to_last(RUN, 20))
+        play(player, RUN, seconds)
+        assert (player.shown, player.playing) == (len(RUN.events), playing)
+
+
+def test_the_quiz_holds_each_action_back_until_a_guess():
+    player = Player(playing=True, quiz=True)
+    play(player, RUN, 60)
+    assert (player.shown, player.must_guess(RUN)) == (1, True)
+    player.guess("japan_ict", 0)
+    play(player, RUN, 60)
+    assert (player.shown, player.guesses) == (len(RUN.events), {1: "japan_ict"})
+
+
+def test_a_reply_streams_into_cards_but_not_past_its_turn():
+    call = ModelCall(
+        step=2, reply="Thought: More.\nAction: usa_ict\nAction Input: x\nObservation: 9"
+    )
+    for quiz, kinds in ((False, ["thought", "action", "input"]), (True, ["thought"])):
+        player = Player(shown=3, playing=True, following=True, quiz=quiz)
+        frame = frame_at(Snapshot(UNDER_WAY, call), player, 0)
+        assert (frame.step, [card.kind for card in frame.cards]) == (2, kinds)
+
+
+def test_a_replay_that_catches_up_follows_the_live_run():
+    player = Player(playing=True)
+    play(player, UNDER_WAY, 60)
+    player.advance(RUN, 60)
+    assert (player.shown, player.playing) == (len(RUN.events), False)
+
+
+def test_only_the_right_report_ticks_a_fact():
+    fact, observation = questions()["cooperation"].fact[0], RUN.events[2]
+    assert fact.is_found_by(observation, "en")
+    assert not fact.is_found_by(observation.changed(tool="japan_ict"), "en")
+
+
+def test_text_is_escaped_in_children_and_attributes():
+    assert (
+        tag("p", "", "<b>", tag("i", "", "&"), title='"')
+        == '<p title="&quot;">&lt;b&gt;<i>&amp;</i></p>'
+    )
+
+
+def test_the_environments_key_goes_to_no_other_server():
+    environment = Settings("endpoint", "m", Endpoint("http://127.0.0.1:1/v1", KEY))
+    choice = ModelChoice()
+    assert choice.settings(environment).endpoint.key == KEY
+    choice.fields["endpoint"].url = "http://127.0.0.1:2/v1"
+    assert choice.settings(environment).endpoint.key == ""
+    choice.provider = "openai"
+    assert choice.settings(environment).endpoint.key == ""

@@ -1,0 +1,77 @@
+"""All the code that pages show or hand out is run here."""
+
+import json
+import os
+import runpy
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from langchain_core.utils.function_calling import convert_to_openai_tool
+from langchain_openai import ChatOpenAI
+
+from assets.snippets import book_style, by_hand, today
+from assets.snippets.pdf_to_tool import pdf_to_tool
+from core.base.paths import ASSETS
+from core.course.samples import sample_pdf
+from core.retrieval.embeddings import open_embedder
+from core.running.specs import SEARCH
+from core.visitors.own_script import own_script
+from core.visitors.store import Source
+from tests.openai_server import action, calling, final
+
+USA = sample_pdf("usa_ict", "en")
+LAWS = calling(("usa_ict", {"query": "main laws Section 230"}))
+pytestmark = pytest.mark.usefixtures("offline_tiktoken")
+
+
+def test_the_book_style_set_up(server, capsys):
+    tool = pdf_to_tool(str(USA), "usa_ict", "The US report.", open_embedder("builtin", "en", None))
+    server.script(action("usa_ict", "main laws"), final("The 1996 act."))
+    assert book_style.ask("Which laws?", "test-model", [tool]) == "The 1996 act."
+    assert "Section 230" in server.requests[1]["messages"][0]["content"]
+    assert "Entering new AgentExecutor chain" in capsys.readouterr().out
+
+
+def test_the_table_from_the_book_to_today(server, capsys):
+    chunks, model = today.split(today.load(str(USA))), ChatOpenAI(model="test-model")
+    collection = today.index(chunks, open_embedder("builtin", "en", None))
+    tools = today.third_tool([today.tool(collection)], collection.as_retriever())
+    server.script(LAWS, "The 1996 act.", "Hello, Min.", "Min.")
+    today.run(today.agent(model, tools), "Which laws?")
+    assert "Section 230 " in capsys.readouterr().out.partition("Tool Message")[2]
+    assert [t["function"]["name"] for t in server.requests[0]["tools"]] == [
+        "usa_ict",
+        "news_search",
+    ]
+    remembering = today.memory(model, tools)
+    for said in ("I am Min.", "Who am I?"):
+        remembering.invoke({"messages": [("user", said)]})
+    assert server.requests[-1]["messages"][0]["content"] == "I am Min."
+
+
+@pytest.mark.parametrize("build", [by_hand.in_one_call, by_hand.by_hand])
+def test_the_graph_by_hand_is_the_same_agent(server, build):
+    server.script(calling(("order_status", {"order_id": "A1002"})), "On its way.")
+    agent = build(ChatOpenAI(model="test-model"), [by_hand.order_status])
+    messages = agent.invoke({"messages": [("user", "Where is A1002?")]})["messages"]
+    assert [turn.text for turn in messages] == ["Where is A1002?", "", "in transit", "On its way."]
+    shown = json.loads((ASSETS / "snippets" / "order_status.json").read_text("utf-8"))
+    assert server.requests[0]["tools"] == [shown] == [convert_to_openai_tool(by_hand.order_status)]
+
+
+def test_a_learners_script_needs_nothing_of_the_app(server, settings, monkeypatch, capsys):
+    shutil.copy(USA, "미국 보고서.pdf")
+    description = 'The "US" report.\nIt\'s {here} \\1'
+    source = Source("미국 보고서.pdf", "0" * 64, "en", "usa_ict", description)
+    script = own_script([source], SEARCH["standard"], settings)
+    assert "core." not in script.replace("langchain_core.", "")
+    assert settings.endpoint.key not in script
+    Path("my_agent.py").write_text(script, "utf-8")
+    server.script(LAWS, "The 1996 act.")
+    monkeypatch.setattr(sys, "argv", ["my_agent.py", "Which laws?"])
+    runpy.run_path(os.fspath(Path("my_agent.py").resolve()), run_name="__main__")
+    assert server.requests[0]["tools"][0]["function"]["description"] == description
+    assert "[미국 보고서.pdf p." in server.requests[1]["messages"][-1]["content"]
+    assert capsys.readouterr().out.endswith("The 1996 act.\n")

@@ -1,1 +1,0 @@
-"""The pages that go past the chapter."""

@@ -1,0 +1,1 @@
+"""What lessons share: predict, compare two runs, run a set, recap."""

@@ -1,0 +1,69 @@
+"""The dialog that opens the run behind a result."""
+
+from uuid import uuid4
+
+import streamlit as st
+
+from core.experiments.claims.cot import number_in
+from core.experiments.graders.numbers import written
+from core.experiments.results import Results
+from core.experiments.summary import label
+from core.runs.run import Run
+from core.visitors import store
+from ui.lesson.outline import question_line
+from ui.run.compact import all_cards, story, verdict_line
+from ui.run.inside_step import draw_inside
+from ui.session.visitor import say, t, visitor
+from ui.shell.navigation import PAGES
+from ui.widgets.html import alert, draw
+
+
+def open_cell(results: Results, condition: str, question: str) -> None:
+    if (condition, question) in results.cells:
+        st.session_state.cell = (results, condition, question)
+
+
+def run_dialog() -> None:
+    """Drawn on every run until it is dismissed, since a batch keeps redrawing the page."""
+    if "cell" in st.session_state:
+        title = label(st.session_state.cell[1], visitor().language)
+        st.dialog(title, width="large", on_dismiss=_close)(_draw)(*st.session_state.cell)
+
+
+def _draw(results: Results, condition: str, question: str) -> None:
+    runs, verdict = results.cells[condition, question]
+    draw(
+        question_line(runs[0].spec.question),
+        verdict_line(verdict, results.experiment.wanted(question)),
+    )
+    run = runs[0]
+    if len(runs) > 1:
+        names = [
+            t("cell.vote", number=n, read=_number(each)) for n, each in enumerate(runs, start=1)
+        ]
+        run = runs[
+            st.radio(
+                t("cell.votes"), range(len(runs)), format_func=names.__getitem__, horizontal=True
+            )
+        ]
+    draw(story(all_cards(run)))
+    if run.ending != "answered":
+        alert("problem" if run.problem else "note", say(run.reason))
+    draw_inside(run, 1)
+    if run.spec.probe:
+        with st.expander(t("cell.probe")):
+            draw_inside(run, 2)
+    if st.button(t("cell.to_trace"), icon=":material/open_in_new:"):
+        copy = run.changed(id=uuid4().hex)
+        store.save_run(visitor().id, copy)
+        _close()
+        st.switch_page(PAGES["trace"], query_params={"run": copy.id})
+
+
+def _number(run: Run) -> str:
+    number = number_in(run)
+    return "?" if number is None else written(number)
+
+
+def _close() -> None:
+    st.session_state.pop("cell", None)

@@ -1,1 +1,0 @@
-"""What the experiment pages are made of."""

@@ -1,0 +1,1 @@
+"""A run on screen: its cards, prompt, passages, forks and exports."""

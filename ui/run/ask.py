@@ -1,0 +1,101 @@
+"""The dialog in which a learner asks a question of their own."""
+
+import math
+from typing import get_args
+
+import streamlit as st
+
+from core.base.messages import LabError
+from core.base.pinned_models import EMBEDDERS, downloads, size_in_words
+from core.base.texts import language_of
+from core.classroom.setup_check import model_bytes_missing
+from core.course.recordings import CHAPTER_QUESTIONS, SHIPPED, agent_take, find_recording
+from core.models.settings import BUILTIN, Settings
+from core.running.specs import new_spec
+from core.runs.spec import AskStrategy
+from ui.run.handing_in import hand_in_question
+from ui.run.launching import launch
+from ui.session.player import Player
+from ui.session.visitor import say, t, visitor
+from ui.shell.sidebar import current_settings, must_hand_in
+from ui.widgets.html import alert, draw, tag
+
+DOWNLOAD_BYTES_A_SECOND = 12.5e6  # 100 Mbit/s
+CONVERSION_MINUTES = 1
+
+
+def ask_button(player: Player) -> None:
+    """The dialog stays open across redraws, which a playing run causes."""
+
+    def open_dialog() -> None:
+        player.pause()
+        st.session_state.asking = True
+
+    st.button(t("ask.open"), "ask-open", icon=":material/edit:", on_click=open_dialog)
+    if st.session_state.get("asking"):
+        st.dialog(t("ask.open"), width="medium", on_dismiss=_close)(_form)()
+
+
+def cost_of_asking() -> str:
+    """What must be downloaded first, and how long an answer is likely to take."""
+    try:
+        settings = current_settings()
+    except LabError as error:
+        return say(error.message)
+    if settings.provider != "builtin":
+        return t("ask.endpoint", model=settings.model)
+    takes = [agent_take(question, visitor().language) for question in CHAPTER_QUESTIONS]
+    minutes = [run.seconds / 60 for take in takes if (run := find_recording(take, SHIPPED))]
+    wait = t("ask.wait", low=max(round(min(minutes)), 1), high=math.ceil(max(minutes)))
+    if not (missing := model_bytes_missing(settings)):
+        return wait
+    first = math.ceil(missing / DOWNLOAD_BYTES_A_SECOND / 60) + CONVERSION_MINUTES
+    return f"{t('ask.download', size=size_in_words(missing), minutes=first)} {wait}"
+
+
+def _form() -> None:
+    me = visitor()
+    try:
+        if must_hand_in():
+            hand_in_question()
+            return
+        settings = current_settings()
+    except LabError as error:
+        alert("problem", say(error.message))
+        return
+
+    with st.form("ask", border=False):
+        question = st.text_input(
+            t("ask.question"), key="question", placeholder=t("ask.example"), persist_state="session"
+        )
+        names = {name: t(f"strategy.{name}") for name in get_args(AskStrategy)}
+        strategy = st.radio(
+            t("ask.strategy"), list(names), format_func=names.__getitem__, horizontal=True
+        )
+        fetch_embedder = _offer_embedder(settings)
+        draw(tag("p", "aside", cost_of_asking(), " ", t("ask.replaces") if me.running else ""))
+        missing = model_bytes_missing(settings)
+        label = t("ask.download_and_ask", size=size_in_words(missing)) if missing else t("ask.ask")
+        if not st.form_submit_button(label, type="primary"):
+            return
+
+    embedder = EMBEDDERS[language_of(question)]
+    ready = settings.embeddings != BUILTIN or not embedder.bytes_missing()
+    embeddings = ready or (fetch_embedder and embedder is EMBEDDERS[me.language])
+    try:
+        spec = new_spec(question, settings, strategy=strategy, embeddings=embeddings)
+        launch(spec, settings)
+    except LabError as error:
+        alert("problem", say(error.message))
+
+
+def _offer_embedder(settings: Settings) -> bool:
+    missing = EMBEDDERS[visitor().language].bytes_missing()
+    if settings.embeddings != BUILTIN or not missing or not downloads.allowed:
+        return False
+    label = t("ask.embedder", size=size_in_words(missing))
+    return st.checkbox(label, value=bool(model_bytes_missing(settings)))
+
+
+def _close() -> None:
+    st.session_state.asking = False

@@ -1,0 +1,74 @@
+"""A whole run in a small space, for places that show several runs at once."""
+
+import re
+from collections.abc import Sequence
+
+from core.base.texts import catalogue
+from core.experiments.design import Verdict
+from core.runs.run import Run
+from ui.run.cards import card_html, heading, place, preview
+from ui.run.frame import Card, cards_of
+from ui.session.visitor import t
+from ui.widgets.html import Html, tag
+
+MARKS = {"right": "✓", "wrong": "✗", "broken": "⚠", "error": "\u2013"}
+
+
+def story(cards: Sequence[Card]) -> Html:
+    return tag("div", "cards", *(_observation(c) if c.sources else card_html(c) for c in cards))
+
+
+def searches(cards: Sequence[Card]) -> Html:
+    """A line for each search and what it found, then the answer. Thoughts are left out."""
+    lines, query = [], ""
+    for card in cards:
+        query = card.text if card.kind == "input" else query
+        if card.kind == "observation":
+            places = ", ".join(dict.fromkeys(place(passage) for passage in card.sources))
+            found = tag("span", "by", f" → {places or card.text[:60] or t('trace.nothing_found')}")
+            summary = tag("summary", "", tag("code", "", card.tool or ""), " ", query, found)
+            lines.append(tag("details", "search observation", summary, story([card])))
+    unfinished = [card for card in cards[-1:] if card.kind != "observation"]
+    return tag("div", "", *lines, story(unfinished))
+
+
+def all_cards(run: Run) -> list[Card]:
+    return [card for event in run.events for card in cards_of(event)]
+
+
+def what_was_read(verdict: Verdict) -> str:
+    """The grader's reading, in the visitor's language."""
+    if verdict.outcome in ("broken", "error"):
+        return t(f"outcome.{verdict.outcome}")
+    return in_words(verdict.read)
+
+
+def in_words(read: str) -> str:
+    if counts := re.fullmatch(r"(\d+) of (\d+)", read):
+        return t("read.facts", found=counts[1], needed=counts[2])
+    key = f"read.{read or 'no_tool'}"
+    return t(key) if key in catalogue("en") else read if len(read) < 80 else f"{read[:77]}…"
+
+
+def verdict_line(verdict: Verdict, wanted: str) -> Html:
+    """What the grader read, beside what it wanted. Without a wanted answer nothing is judged."""
+    if not wanted:
+        return tag("p", "verdict", t("read.only", read=what_was_read(verdict)))
+    sentence = t("read.line", read=what_was_read(verdict), wanted=in_words(wanted))
+    return tag(
+        "p", f"verdict is-{verdict.outcome}", tag("b", "", MARKS[verdict.outcome]), " ", sentence
+    )
+
+
+def _observation(card: Card) -> Html:
+    """A line of each passage, which opens to the rest."""
+    passages = [
+        tag(
+            "details",
+            "",
+            tag("summary", "clipped", tag("b", "", place(passage)), " ", preview(passage.text)),
+            tag("p", "body", passage.text),
+        )
+        for passage in card.sources
+    ]
+    return tag("div", "card observation", heading(card), *passages)

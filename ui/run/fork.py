@@ -1,0 +1,110 @@
+"""Edit a line of the step on show and run on from there; or retry a run that failed."""
+
+import streamlit as st
+
+from core.base.messages import BadInputError, LabError
+from core.models.settings import Settings
+from core.running import forks
+from core.runs.run import Run
+from core.runs.spec import RunSpec
+from core.tools.lookup import shipped_tool
+from core.visitors import uploads
+from ui.run.ask import cost_of_asking
+from ui.run.compact import story
+from ui.run.frame import cards_of
+from ui.run.launching import launch, may_search_the_web, with_download, without_downloads
+from ui.run.trace_view import TraceView
+from ui.session.visitor import say, t, visitor
+from ui.shell.sidebar import current_settings
+from ui.widgets.html import alert, draw, literal, tag
+
+CAN_GO_ON = ("provider_error", "interrupted", "stopped")
+
+
+def fork_button(view: TraceView) -> None:
+    """The dialog stays open across redraws, which a live run causes."""
+    shown = enumerate(view.run.events[: view.player.shown])
+    places = [at for at, e in shown if e.step == view.frame.step and e.kind in forks.EDITABLE]
+
+    def open_dialog() -> None:
+        view.player.pause()
+        st.session_state.forking = (view.run, places)
+
+    icon = ":material/fork_right:"
+    st.button(t("fork.open"), "fork-open", icon=icon, on_click=open_dialog, disabled=not places)
+    if "forking" in st.session_state:
+        st.dialog(t("fork.title"), width="medium", on_dismiss=_close)(_form)(
+            *st.session_state.forking
+        )
+
+
+def retry_button(view: TraceView) -> None:
+    run = view.run
+    if run.ending not in CAN_GO_ON or view.player.shown < len(run.events):
+        return
+    try:
+        settings = _settings_for(run)
+        if st.button(with_download(t("fork.retry"), settings), "retry", icon=":material/refresh:"):
+            launch(_own(forks.retry(run, settings)), settings, run.original)
+    except LabError as error:
+        alert("note", say(error.message))
+
+
+def draw_original(run: Run, step: int | None = None) -> None:
+    """The same step of the run that was forked, or all of it, and how that run ended."""
+    cards = [card for e in run.original if step in (None, e.step) for card in cards_of(e)]
+    body = story(cards) if cards else tag("p", "aside", t("fork.no_such_step"))
+    answers = [card for e in run.original if e.kind == "answer" for card in cards_of(e)]
+    ending = (
+        []
+        if not answers or answers[0] in cards
+        else [tag("details", "", tag("summary", "", t("fork.its_answer")), story(answers))]
+    )
+    title = t("fork.original_step", step=step) if step else t("fork.original")
+    draw(tag("section", "side original", tag("h2", "", title), body, *ending))
+
+
+def _form(run: Run, places: list[int]) -> None:
+    kinds = {place: t(f"kind.{run.events[place].kind}") for place in places}
+    place = st.radio(
+        t("fork.line"), places, len(places) - 1, format_func=kinds.__getitem__, horizontal=True
+    )
+    line, tool = run.events[place], run.events[place].tool
+    try:
+        settings = _settings_for(run)
+        with st.form("fork", border=False):
+            if line.kind == "action":
+                names = [each.name for each in run.spec.tools]
+                chosen = names.index(tool) if tool in names else 0
+                tool = st.radio(t("kind.action"), names, chosen, literal, horizontal=True)
+            label = t("kind.input") if line.kind == "action" else kinds[place]
+            height = 260 if line.kind == "observation" else 100
+            text = st.text_area(label, line.text, height, key=f"fork-{run.id}-{place}")
+            draw(tag("p", "aside", t(f"fork.idea_{line.kind}"), " ", cost_of_asking()))
+            submitted = st.form_submit_button(
+                with_download(t("fork.run"), settings), type="primary"
+            )
+        if submitted:
+            spec = _own(forks.fork(run, place, text, tool, settings))
+            launch(spec, settings, run.events)
+    except LabError as error:
+        alert("problem", say(error.message))
+
+
+def _own(spec: RunSpec) -> RunSpec:
+    """A saved run may name another visitor's upload, or a tool that is switched off."""
+    for tool in spec.tools:
+        if not tool.document:
+            shipped_tool(tool.name, spec.language, web=may_search_the_web())
+        for document in filter(None, (tool.document, *tool.more_documents)):
+            if not uploads.may_open(visitor().id, document):
+                raise BadInputError("source_gone", name=tool.name)
+    return spec
+
+
+def _settings_for(run: Run) -> Settings:
+    return without_downloads(current_settings(), run.spec.language)
+
+
+def _close() -> None:
+    st.session_state.pop("forking", None)

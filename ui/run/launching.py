@@ -1,0 +1,46 @@
+"""Starts a live run from any page, and shows it on the trace page."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.base.pinned_models import EMBEDDERS, downloads, size_in_words
+from core.base.texts import Language
+from core.classroom.setup_check import model_bytes_missing
+from core.models.settings import BUILTIN, Settings, web_search_is_on
+from core.running import runner
+from core.runs.events import Event
+from core.runs.spec import RunSpec
+from core.tools.kit import WEB_SEARCH
+from ui.session.player import Player
+from ui.session.visitor import student_room, t, visitor
+from ui.shell.navigation import PAGES
+
+
+def launch(spec: RunSpec, settings: Settings, original: tuple[Event, ...] = ()) -> None:
+    """A visitor has one live run at a time."""
+    me = visitor()
+    if me.live:
+        runner.stop(me.live)
+    me.live = runner.start(spec, settings, me.save, original)
+    me.viewing = me.live.snapshot.run.id
+    me.players[me.viewing] = Player(playing=True, following=True)
+    for dialog in ("asking", "forking"):
+        st.session_state.pop(dialog, None)
+    st.switch_page(PAGES["trace"], query_params={"run": me.viewing})
+
+
+def with_download(label: str, settings: Settings) -> str:
+    """A button that would fetch the built-in model says so."""
+    missing = downloads.allowed and model_bytes_missing(settings)
+    return t("batch.download", label=label, size=size_in_words(missing)) if missing else label
+
+
+def without_downloads(settings: Settings, language: Language) -> Settings:
+    """The embedder is never fetched unasked. Without it, the search is by keywords."""
+    lacks = settings.embeddings == BUILTIN and EMBEDDERS[language].bytes_missing()
+    return replace(settings, embeddings="") if lacks else settings
+
+
+def may_search_the_web() -> bool:
+    return web_search_is_on() or bool(visitor().fields.get(WEB_SEARCH) and not student_room())

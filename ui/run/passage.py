@@ -1,0 +1,49 @@
+"""The dialog that opens a passage's page."""
+
+import streamlit as st
+
+from core.retrieval.library import find_document
+from core.runs.events import Passage
+from core.runs.spec import Document, RunSpec, is_pdf
+from core.visitors import uploads
+from ui.run.cards import place
+from ui.session.visitor import t, visitor
+from ui.widgets.html import alert, draw, tag
+
+
+def open_passage(spec: RunSpec, passage: Passage, tool_name: str | None) -> None:
+    tools = [tool for tool in spec.tools if tool.name == tool_name]
+    documents = [each for tool in tools for each in (tool.document, *tool.more_documents) if each]
+    document = next((each for each in documents if each.file == passage.file), None)
+    allowed = document and uploads.may_open(visitor().id, document)
+    st.session_state.passage = (document if allowed else None, passage)
+    st.rerun()
+
+
+def passage_dialog() -> None:
+    """Drawn on every run until it is dismissed, since a live run keeps redrawing the page."""
+    if "passage" in st.session_state:
+        dialog = st.dialog(t("passage.title"), width="medium", on_dismiss=_close)
+        dialog(_draw)(*st.session_state.passage)
+
+
+@st.cache_data(max_entries=16, show_spinner=False)
+def page_image(document: Document, passage: Passage) -> bytes | None:
+    path = find_document(document)
+    if not (path and is_pdf(document.file)):
+        return None
+    from core.retrieval.marking import marked_page  # PyMuPDF is slow to import.
+
+    return marked_page(path, passage)
+
+
+def _draw(document: Document | None, passage: Passage) -> None:
+    draw(tag("b", "", place(passage)), tag("p", "passage", tag("mark", "", passage.text)))
+    if image := document and page_image(document, passage):
+        st.image(image, width="stretch", alt=t("passage.alt", place=place(passage)))
+    elif is_pdf(passage.file):
+        alert("note", t("passage.no_file"))
+
+
+def _close() -> None:
+    st.session_state.pop("passage", None)

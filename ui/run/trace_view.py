@@ -1,0 +1,170 @@
+"""The one view of a run, live or recorded: controls, the current step's cards, and its ending."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import groupby
+
+import streamlit as st
+
+from core.course.questions import Question
+from core.running import runner
+from core.runs.live_run import LiveRun, Snapshot
+from core.runs.run import Run
+from ui.run.cards import draw_cards, draw_observation
+from ui.run.frame import Card, Frame, frame_at
+from ui.run.passage import open_passage, passage_dialog
+from ui.run.side_panel import narration
+from ui.session.player import Player
+from ui.session.visitor import say, t
+from ui.widgets.html import alert, draw, literal, tag
+from ui.widgets.polling import keep_drawing
+from ui.widgets.status import draw_status
+
+IDLE_SECONDS = 0.3  # A click waits at most this long for the loop that follows a run.
+
+
+@dataclass
+class TraceView:
+    source: LiveRun | Snapshot
+    player: Player
+    question: Question | None = None  # if the facts that it needs are known
+
+    def __post_init__(self) -> None:
+        self.now, self.frame = self._look()
+
+    @property
+    def run(self) -> Run:
+        return self.now.run
+
+    def controls(self) -> None:
+        player, run = self.player, self.run
+        last = player.shown == len(run.events)
+        _button("back", "chevron_left", lambda: self._move(-1), player.shown == 0)
+        if player.playing:
+            _button("pause", "pause", player.pause)
+        else:
+            name = "replay" if last and run.ending else "play"
+            _button(name, "play_arrow", lambda: player.play(self._latest().run, time.monotonic()))
+        blocked = (last and bool(run.ending)) or player.must_guess(run)
+        _button("next", "chevron_right", lambda: self._move(+1), blocked)
+        if isinstance(live := self.source, LiveRun):
+            _button("stop", "stop", lambda: self._stop(live), bool(run.ending))
+
+    def stage(self) -> None:
+        shown = self.run.events[: self.player.shown]
+        sentence = narration(self.run, self.frame, shown, self.question)
+        step = tag("b", "", t("trace.step", step=self.frame.step))
+        draw(tag("p", "narration", step, " ", sentence, aria_live="polite"))
+
+        groups = _groups(self.frame)
+        # Cards with buttons cannot be redrawn in place, but they never change either.
+        changing = groups.pop() if groups and not groups[-1][0].sources else []
+        for number, group in enumerate(groups):
+            if not group[0].sources:
+                draw_cards(group)
+            elif passage := draw_observation(group[0], str(number)):
+                self.player.pause()
+                open_passage(self.run.spec, passage, group[0].tool)
+        self._follow(bool(changing))
+        self._quiz()
+        if self.run.ending not in (None, "answered") and self.player.shown == len(self.run.events):
+            level = (
+                "note"
+                if self.run.ending in ("stopped", "first_step", "awaiting_learner")
+                else "problem"
+            )
+            alert(level, say(self.run.reason))
+        passage_dialog()
+
+    def _follow(self, has_cards: bool) -> None:
+        """Stream into the last cards. Anything more than their text changing redraws the page."""
+        drawn = self._outline(self.now, self.frame)
+
+        def state_of(now: Snapshot, frame: Frame) -> tuple[list[Card], Snapshot | None]:
+            return _groups(frame)[-1] if has_cards else [], now if frame.waiting else None
+
+        def look() -> tuple[list[Card], Snapshot | None] | None:
+            now, frame = self._look()
+            return state_of(now, frame) if self._outline(now, frame) == drawn else None
+
+        def paint(state: tuple[list[Card], Snapshot | None]) -> None:
+            cards, waiting = state
+            draw_cards(cards, cursor=self.player.typing or bool(cards and not cards[-1].event))
+            if waiting and not self.player.must_guess(self.run):
+                draw_status(waiting)
+
+        waits_for_guess = self.player.must_guess(self.run) and not self.player.typing
+        moving = (self.player.playing and not waits_for_guess) or not self.run.ending
+        keep_drawing(state_of(self.now, self.frame), look, paint, moving, until_change=self._wait)
+
+    def _quiz(self) -> None:
+        player, run = self.player, self.run
+        if player.must_guess(run) and not player.typing:
+            with st.container(border=True, horizontal=True, vertical_alignment="center"):
+                st.markdown(f"**{t('quiz.question')}**", width="content")
+                for number, tool in enumerate(run.spec.tools):
+                    st.button(
+                        literal(tool.name),
+                        f"guess-{number}",
+                        on_click=self._guess,
+                        args=(tool.name,),
+                    )
+        for place, guess in player.guesses.items():
+            action = run.events[place]
+            if place < player.shown and action.step == self.frame.step:
+                verdict = "same" if guess == action.tool else "differs"
+                sentence = t(f"quiz.{verdict}", guess=guess, tool=action.tool)
+                alert("good" if verdict == "same" else "note", sentence)
+
+    def _wait(self) -> None:
+        is_replaying = self.player.playing and not self.player.following
+        if isinstance(self.source, LiveRun) and not is_replaying:
+            self.source.wait(self._seen, IDLE_SECONDS)
+
+    def _latest(self) -> Snapshot:
+        return self.source.snapshot if isinstance(self.source, LiveRun) else self.source
+
+    def _look(self) -> tuple[Snapshot, Frame]:
+        now, clock = self._latest(), time.monotonic()
+        self._seen = now
+        self.player.advance(now.run, clock)
+        return now, frame_at(now, self.player, clock)
+
+    def _outline(self, now: Snapshot, frame: Frame) -> object:
+        player, run = self.player, now.run
+        cards = [(card.kind, bool(card.sources)) for card in frame.cards]
+        return (
+            frame.step,
+            cards,
+            player.shown,
+            player.playing,
+            player.typing,
+            player.must_guess(run),
+            run.ending,
+        )
+
+    def _move(self, cards: int) -> None:
+        run = self._latest().run
+        if cards < 0 or not self.player.must_guess(run):
+            self.player.go_to(run, self.player.shown + cards)
+
+    def _guess(self, tool: str) -> None:
+        if self.player.must_guess(self._latest().run):  # A double click must not guess twice.
+            self.player.guess(tool, time.monotonic())
+
+    def _stop(self, live: LiveRun) -> None:
+        runner.stop(live)
+        self.player.go_to(live.snapshot.run, len(live.snapshot.run.events))
+
+
+def _groups(frame: Frame) -> list[list[Card]]:
+    """Runs of plain cards, and each Observation that has passages on its own."""
+    by_buttons = groupby(frame.cards, key=lambda card: id(card) if card.sources else 0)
+    return [list(group) for _, group in by_buttons]
+
+
+def _button(name: str, icon: str, action: Callable[[], None], disabled: bool = False) -> None:
+    key = "control-play" if name in ("pause", "replay") else f"control-{name}"
+    label = t(f"control.{name}")
+    st.button(label, key, icon=f":material/{icon}:", on_click=action, disabled=disabled)

@@ -1,0 +1,152 @@
+"""Be the agent: the learner writes each step, and the real loop runs it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import streamlit as st
+
+from core.base.messages import LabError
+from core.course.questions import questions
+from core.course.recordings import find_recording
+from core.experiments.claims.be_the_agent import ModelPaths
+from core.models.settings import Settings
+from core.running import forks, runner
+from core.runs.events import Event
+from core.runs.prompts import fill
+from core.runs.run import Run
+from core.runs.spec import RunSpec
+from ui.run.compact import all_cards, searches
+from ui.run.inside_step import prompt_html, scratchpad_length
+from ui.run.launching import launch, with_download, without_downloads
+from ui.run.side_panel import checklist
+from ui.session.visitor import say, t, visitor
+from ui.shell.sidebar import current_settings
+from ui.widgets.html import alert, draw, literal, tag
+
+
+@dataclass
+class OwnPath:
+    paths: ModelPaths
+    question: str
+
+    def __post_init__(self) -> None:
+        self.key = f"{self.question}-{self.paths.language}"
+        self.recording = find_recording(self.paths.cell("react", self.question)[0])
+        self.run = Run(spec=self._spec(()), ending="awaiting_learner")
+        if live := visitor().paths.get(self.key):
+            with st.spinner(t("path.searching")):
+                self.run = runner.finish(live)
+
+    @property
+    def step(self) -> int:
+        """The one that the learner writes next."""
+        return 1 + max((e.step for e in self.run.events if e.author == "learner"), default=0)
+
+    def draw(self) -> None:
+        if self.run.ending != "awaiting_learner":
+            self._draw_comparison()
+            return
+        seen, step = st.columns([3, 2], gap="medium")
+        with seen.container(gap="xsmall"):
+            self._draw_prompt()
+        with step.container(gap="xsmall"):
+            self._draw_form()
+
+    def _draw_prompt(self) -> None:
+        *earlier, call = self.run.calls or [fill(self.run.spec).unsent()]
+        known = scratchpad_length(earlier[-1]) if earlier else 0
+        # At first the tools matter most. Later it is the newest Observation, at the bottom.
+        classes = "own-prompt" if earlier else "own-prompt from-the-top"
+        draw(tag("h2", "", t("path.seen")), tag("div", classes, prompt_html(call, known)))
+        for notice in (event.message for event in self.run.events if event.message):
+            draw(tag("p", "aside", say(notice)))
+
+    def _draw_form(self) -> None:
+        draw(tag("h2", "", t("path.your_step", step=self.step)))
+        key = f"{self.key}-{self.run.id if self.run.events else ''}"
+        choices = {tool.name: literal(tool.name) for tool in self.run.spec.tools}
+        choices[""] = t("path.answer_now")
+        with st.form(f"step-{key}", border=False):
+            thought = st.text_input(
+                t("kind.thought"), key=f"thought-{key}", placeholder=t("path.thought")
+            )
+            tool = st.radio(
+                t("kind.action"),
+                list(choices),
+                None,
+                choices.__getitem__,
+                f"tool-{key}",
+                horizontal=True,
+            )
+            text = st.text_area(t("path.input"), height=80, key=f"input-{key}")
+            submitted = st.form_submit_button(t("path.take_step"), type="primary")
+        if submitted and tool is None:
+            alert("problem", t("path.choose"))
+        elif submitted:
+            try:
+                lines = [
+                    forks.learners_line("thought", thought, self.step),
+                    forks.learners_line(
+                        "action" if tool else "answer", text, self.step, tool or None
+                    ),
+                ]
+            except LabError as error:
+                alert("problem", say(error.message))
+                return
+            self._play([*self.run.events, *lines])
+            st.rerun()
+
+    def _draw_comparison(self) -> None:
+        if self.run.ending != "answered":
+            alert("note", say(self.run.reason))
+        runs = {t("path.yours"): self.run}
+        if model := self.recording:
+            runs[t("path.models", model=model.spec.model.name, date=model.started.date())] = model
+        sides = [
+            tag("section", "side", tag("h2", "", title), searches(all_cards(run)))
+            for title, run in runs.items()
+        ]
+        lists = [
+            checklist(questions()[self.question], [(t("facts.found_title"), run, len(run.events))])
+            for run in runs.values()
+        ]
+        draw(tag("div", "pair", *sides), tag("div", "pair", *lists))
+
+    def draw_buttons(self) -> None:
+        earlier = [event for event in self.run.events if event.step < self.step - 1]
+        at_start = self.step == 1
+        st.button(
+            t("path.undo"),
+            icon=":material/undo:",
+            on_click=self._play,
+            args=(earlier,),
+            disabled=at_start,
+        )
+        st.button(t("path.restart"), on_click=self._play, args=([],), disabled=at_start)
+        if self.run.ending != "awaiting_learner":
+            return
+        try:
+            settings = without_downloads(current_settings(), self.paths.language)
+        except LabError as error:
+            alert("note", say(error.message))
+            return
+        if st.button(with_download(t("path.hand_over"), settings), icon=":material/bolt:"):
+            original = self.recording.events if self.recording else ()
+            launch(forks.hand_over(self.run, settings), settings, original)
+
+    def _spec(self, script: Sequence[Event]) -> RunSpec:
+        embeddings = bool(without_downloads(Settings(), self.paths.language).embeddings)
+        question, tools = self.paths.wording(self.question), self.paths.tools(self.question)
+        return forks.learners_spec(question, tools, script, embeddings=embeddings)
+
+    def _play(self, script: Sequence[Event]) -> None:
+        me = visitor()
+
+        def save_when_answered(run: Run) -> None:
+            if run.answer:
+                me.save(run)
+
+        if forks.script_of(script):
+            me.paths[self.key] = runner.start(self._spec(script), Settings(), save_when_answered)
+        else:
+            me.paths.pop(self.key, None)

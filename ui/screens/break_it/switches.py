@@ -1,0 +1,141 @@
+"""Break it: the switches, the learner's own prompt, and the mystery."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.base.messages import LabError
+from core.experiments.claims import break_it
+from core.experiments.claims.break_it import (
+    FIRST_SWITCHES,
+    MYSTERY,
+    MYSTERY_CAUSE,
+    OWN,
+    SWITCHES,
+    Fault,
+)
+from core.experiments.claims.symptoms import harm, symptoms
+from core.experiments.results import Results, recorded
+from core.experiments.summary import label
+from core.models.settings import Settings
+from core.runs.live_run import Snapshot
+from ui.lesson.outline import question_line
+from ui.lesson.side_by_side import SideBySide
+from ui.run.compact import all_cards, searches
+from ui.run.trace_view import TraceView
+from ui.session.player import Player
+from ui.session.visitor import say, t, visitor
+from ui.widgets.fields import either, switch, text_field
+from ui.widgets.html import alert, draw, tag
+
+GUESSES = ("none", "worse", "no_answer")
+SUSPECTS = ("no_scratchpad", "no_stop", MYSTERY_CAUSE, "small_k")
+
+
+def flip_a_switch() -> None:
+    me = visitor()
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        first = st.container(width="content")
+        more = switch(t("fault.more", count=len(SWITCHES) - len(FIRST_SWITCHES)), "more-switches")
+    with first:
+        names = SWITCHES if more else FIRST_SWITCHES
+        name = either(t("fault.switch"), "switch", {n: label(n, me.language) for n in names})
+    pair, lesson = break_it.pair(me.language, name), f"fault-{name}"
+    if lesson in me.guesses:
+        draw(question_line(pair.wording(pair.questions[0])))
+        _side_by_side(pair, me.guesses[lesson])
+        return
+
+    draw(tag("p", "lead", t(f"fault_about.{name}")))
+    draw(question_line(pair.wording(pair.questions[0])), tag("h2", "ask", t("fault.predict")))
+    with st.container(horizontal=True, gap="xsmall"):
+        for choice in GUESSES:
+            st.button(
+                t(f"harm.{choice}"), f"guess_{choice}", on_click=me.guess, args=(lesson, choice)
+            )
+
+
+def edit_the_prompt() -> None:
+    language = visitor().language
+    editor, slots = st.columns([3, 2], gap="medium")
+    with editor:
+        template = text_field(
+            t("fault.template"), "template", break_it.book_template(language), lines=12
+        )
+    legend = [
+        tag("li", "", tag("code", f"slot {slot}-slot", f"{{{slot}}}"), " ", t(f"slot.{slot}"))
+        for slot in ("tools", "tool_names", "input", "agent_scratchpad")
+    ]
+    pair = break_it.pair(language, OWN, template)
+    with slots:
+        draw(tag("p", "", t("fault.about_prompt")), tag("ul", "legend", *legend))
+        try:
+            pair.spec(pair.takes()[1], Settings(), {})
+        except LabError as error:
+            alert("problem", say(error.message))
+            return
+    draw(question_line(pair.wording(pair.questions[0])))
+    _side_by_side(pair)
+
+
+def solve_the_mystery() -> None:
+    me = visitor()
+    results = recorded(break_it.pair(me.language, MYSTERY))
+    if not results.is_whole:
+        alert("note", t("pair.not_recorded"))
+        return
+    healthy, broken = (cell.runs[0] for cell in results.cells.values())
+    origin = t("fault.about_mystery", model=broken.spec.model.name, date=broken.started.date())
+    draw(tag("p", "", origin), question_line(broken.spec.question))
+    stage, side = st.columns([3, 2], gap="medium")
+    with stage.container(gap="xsmall", key="stage"):
+        view = TraceView(Snapshot(broken), me.players.setdefault(broken.id, Player(shown=3)))
+        with st.container(horizontal=True, gap="xsmall"):
+            view.controls()
+        view.stage()
+    with side:
+        names = {name: label(name, me.language) for name in SUSPECTS}
+        chosen = st.radio(
+            f"**{t('fault.which')}**",
+            SUSPECTS,
+            None,
+            names.__getitem__,
+            "suspect",
+            persist_state="session",
+        )
+        if chosen:
+            is_right = chosen == MYSTERY_CAUSE
+            verdict = t("check.right" if is_right else "check.wrong")
+            alert("good" if is_right else "note", verdict, t(f"fault_sign.{chosen}"))
+        if chosen == MYSTERY_CAUSE:
+            draw(tag("h2", "", t("fault.repaired")), tag("p", "aside", t(f"fault_fix.{chosen}")))
+            draw(tag("div", "side", searches(all_cards(healthy))))
+
+
+def _side_by_side(pair: Fault, guess: str = "") -> None:
+    notes = (t(f"fault_base.{pair.switch.base}"), t(f"fault_note.{pair.conditions[1]}"))
+    conclude = partial(_tell_what_happened, guess=guess)
+    SideBySide(pair, notes=notes, says_who_won=False, conclude=conclude).draw()
+
+
+def _tell_what_happened(results: Results, guess: str) -> None:
+    """Computed from the two runs, so it is true of any model."""
+    if any(cell.verdict.outcome == "error" for cell in results.cells.values()):
+        return
+    healthy, broken = (cell.runs[0] for cell in results.cells.values())
+    happened = harm(healthy, broken, results.experiment.questions[0])
+    before, after = symptoms(healthy), symptoms(broken)
+    sentences = [t(f"harm.happened_{happened}", model=broken.spec.model.name)]
+    sentences += [] if healthy.answer else [t("harm.weak_base")]
+    sentences += [
+        t(f"symptom.{name}", before=before[name], after=after[name])
+        for name in dict.fromkeys([*after, *before])
+        if before[name] != after[name]
+    ]
+    if guess:
+        sentences.append(
+            t("guess.right" if guess == happened else "guess.wrong", guess=t(f"harm.{guess}"))
+        )
+    alert("good" if guess == happened else "note", *sentences)
+    if (name := results.experiment.conditions[1]) in SWITCHES:
+        draw(tag("p", "", tag("b", "", t("fault.fix")), " ", t(f"fault_fix.{name}")))

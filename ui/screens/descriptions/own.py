@@ -1,0 +1,104 @@
+"""Tool descriptions: the learner writes names and descriptions, and has them scored."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.base.messages import LabError
+from core.course.samples import source_of
+from core.experiments.claims import descriptions
+from core.experiments.claims.descriptions import OWN, VAGUE, Descriptions
+from core.experiments.results import Results
+from core.experiments.summary import label, verdict
+from core.running.specs import check_names
+from core.runs.spec import ToolSpec
+from ui.lesson.going_live import follow_batch, live_buttons
+from ui.lesson.question_set import draw_results, measured_on
+from ui.lesson.tool_choice import draw_choices
+from ui.run.compact import in_words
+from ui.run.handing_in import hand_in_tools
+from ui.session.visitor import say, t, visitor
+from ui.shell.sidebar import chosen_settings, must_hand_in
+from ui.widgets.charts import score_chart
+from ui.widgets.fields import switch, text_field
+from ui.widgets.html import alert, draw, tag
+
+FIRST_QUESTIONS = 4  # on the built-in model, where the whole set takes minutes
+
+
+def write_your_own() -> None:
+    me = visitor()
+    draw(tag("p", "", t("descriptions.own")))
+    if not (tools := _tool_fields()):
+        return
+    experiment = descriptions.own(me.language, tools)
+    batch, first = me.batches.get(experiment), experiment.questions[:FIRST_QUESTIONS]
+    if must_hand_in():
+        hand_in_tools(tools)
+        return
+    slow = chosen_settings().provider == "builtin"
+    if not batch or batch.missing() or batch.running:
+        if slow and (not batch or batch.missing(first)):
+            name, questions = t("descriptions.score_first", n=len(first)), first
+        else:
+            name, questions = t("descriptions.score_rest" if batch else "descriptions.score"), ()
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            live_buttons(experiment, "own", name, questions, reuse_recordings=True)
+    follow_batch(experiment)
+    if batch:
+        _draw_score(experiment, batch.results())
+
+
+def _tool_fields() -> list[ToolSpec]:
+    """Nothing while a name is wrong. An empty description is a valid experiment."""
+    language = visitor().language
+    starters = descriptions.tools_for(VAGUE, language)
+    if switch(t("descriptions.add_news"), "own-news"):
+        starters += descriptions.tools_for("news_blank", language)[-1:]
+    tools: list[ToolSpec] = []
+    for column, starter in zip(st.columns(len(starters)), starters, strict=True):
+        source = source_of(starter)
+        with column.container(border=True, gap="xsmall", key=f"own-{source}"):
+            about = in_words(source)
+            name = text_field(t("descriptions.name", source=about), f"name-{source}", starter.name)
+            try:
+                check_names([*(tool.name for tool in tools), name.strip()])
+                valid = True
+            except LabError as error:
+                alert("problem", say(error.message))
+                valid = False
+            field = t("descriptions.description", source=about)
+            description = text_field(field, f"description-{source}", starter.description, lines=2)
+        if valid:
+            tools.append(starter.changed(name=name.strip(), description=description))
+    return tools if len(tools) == len(starters) else []
+
+
+def _draw_score(experiment: Descriptions, so_far: Results) -> None:
+    """The baselines are counted on just the questions that the learner's tools have had."""
+    scored = tuple(question for condition, question in so_far.cells if condition == OWN)
+    if not scored:
+        return
+    results, language = (
+        Results(replace(experiment, questions=scored), so_far.runs),
+        visitor().language,
+    )
+    draw(measured_on(results), score_chart(results))
+    for column, (_, baseline) in zip(st.columns(2), experiment.pairs(), strict=True):
+        paired = results.compare(OWN, baseline)
+        changes = [
+            tag("li", "", t(f"descriptions.{change}", question=experiment.wording(question)))
+            for change, questions in (("gained", paired.only_first), ("lost", paired.only_second))
+            for question in questions
+        ]
+        with column:
+            draw(
+                tag("h2", "over", t("descriptions.against", name=label(baseline, language))),
+                tag("p", "", verdict(results, OWN, baseline, language)),
+                tag("ul", "changes", *changes),
+            )
+    draw_choices(results, OWN, "own")
+    fold = st.expander(t("descriptions.own_grid"), key="own-grid", on_change="rerun")
+    if fold.open:
+        with fold:
+            draw_results(results, "own")

@@ -1,0 +1,95 @@
+"""Tool descriptions: the screens that take the chapter's pair apart, and build a good one."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.experiments.claims import descriptions
+from core.experiments.claims.descriptions import CLAUSES, ORDERS, Descriptions
+from core.experiments.results import Results
+from core.experiments.summary import label
+from ui.lesson.going_live import follow_batch, live_buttons
+from ui.lesson.question_set import folded_set, measured_on, results_on_show
+from ui.lesson.tool_choice import chance_chart, draw_choices, text_seen, wanted_against_chosen
+from ui.run.compact import all_cards, story, verdict_line
+from ui.session.visitor import t, visitor
+from ui.widgets.fields import either, one_of, switch
+from ui.widgets.html import alert, draw, tag
+
+
+def take_apart() -> None:
+    whole = descriptions.whole_set(visitor().language)
+    draw(tag("p", "", t("descriptions.apart")))
+    with st.container(horizontal=True, gap="small"):
+        condition = "_".join(
+            either(t(f"factor.{factor}"), factor, {each: t(f"level.{each}") for each in levels})
+            for factor, levels in (
+                ("names", ("neutral", "telling")),
+                ("wording", ("vague", "precise")),
+                ("order", ORDERS),
+            )
+        )
+        options = {question: whole.wording(question) for question in whole.questions}
+        question = one_of(t("grid.question"), "descriptions-question", options)
+
+    results = _results(whole, condition)
+    if cell := results.column(condition).get(question):
+        run, wanted = cell.runs[0], whole.wanted(question)
+        seen, chose = st.columns(2, gap="medium")
+        with seen:
+            draw(text_seen(run))
+            draw(wanted_against_chosen(results, condition), measured_on(results))
+        with chose:
+            draw(tag("h2", "over", t("choice.first_step")), story(all_cards(run)))
+            draw(verdict_line(cell.verdict, wanted), chance_chart(run, wanted))
+    folded_set(whole, "crossed")
+
+
+def build() -> None:
+    whole = descriptions.builder(visitor().language)
+    draw(tag("p", "", t("descriptions.build")))
+    with st.container(horizontal=True, gap="medium"):
+        clauses = [
+            clause for clause in CLAUSES if switch(t(f"clause.{clause}"), f"clause-{clause}")
+        ]
+    _one_condition(whole, descriptions.builder_condition(clauses), "builder")
+
+
+def traps() -> None:
+    language = visitor().language
+    sets = {"news": descriptions.news(language), "overlap": descriptions.overlap(language)}
+    with st.container(horizontal=True, gap="medium"):
+        name = either(
+            t("descriptions.trap"), "trap", {name: t(f"descriptions.{name}") for name in sets}
+        )
+        options = {condition: label(condition, language) for condition in sets[name].conditions}
+        condition = either(t("factor.wording"), f"trap-{name}", options)
+    draw(tag("p", "", t(f"descriptions.about_{name}")))
+    _one_condition(sets[name], condition, name)
+
+
+def _one_condition(whole: Descriptions, condition: str, key: str) -> None:
+    results = _results(whole, condition)
+    if column := results.column(condition):
+        score = results.score(condition)
+        seen, chose = st.columns([2, 3], gap="medium")
+        with seen:
+            draw(text_seen(next(iter(column.values())).runs[0]))
+            count = t("choice.score", correct=score.correct, n=score.n)
+            draw(tag("p", "score", count, role="status"), measured_on(results))
+        with chose:
+            draw_choices(results, condition, key)
+    folded_set(whole, key)
+
+
+def _results(whole: Descriptions, condition: str) -> Results:
+    """The whole set's results if they have this condition. Else it can be run by itself."""
+    alone = replace(whole, conditions=(condition,))
+    results = results_on_show(whole if whole in visitor().batches else alone)
+    if whole not in visitor().batches and (alone in visitor().batches or not results.cells):
+        if not results.cells:
+            alert("note", t("pair.not_recorded"))
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            live_buttons(alone, "condition", t("pair.live"))
+        follow_batch(alone)
+    return results

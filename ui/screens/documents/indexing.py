@@ -1,0 +1,129 @@
+"""Your documents: how they are cut and indexed, their chunks, and the search by itself."""
+
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from core.base.background_task import Task
+from core.base.messages import LabError, Progress, message
+from core.base.pinned_models import EMBEDDERS, GPT2_VOCABULARY, size_in_words
+from core.models.settings import BUILTIN, Settings
+from core.running.specs import clean_question, search_spec
+from core.runs.events import Passage
+from core.runs.spec import SearchSpec
+from core.visitors.store import Source
+from ui.run.cards import place
+from ui.session.visitor import say, t, visitor
+from ui.widgets.fields import one_of, switch, text_field, whole_number
+from ui.widgets.html import Html, alert, draw, tag
+from ui.widgets.status import follow_task
+
+if TYPE_CHECKING:
+    from core.retrieval.search import HybridRetriever
+
+Retrievers = dict[str, "HybridRetriever"]  # by the file's name
+SIZES, OVERLAPS = range(32, 2049, 32), range(0, 1025, 16)
+CHUNKS_SHOWN = 3
+
+
+def choose_search(sources: list[Source], settings: Settings) -> SearchSpec | None:
+    default = search_spec(settings)
+    korean = any(source.language == "ko" for source in sources)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
+        suited = default.korean_chunk_tokens if korean else default.chunk_tokens
+        size = whole_number(t("own.size"), "chunk-size", SIZES, suited)
+        overlap = whole_number(t("own.overlap"), "chunk-overlap", OVERLAPS, 0)
+        by_meaning = switch(t("own.by_meaning"), "by-meaning", default=True)
+    if overlap > size // 2:
+        alert("problem", t("own.too_much_overlap"))
+        return None
+    sizes = {"chunk_tokens": size, "korean_chunk_tokens": size, "overlap_tokens": overlap}
+    return search_spec(settings, embeddings=by_meaning).changed(**sizes)
+
+
+def indexed(sources: list[Source], search: SearchSpec, settings: Settings) -> Retrievers | None:
+    """Begins by itself, unless it would download or pay for something."""
+    me, wanted = visitor(), ([source.document for source in sources], search, settings.endpoint)
+    if not (me.indexing and me.indexing[0] == wanted):
+        if (label := _cost(sources, search)) and not st.button(label, "index", type="primary"):
+            return None
+        me.stop_indexing()
+        me.indexing = (wanted, Task(lambda progress: _index(sources, search, settings, progress)))
+    task: Task[Retrievers] = me.indexing[1]
+    task.wait(0.2)
+    if task.running:
+        follow_task(task)
+    elif task.problem:
+        alert("problem", say(task.problem))
+        st.button(t("own.again"), on_click=me.stop_indexing)
+    for notice in task.notices:
+        alert("note", say(notice))
+    return task.result
+
+
+def draw_chunks_and_search(retrievers: Retrievers) -> None:
+    file = one_of(t("own.source"), "own-source", {file: file for file in retrievers})
+    retriever = retrievers[file]
+    chunks, search = st.columns(2, gap="medium")
+    with chunks.container(gap="xsmall"):
+        total = len(retriever.passages)
+        first = st.number_input(t("own.first_chunk", total=total), 1, total, step=CHUNKS_SHOWN)
+        shown = retriever.passages[max(first - 2, 0) : first - 1 + CHUNKS_SHOWN]
+        pairs = list(zip([None, *shown], shown, strict=False))[first > 1 :]
+        draw(
+            tag("div", "chunks", *(_chunk(chunk, before) for before, chunk in pairs), tabindex="0")
+        )
+    with search.container(gap="xsmall"):
+        if not (query := text_field(t("own.query"), "own-query")).strip():
+            return
+        try:
+            hits = retriever.invoke(clean_question(query))
+        except LabError as error:
+            alert("problem", say(error.message))
+            return
+        warn_of_no_shared_word(query, [retriever])
+        found = [_chunk(Passage(text=hit.page_content, **hit.metadata)) for hit in hits]
+        draw(
+            tag(
+                "div",
+                "chunks hits",
+                *found,
+                "" if found else t("trace.nothing_found"),
+                tabindex="0",
+            )
+        )
+
+
+def warn_of_no_shared_word(query: str, retrievers: list["HybridRetriever"]) -> bool:
+    lacks = not any(retriever.keywords.shares_a_word(query) for retriever in retrievers)
+    if lacks:
+        alert("note", say(message("notice.no_shared_word", query=query)))
+    return lacks
+
+
+def _cost(sources: list[Source], search: SearchSpec) -> str:
+    if search.embeddings not in (None, BUILTIN):
+        return t("own.index_at_server")
+    embedders = {EMBEDDERS[source.language] for source in sources if search.embeddings}
+    missing = sum(model.bytes_missing() for model in (GPT2_VOCABULARY, *embedders))
+    return t("batch.download", label=t("own.index"), size=size_in_words(missing)) if missing else ""
+
+
+def _index(
+    sources: list[Source], search: SearchSpec, settings: Settings, progress: Progress
+) -> Retrievers:
+    from core.retrieval.search import open_retriever
+
+    return {
+        s.file: open_retriever(s.document, search, settings.endpoint, progress) for s in sources
+    }
+
+
+def _chunk(chunk: Passage, before: Passage | None = None) -> Html:
+    """What it repeats of the chunk before it is marked."""
+    shared = ""
+    if before and before.page == chunk.page and chunk.start < before.start + len(before.text):
+        repeated = (chunk.text[:size] for size in range(len(chunk.text), 0, -1))
+        shared = next((start for start in repeated if before.text.endswith(start)), "")
+    text = tag("p", "body", tag("mark", "", shared), chunk.text[len(shared) :])
+    return tag("div", "card observation", tag("div", "head", place(chunk)), text)

@@ -1,0 +1,52 @@
+"""Your documents: run the agent on them, and take the set-up away as a script."""
+
+import streamlit as st
+
+from core.base.messages import LabError
+from core.models.settings import Settings
+from core.running.specs import new_spec
+from core.runs.spec import SearchSpec
+from core.visitors.own_script import own_script
+from core.visitors.store import Source
+from ui.lesson.tool_choice import tool_lines
+from ui.run.ask import cost_of_asking
+from ui.run.launching import launch, with_download
+from ui.screens.documents.indexing import Retrievers, warn_of_no_shared_word
+from ui.session.visitor import say, t
+from ui.shell.sidebar import current_settings
+from ui.widgets.html import alert, draw, tag
+
+
+def ask_own_agent(
+    sources: list[Source], search: SearchSpec, settings: Settings, retrievers: Retrievers
+) -> None:
+    tools = [source.tool for source in sources]
+    draw(tag("h2", "over", t("own.tools")), tag("pre", "raw seen", tool_lines(tools)))
+    if len(sources) > 1 and not all(source.description for source in sources):
+        alert("note", t("own.undescribed"))
+    with st.form("own-question", border=False):
+        question = st.text_input(t("own.question"), key="own-ask", persist_state="session")
+        draw(tag("p", "aside", cost_of_asking()))
+        if not st.form_submit_button(with_download(t("ask.ask"), settings), type="primary"):
+            return
+    try:
+        spec = new_spec(question, settings, tools=tools).changed(search=search)
+        # A run that is likely to find nothing takes as long as any other, so warn once first.
+        warned = st.session_state.get("warned") == question
+        if not warned and warn_of_no_shared_word(question, list(retrievers.values())):
+            st.session_state.warned = question
+            draw(tag("p", "aside", t("own.ask_anyway")))
+            return
+        launch(spec, current_settings())
+    except LabError as error:
+        alert("problem", say(error.message))
+
+
+def offer_script(sources: list[Source], search: SearchSpec, settings: Settings) -> None:
+    script = own_script(sources, search, settings)
+    with st.expander(t("own.script")):
+        draw(tag("p", "", t("own.about_script")))
+        st.download_button(
+            t("own.save_script"), script, "my_agent.py", "text/x-python", on_click="ignore"
+        )
+        st.code(script)

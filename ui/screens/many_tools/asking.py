@@ -1,0 +1,47 @@
+"""A form that puts the learner's own question to the company's agent."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from core.base.messages import BadInputError, LabError
+from core.base.texts import language_of
+from core.experiments.claims.company import company_spec
+from core.runs.spec import Mode, RunSpec
+from core.tools.kit import WEB_SEARCH
+from ui.run.ask import cost_of_asking
+from ui.run.launching import launch, may_search_the_web, with_download, without_downloads
+from ui.screens.many_tools.toolbox import tools_on_offer
+from ui.session.visitor import say, t, visitor
+from ui.shell.sidebar import current_settings
+from ui.widgets.html import alert, draw, tag
+
+
+def ask_the_company(
+    key: str, mode: Mode = "model_decides", change: Callable[[RunSpec], RunSpec] = lambda spec: spec
+) -> None:
+    tools = tools_on_offer()
+    names = [name for name in tools if name != WEB_SEARCH or may_search_the_web()]
+    try:
+        settings = without_downloads(current_settings(), visitor().language)
+        with st.form(f"ask-{key}", border=False):
+            picked = st.pills(
+                t("many.pick"),
+                names,
+                selection_mode="multi",
+                default=names,
+                format_func="`{}`".format,
+            )
+            question = st.text_input(
+                t("own.question"), key=f"ask-{key}-text", persist_state="session"
+            )
+            draw(tag("p", "aside", cost_of_asking()))
+            if not st.form_submit_button(with_download(t("ask.ask"), settings)):
+                return
+        if not picked:
+            raise BadInputError("no_tools")
+        settings = without_downloads(current_settings(), language_of(question))
+        granted = [tools[name] for name in names if name in picked]
+        launch(change(company_spec(question, settings, granted, mode)), settings)
+    except LabError as error:
+        alert("problem", say(error.message))

@@ -1,0 +1,96 @@
+"""Many tools: each tool by itself, with its data; and the learner's own table."""
+
+import streamlit as st
+
+from core.base.messages import LabError, storage_error
+from core.models.settings import web_search_is_on
+from core.runs.events import Event
+from core.runs.spec import ToolSpec
+from core.tools.engines.spreadsheet import MAX_TABLE_MEGABYTES
+from core.tools.engines.tables import MAX_ROWS, Table, company_table
+from core.tools.kit import WEB_SEARCH, kit
+from core.tools.lookup import COMPANY, kit_tool, shipped_tool, table_in
+from core.visitors import store, uploads
+from ui.run.cards import draw_cards
+from ui.run.frame import cards_of
+from ui.run.launching import may_search_the_web
+from ui.session.visitor import say, student_room, t, visitor
+from ui.widgets.charts import table
+from ui.widgets.fields import either, switch
+from ui.widgets.html import Html, alert, draw, tag
+
+
+def tools_on_offer() -> dict[str, ToolSpec]:
+    """In the visitor's language, with their own table in place of the stock."""
+    me = visitor()
+    tools = {name: kit()[name].spec(me.language) for name in (*COMPANY, *kit())}
+    for source in store.list_sources(me.id, tables=True):
+        own = kit_tool(source.tool)
+        assert own
+        tools[source.name] = own.spec(me.language).changed(document=source.document)
+    return tools
+
+
+def call_a_tool() -> None:
+    language, tools = visitor().language, tools_on_offer()
+    name = either(t("many.tool"), "tool", {name: f"`{name}`" for name in tools})
+    tool, own = kit_tool(tools[name]), tools[name].document
+    assert tool
+    call, data = st.columns(2, gap="medium")
+    with data.container(gap="xsmall"):
+        tables = {each: company_table(each, language) for each in tool.data}
+        tables |= {own.file: table_in(own)} if own else {}
+        shown = [part for title, rows in tables.items() for part in _table(title, rows)]
+        draw(tag("div", "data", *shown or [tag("p", "aside", t("many.no_data"))], tabindex="0"))
+        if name == "table_query":
+            _own_table()
+        if name == WEB_SEARCH and not (web_search_is_on() or student_room()):
+            switch(t("many.web"), WEB_SEARCH, in_links=False)
+    with call.container(gap="xsmall"):
+        draw(tag("pre", "raw seen", f"{name}: {tools[name].description}"))
+        with st.form(f"call-{name}", border=False):
+            key = f"input-{name}-{language}-{bool(own)}"
+            written = st.text_area(t("kind.input"), tool.example[language], height=80, key=key)
+            if not st.form_submit_button(t("many.call")):
+                return
+        try:
+            shipped_tool(name, language, web=may_search_the_web())
+            result = tool.call(written, language)
+        except LabError as error:
+            alert("problem", say(error.message))
+            return
+        draw_cards(cards_of(Event(kind="observation", author="tool", text=result, tool=name)))
+
+
+def _table(title: str, rows: Table) -> list[Html]:
+    lines = [["" if cell is None else str(cell) for cell in row] for row in rows.rows[:MAX_ROWS]]
+    heading = t("many.rows", name=title, shown=len(lines), rows=len(rows.rows))
+    return [tag("h2", "over", heading), table("", rows.columns, lines)]
+
+
+def _own_table() -> None:
+    me = visitor()
+    for source in store.list_sources(me.id, tables=True):
+        st.button(t("many.drop_table"), on_click=uploads.delete, args=(me.id, source))
+    key = f"table-{st.session_state.setdefault('table-round', 0)}"
+    st.file_uploader(
+        t("many.upload", limit=MAX_TABLE_MEGABYTES),
+        ["csv", "tsv"],
+        key=key,
+        max_upload_size=MAX_TABLE_MEGABYTES,
+        on_change=_take_table,
+        args=(key,),
+    )
+    if problem := st.session_state.pop("table-problem", None):
+        alert("problem", say(problem))
+
+
+def _take_table(key: str) -> None:
+    st.session_state["table-round"] += 1  # A new widget lets go of the old one's copy.
+    try:
+        if file := st.session_state[key]:
+            uploads.set_table(visitor().id, file.name, file.getvalue())
+    except LabError as error:
+        st.session_state["table-problem"] = error.message
+    except OSError as error:
+        st.session_state["table-problem"] = storage_error(error).message

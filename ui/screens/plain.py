@@ -1,0 +1,96 @@
+"""Plain or agent: which facts each run found and gave, and what it cost."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from core.course.questions import Fact, questions
+from core.course.samples import FILES
+from core.experiments.claims.plain_vs_agent import PROMPTED, UNPROMPTED, passages
+from core.experiments.results import Cost, Results, cost_of
+from core.experiments.summary import label
+from core.runs.run import Run
+from ui.run.compact import MARKS, what_was_read
+from ui.session.visitor import t, visitor
+from ui.widgets.charts import table
+from ui.widgets.html import Html, tag
+
+
+def facts_and_costs(results: Results) -> Html:
+    (question,) = results.experiment.questions
+    names = [label(name, visitor().language) for name in results.experiment.conditions]
+    runs = [cell.runs[0] for cell in results.cells.values()]
+    facts = [
+        (fact.label[visitor().language], *(_fate(fact, run) for run in runs))
+        for fact in questions()[question].fact
+    ]
+    counts = [(t("cost.passages"), *(str(len(passages(run))) for run in runs))]
+    costs = [
+        (t(f"cost.{name}"), *(_figure(getattr(cost_of(run), name)) for run in runs))
+        for name in Cost._fields
+    ]
+    left = (
+        table("", (t("facts.title"), *names), facts) if facts else tag("p", "", t("plain.no_facts"))
+    )
+    return tag("div", "pair", left, table("", (t("plain.cost"), *names), counts + costs))
+
+
+def by_kind(results: Results) -> Html:
+    """Right answers and mean time for each kind of question, and who came out ahead."""
+    kinds = defaultdict(list)
+    for question in results.experiment.questions:
+        kinds[questions()[question].kind].append(question)
+    rows, conditions = [], results.experiment.conditions
+    for kind, chosen in kinds.items():
+        part = Results(replace(results.experiment, questions=tuple(chosen)), results.runs)
+        scores = part.scores()
+        if not all(score.n for score in scores):
+            continue
+        seconds = [part.cost(score.name).seconds / score.n for score in scores]
+        ranks = [
+            (score.correct / score.n, -time) for score, time in zip(scores, seconds, strict=True)
+        ]
+        best = label(conditions[ranks.index(max(ranks))], visitor().language)
+        why = "faster" if ranks[0][0] == ranks[1][0] else "better"
+        cells = (
+            t("plain.kind_cell", correct=score.correct, n=score.n, seconds=_figure(time))
+            for score, time in zip(scores, seconds, strict=True)
+        )
+        ahead = t(f"plain.{why}", name=best) if max(ranks)[0] else t("guess.neither")
+        rows.append((t(f"question_kind.{kind}"), *cells, ahead))
+    names = (label(name, visitor().language) for name in conditions)
+    return table("", (t("plain.kind"), *names, t("plain.ahead")), rows)
+
+
+def with_and_without_phrase(results: Results) -> Html:
+    columns = []
+    for question in (PROMPTED, UNPROMPTED):
+        if cell := results.column("react").get(question):
+            actions = [event for event in cell.runs[0].events if event.kind == "action"]
+            lines = (tag("li", "", tag("code", "", a.tool or ""), " ", a.text) for a in actions)
+            mark = f"{MARKS[cell.verdict.outcome]} {what_was_read(cell.verdict)}"
+            parts = (
+                tag("h2", "", t(f"plain.{question}")),
+                tag("p", "", cell.runs[0].spec.question),
+                tag(
+                    "div",
+                    "trail",
+                    tag("b", "", t("plain.searches", n=len(actions))),
+                    tag("ol", "", *lines),
+                ),
+                tag("p", f"verdict is-{cell.verdict.outcome}", mark),
+            )
+            columns.append(tag("section", "side", *parts))
+    return tag("div", "pair", *columns)
+
+
+def _fate(fact: Fact, run: Run) -> Html:
+    language = run.spec.language
+    found = any(p.file == FILES[fact.tool] and fact.is_in(p.text, language) for p in passages(run))
+    given = fact.is_in(run.answer or "", language)
+    fate = ("given" if found else "unsourced") if given else ("left_out" if found else "not_found")
+    outcome = "right" if given else "wrong"
+    return tag("span", f"cell is-{outcome}", f"{MARKS[outcome]} {t(f'plain.{fate}')}")
+
+
+def _figure(value: float | None) -> str:
+    return "\u2013" if value is None else f"{value:,.0f}" if value >= 10 else f"{value:.2g}"

@@ -1,0 +1,1 @@
+"""The Tool calling page."""

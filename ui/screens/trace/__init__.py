@@ -1,0 +1,1 @@
+"""The ReAct trace page."""

@@ -1,0 +1,34 @@
+"""The book's way of setting up an agent, beside the loop that this app really runs."""
+
+from functools import cache
+
+import streamlit as st
+
+from core.base.paths import ASSETS
+from core.runs.prompts import load_prompt
+from ui.session.visitor import t, visitor
+from ui.widgets.source_code import function_source
+
+DIFFERENCES = ("shape", "example", "tools", "scratchpad", "help", "rules", "mistakes")
+
+
+@cache
+def snippet(name: str) -> str:
+    return (ASSETS / "snippets" / f"{name}.py").read_text(encoding="utf-8")
+
+
+def draw_book_code() -> None:
+    book, ours = st.columns(2)
+    book.markdown(t("book.theirs"))
+    book.code(snippet("book_style"))
+    ours.markdown(t("book.ours"))
+    ours.code(function_source("core/agent/react.py", "react"))
+
+    st.subheader(t("book.prompts"), anchor=False)
+    rows = [t("book.header"), "|---|---|---|---|", *(t(f"book.{name}") for name in DIFFERENCES)]
+    st.markdown("\n".join(rows))
+    for style in ("standard", "small"):
+        with st.expander(t("book.template", style=style)):
+            prompt = load_prompt("react", style, visitor().language)
+            template = "\n\n".join(f"[{turn.role}]\n{turn.text}" for turn in prompt.messages)
+            st.code(template, None, wrap_lines=True)

@@ -1,0 +1,106 @@
+"""Which run the trace page shows: a recording, one of the visitor's own, or a saved file."""
+
+import time
+from typing import NamedTuple
+from uuid import uuid4
+
+import streamlit as st
+
+from core.base.messages import LabError
+from core.course.questions import Question, questions
+from core.course.recordings import CHAPTER_QUESTIONS, agent_take, find_recording
+from core.runs.live_run import LiveRun, Snapshot
+from core.runs.run import MAX_RUN_MEGABYTES, Run, read_run
+from core.visitors import store
+from ui.run.exporting import export_buttons
+from ui.session.player import Player
+from ui.session.visitor import say, t, visitor
+from ui.widgets.html import alert
+
+
+class Picked(NamedTuple):
+    source: LiveRun | Snapshot
+    player: Player
+    question: Question | None  # Only a recording has one.
+
+
+def pick_run() -> Picked:
+    """The choice is kept in the URL (`?run=`), and for the visitor when the URL has none."""
+    me = visitor()
+    labels = {name: t(f"pick.{name}") for name in CHAPTER_QUESTIONS}
+    own = dict(store.list_runs(me.id))
+    if me.live:  # It is not in the store if the disk is full.
+        own = {me.live.snapshot.run.id: me.live.snapshot.run.spec.question} | own
+    for number, (run_id, question) in enumerate(own.items()):
+        labels[run_id] = t("pick.own", number=len(own) - number, question=question[:80])
+
+    wanted = st.query_params.get("run") or me.viewing or "compare"
+    if wanted not in labels:
+        st.toast(t("pick.unknown"))
+    me.viewing = wanted if wanted in labels else "compare"
+    if st.query_params.get("run", "compare") != me.viewing:
+        st.query_params["run"] = me.viewing
+
+    # A new run makes it a new widget, or a late message from the browser could pick the old one.
+    key = f"run-{me.language}-{len(labels)}"
+    st.session_state[key] = me.viewing
+    st.selectbox(
+        t("pick.label"),
+        list(labels),
+        format_func=labels.__getitem__,
+        key=key,
+        on_change=lambda: _view(st.session_state[key]),
+        label_visibility="collapsed",
+    )
+    return _open(me.viewing)
+
+
+def save_and_open(run: Run) -> None:
+    with st.popover(t("file.menu"), icon=":material/save:"):
+        name = f"run-{run.started:%Y%m%d-%H%M%S}.json"
+        st.download_button(t("file.save"), run.to_json, name, "application/json", on_click="ignore")
+        export_buttons([("", run)], "run")
+        st.file_uploader(
+            t("file.open"),
+            "json",
+            key="saved-run",
+            max_upload_size=MAX_RUN_MEGABYTES,
+            on_change=_import,
+        )
+        if problem := st.session_state.get("import_problem"):
+            alert("problem", say(problem))
+
+
+def offer_recording(run: Run) -> None:
+    if run.problem and run.ending in ("provider_error", "budget"):
+        st.button(t("pick.instead"), icon=":material/movie:", on_click=_view, args=("compare",))
+
+
+def _open(name: str) -> Picked:
+    me = visitor()
+    recording = find_recording(agent_take(name, me.language)) if name in CHAPTER_QUESTIONS else None
+    source = Snapshot(recording) if recording else me.find(name)
+    assert source
+    run = source.snapshot.run if isinstance(source, LiveRun) else source.run
+    fresh = Player(shown=1 if recording else len(run.events), since=time.monotonic())
+    player = me.players.setdefault(run.id, fresh)
+    card = st.query_params.pop("card", "")
+    if card.isdecimal():
+        player.go_to(run, int(card[:6]))
+    return Picked(source, player, questions()[name] if recording else None)
+
+
+def _view(name: str) -> None:
+    st.query_params["run"] = name
+
+
+def _import() -> None:
+    st.session_state.import_problem = None
+    if file := st.session_state["saved-run"]:
+        try:
+            # A new id, so that the file can neither replace a run nor pose as a recording.
+            run = read_run(file.getvalue()).changed(id=uuid4().hex)
+            store.save_run(visitor().id, run)
+            _view(run.id)
+        except LabError as error:
+            st.session_state.import_problem = error.message

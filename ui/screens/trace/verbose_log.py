@@ -1,0 +1,30 @@
+"""A run laid out as AgentExecutor(verbose=True) prints one."""
+
+from core.runs.events import Event
+from core.runs.run import Run
+from ui.widgets.html import Html, tag
+
+LINES = {
+    "thought": "{text}\n",
+    "action": "Action: {tool}\nAction Input: {text}\n",
+    "answer": "Final Answer: {text}\n",
+    "invented": "",
+    "notice": "",
+}
+
+
+def verbose_log(run: Run, shown: int) -> Html:
+    def line(event: Event) -> Html:
+        text = LINES.get(event.kind, "{text}\n").format(text=event.text, tool=event.tool)
+        return tag("span", f"by-{event.author}", text)
+
+    ended = shown == len(run.events) and run.ending
+    closing = "Finished chain." if run.ending == "answered" else f"Ended: {run.ending}"
+    return tag(
+        "pre",
+        "log",
+        tag("b", "", "> Entering new AgentExecutor chain...\n"),
+        *map(line, run.events[:shown]),
+        tag("b", "", f"\n> {closing}" if ended else ""),
+        tabindex="0",
+    )

@@ -1,0 +1,1 @@
+"""Who is looking at the page, and what the server remembers of them between clicks."""

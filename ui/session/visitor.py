@@ -1,0 +1,124 @@
+"""What the server remembers about one visitor across clicks, page switches and reloads."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from core.audit.findings import Audit
+from core.base.background_task import Task
+from core.base.messages import LabError, Message
+from core.base.texts import Language, text
+from core.classroom.room import Room, current_room
+from core.experiments.batch import Batch
+from core.experiments.design import Experiment
+from core.models.settings import Settings
+from core.runs.live_run import LiveRun, Snapshot
+from core.runs.run import Run
+from core.visitors import store
+from ui.session.class_gate import PASS, role_of
+from ui.session.cookie import COOKIE, is_id, new_id
+from ui.session.model_choice import ModelChoice
+from ui.session.player import Player
+
+MAX_BATCHES = 30
+
+
+@dataclass
+class Visitor:
+    id: str
+    language: Language
+    choice: ModelChoice = field(default_factory=ModelChoice)  # Keys live here, in memory only.
+    connection_test: LiveRun | None = None
+    live: LiveRun | None = None
+    viewing: str | None = None
+    players: dict[str, Player] = field(default_factory=dict)
+    save_problem: Message | None = None
+    # The experiment pages: by lesson, the screen on show and the prediction; by name, each field.
+    screens: dict[str, str] = field(default_factory=dict)
+    guesses: dict[str, str] = field(default_factory=dict)
+    fields: dict[str, object] = field(default_factory=dict)
+    batches: dict[Experiment, Batch] = field(default_factory=dict)  # oldest first
+    paths: dict[str, LiveRun] = field(default_factory=dict)  # their own steps, by the question
+    audit: Audit | None = None  # of the log that they pasted
+    indexing: tuple[object, Task[Any]] | None = None  # what is being indexed, and the work
+    fetching: Task[None] | None = None  # the book's reports
+    chore: Task[Any] | None = None  # the instructor's check before class, or their recording
+    projector: bool = False
+    revealed: set[tuple[str, str]] = field(default_factory=set)  # screens, on the projector
+
+    @property
+    def running(self) -> bool:
+        return self.live is not None and not self.live.snapshot.run.ending
+
+    def guess(self, lesson: str, choice: str) -> None:
+        """Only a student's first guess is counted: a later one may have seen the result."""
+        self.guesses[lesson] = choice
+        if room := student_room():
+            room.votes[lesson].setdefault(self.id, choice)
+
+    def save(self, run: Run) -> None:
+        """A full disk must not end the run: it goes on in memory, and the page says so."""
+        try:
+            store.save_run(self.id, run)
+            self.save_problem = None
+        except LabError as error:
+            self.save_problem = error.message
+
+    def start_batch(self, batch: Batch, settings: Settings, questions: Collection[str]) -> None:
+        """One at a time, so that the limit on runs at once holds. The others can be resumed."""
+        for other in self.batches.values():
+            other.stop()
+        self.batches.pop(batch.experiment, None)
+        self.batches[batch.experiment] = batch
+        if len(self.batches) > MAX_BATCHES:  # The one that took the fewest runs is the least loss.
+            older = list(self.batches)[:-1]
+            del self.batches[min(older, key=lambda experiment: len(experiment.takes()))]
+        batch.start(settings, questions)
+
+    def stop_indexing(self) -> None:
+        """Before a source changes: the task would otherwise build an index of a deleted file."""
+        if self.indexing:
+            self.indexing[1].cancel()
+            self.indexing[1].wait()
+        self.indexing = None
+
+    def drop_batch(self, experiment: Experiment) -> None:
+        self.batches.pop(experiment, None)
+
+    def find(self, run_id: str) -> LiveRun | Snapshot | None:
+        if self.live and self.live.snapshot.run.id == run_id:
+            return self.live
+        run = store.load_run(self.id, run_id)
+        return Snapshot(run) if run else None
+
+
+_visitors: dict[str, Visitor] = {}
+
+
+def visitor() -> Visitor:
+    found: Visitor | None = st.session_state.get("visitor")  # Every sentence on a page asks.
+    if not found:
+        cookie = st.context.cookies.get(COOKIE)
+        korean = str(st.context.locale).lower().startswith("ko")
+        new = Visitor(str(cookie) if is_id(cookie) else new_id(), "ko" if korean else "en")
+        # Without the cookie, a visitor lasts as long as their connection.
+        found = _visitors.setdefault(new.id, new) if is_id(cookie) else new
+        st.session_state.visitor = found
+    return found
+
+
+def student_room() -> Room | None:
+    """The class, if this visitor is one of its students. Outside a class, nobody is."""
+    room = current_room()
+    return room if room and role_of(room, st.context.cookies.get(PASS)) != "instructor" else None
+
+
+def t(key: str, /, **values: object) -> str:
+    """A sentence in the visitor's language."""
+    return text(key, visitor().language, **values)
+
+
+def say(message: Message) -> str:
+    return message.say(visitor().language)

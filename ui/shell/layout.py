@@ -1,0 +1,57 @@
+"""Draws the page that the URL asks for, with the sidebar and the styles around it."""
+
+from contextlib import suppress
+from functools import cache
+
+import streamlit as st
+
+from core.base.messages import LabError
+from core.base.paths import ROOT
+from core.base.texts import LANGUAGES
+from core.models.settings import load_env_file
+from ui.session.visitor import say, student_room, visitor
+from ui.shell.navigation import menu
+from ui.shell.projector import CurtainError, draw_clicker
+from ui.shell.sidebar import draw_sidebar
+from ui.widgets.html import alert
+from ui.widgets.links import begin_link, offer_link
+
+_load_env_file_once = cache(load_env_file)
+
+
+def main() -> None:
+    # No page icon: a material one is fetched from Google, and a file loads NumPy and Pillow.
+    st.set_page_config("Agentic RAG Lab", layout="wide")
+    _take_from_link()
+    page = st.navigation(menu(), expanded=True)
+    st.html(_styles(projector=visitor().projector))
+    begin_link()
+    try:
+        _load_env_file_once()
+        with st.sidebar:
+            draw_sidebar()
+        with suppress(CurtainError):
+            page.run()
+    except LabError as error:
+        alert("problem", say(error.message))
+    if visitor().projector:
+        draw_clicker()
+    if not student_room():
+        with st.sidebar:
+            offer_link(page.url_path)
+
+
+@cache
+def _styles(*, projector: bool) -> str:
+    sheets = ["shell/style.css", "lesson/style.css", *["shell/projector.css"] * projector]
+    rules = ((ROOT / "ui" / sheet).read_text(encoding="utf-8") for sheet in sheets)
+    return f"<style>{''.join(rules)}</style>"
+
+
+def _take_from_link() -> None:
+    wanted = st.query_params.pop("lang", None)
+    for language in LANGUAGES:
+        if wanted == language:
+            visitor().language = language
+    if (projector := st.query_params.pop("projector", None)) is not None:
+        visitor().projector = projector != "0"

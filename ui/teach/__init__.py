@@ -1,1 +1,0 @@
-"""What an instructor uses: their page, the projector, and what students hand in."""

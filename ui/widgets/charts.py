@@ -1,0 +1,68 @@
+"""Bar charts as HTML tables: they draw in a millisecond, and a screen reader can read them."""
+
+from collections.abc import Sequence
+
+from core.experiments.results import Results, Score
+from core.experiments.summary import label
+from ui.session.visitor import t, visitor
+from ui.widgets.html import Html, tag
+
+
+def table(classes: str, titles: Sequence[str], rows: Sequence[Sequence[str]]) -> Html:
+    """Each row's first entry is its heading."""
+    headings = (tag("th", "", title, scope="col") if title else tag("td", "") for title in titles)
+    head = tag("thead", "", tag("tr", "", *headings))
+    lines = (
+        tag("tr", "", tag("th", "", first, scope="row"), *(tag("td", "", cell) for cell in rest))
+        for first, *rest in rows
+    )
+    figures = tag("table", f"figures {classes}", head, tag("tbody", "", *lines))
+    return tag("div", "scrolls", figures, tabindex="0")
+
+
+def percent(share: float) -> str:
+    """Never a round 0% or 100% for something that is not impossible or certain."""
+    if share in (0, 1):
+        return f"{share:.0%}"
+    return "<0.1%" if share < 0.001 else ">99.9%" if share > 0.999 else f"{share:.1%}"
+
+
+def bar(share: float, classes: str = "") -> Html:
+    return tag("div", "track", _segment(classes, share), aria_hidden="true")
+
+
+def chance_bars(titles: Sequence[str], rows: Sequence[tuple[str, float, str]]) -> Html:
+    """Rows of a name, a probability, and the bar's class."""
+    lines = [(name, bar(share, classes), percent(share)) for name, share, classes in rows]
+    return table("bars", (titles[0], "", titles[1]), lines)
+
+
+def score_chart(results: Results, costs: Sequence[str] = ()) -> Html:
+    """`costs` are fields of Cost, shown for each question on average."""
+    rows = []
+    for score in results.scores():
+        counts = (score.correct, score.n - score.correct - score.broken, score.broken)
+        spent = results.cost(score.name)._asdict()
+        means = (f"{spent[c] / score.n:,.1f}" if score.n and spent[c] else "\u2013" for c in costs)
+        interval = f"{score.low:.0%}\u2013{score.high:.0%}" if score.n else ""
+        name = label(score.name, visitor().language)
+        rows.append((name, _stacked(score), interval, *map(str, counts), *means))
+    outcomes = [
+        tag("span", f"key is-{name}", t(f"outcome.{name}")) for name in ("right", "wrong", "broken")
+    ]
+    titles = (t("chart.condition"), t("chart.share"), t("chart.interval"), *outcomes)
+    return table("bars scores", (*titles, *(t(f"cost.{name}") for name in costs)), rows)
+
+
+def _stacked(score: Score) -> Html:
+    if not score.n:
+        return tag("div", "track")
+    counts = {"right": score.correct, "wrong": score.n - score.correct - score.broken}
+    parts = (counts | {"broken": score.broken}).items()
+    place = f"left:{score.low:.1%};width:{score.high - score.low:.1%}"
+    segments = [_segment(f"is-{name}", count / score.n) for name, count in parts]
+    return tag("div", "track", *segments, tag("div", "whisker", style=place), aria_hidden="true")
+
+
+def _segment(classes: str, share: float) -> Html:
+    return tag("div", f"fill {classes}", style=f"width:{share:.1%}")

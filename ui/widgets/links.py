@@ -1,0 +1,36 @@
+"""A link that opens a screen with its settings."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+import streamlit as st
+
+from core.classroom.room import current_room
+from ui.session.visitor import t, visitor
+
+
+def begin_link() -> None:
+    st.session_state.on_screen = {}
+
+
+def linked(name: str, value: object, read: Callable[[str], Any]) -> Any:
+    """A field's value: the link's if it has a valid one, and otherwise `value`."""
+    if (written := st.query_params.pop(name, None)) is not None:
+        with suppress(ValueError, KeyError):
+            value = visitor().fields[name] = read(written)
+    st.session_state.on_screen[name] = int(value) if isinstance(value, bool) else value
+    return value
+
+
+def offer_link(path: str) -> None:
+    fold = st.expander(t("sidebar.link"), key="link", on_change="rerun")
+    if not fold.open:
+        return
+    me, room = visitor(), current_room()
+    changed = {name: v for name, v in st.session_state.on_screen.items() if name in me.fields}
+    query = {**st.query_params, "lang": me.language, **changed}
+    query |= {"code": room.codes.student} if room else {"projector": 1} if me.projector else {}
+    site = urlsplit(room.join_links()[0] if room else st.context.url or "")
+    fold.code(f"{site.scheme}://{site.netloc}/{path}?{urlencode(query)}", None, wrap_lines=True)
