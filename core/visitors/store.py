@@ -1,4 +1,4 @@
-"""Visitors' runs, sources and progress, in SQLite, so that they outlive a restart."""
+"""Visitors' runs, sources, progress and kept values, in SQLite, so that they outlive a restart."""
 
 import sqlite3
 import threading
@@ -14,7 +14,7 @@ from core.base.texts import Language
 from core.runs.run import Run, read_run
 from core.runs.spec import Document, ToolSpec, is_table
 
-STORE_FORMAT = 2
+STORE_FORMAT = 3
 # Each format so far only adds tables, so this also brings an older store up to date.
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS runs (
@@ -26,6 +26,9 @@ CREATE TABLE IF NOT EXISTS sources (
 );
 CREATE TABLE IF NOT EXISTS progress (
     visitor TEXT, item TEXT, mark TEXT, PRIMARY KEY (visitor, item)
+);
+CREATE TABLE IF NOT EXISTS kept (
+    visitor TEXT, topic TEXT, name TEXT, json TEXT, PRIMARY KEY (visitor, topic, name)
 );
 """
 
@@ -111,6 +114,23 @@ def save_progress(visitor: str, item: str, mark: str) -> None:
 def clear_progress(visitor: str) -> None:
     with _database() as database:
         database.execute("DELETE FROM progress WHERE visitor = ?", (visitor,))
+
+
+def load_kept(visitor: str, topic: str) -> dict[str, str]:
+    """Each value as JSON, by its name, in the order in which they were last set."""
+    query = "SELECT name, json FROM kept WHERE visitor = ? AND topic = ? ORDER BY rowid"
+    return {row[0]: row[1] for row in _select(query, visitor, topic)}
+
+
+def save_kept(visitor: str, topic: str, name: str, json: str) -> None:
+    with _database() as database:
+        database.execute("REPLACE INTO kept VALUES (?, ?, ?, ?)", (visitor, topic, name, json))
+
+
+def delete_kept(visitor: str, topic: str, name: str) -> None:
+    query = "DELETE FROM kept WHERE visitor = ? AND topic = ? AND name = ?"
+    with _database() as database:
+        database.execute(query, (visitor, topic, name))
 
 
 def _select(query: str, *values: str) -> list[sqlite3.Row]:

@@ -17,6 +17,7 @@ from core.models.settings import Settings
 from core.runs.live_run import LiveRun, Snapshot
 from core.runs.run import Run
 from core.visitors import store
+from core.visitors.kept import Kept
 from ui.session.class_gate import PASS, role_of
 from ui.session.cookie import COOKIE, is_id, new_id
 from ui.session.model_choice import ModelChoice
@@ -35,10 +36,8 @@ class Visitor:
     viewing: str | None = None
     players: dict[str, Player] = field(default_factory=dict)
     save_problem: Message | None = None
-    # The experiment pages: by lesson, the screen on show and the prediction; by name, each field.
-    screens: dict[str, str] = field(default_factory=dict)
-    guesses: dict[str, str] = field(default_factory=dict)
-    fields: dict[str, object] = field(default_factory=dict)
+    topics: dict[str, Kept] = field(default_factory=dict)  # see `kept`
+    screens: dict[str, str] = field(default_factory=dict)  # by lesson, the one on show
     batches: dict[Experiment, Batch] = field(default_factory=dict)  # oldest first
     paths: dict[str, LiveRun] = field(default_factory=dict)  # their own steps, by the question
     audit: Audit | None = None  # of the log that they pasted
@@ -47,6 +46,30 @@ class Visitor:
     chore: Task[Any] | None = None  # the instructor's check before class, or their recording
     projector: bool = False
     revealed: set[tuple[str, str]] = field(default_factory=set)  # screens, on the projector
+
+    def kept(self, topic: str) -> Kept:
+        """Small values that outlive a restart, used as a dict is. Never put a key here."""
+        if topic not in self.topics:
+            self.topics[topic] = Kept(self.id, topic, self._report)
+        return self.topics[topic]
+
+    @property
+    def fields(self) -> Kept:
+        """What they typed or chose, by the field's name."""
+        return self.kept("fields")
+
+    @property
+    def guesses(self) -> Kept:
+        """Their prediction, by lesson."""
+        return self.kept("guesses")
+
+    @property
+    def checks(self) -> Kept:
+        """Their answer to the check question, by lesson."""
+        return self.kept("checks")
+
+    def _report(self, problem: Message | None) -> None:
+        self.save_problem = problem
 
     @property
     def running(self) -> bool:
