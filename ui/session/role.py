@@ -1,0 +1,29 @@
+"""This visitor's role, and so what they may do. core/visitors/roles.py has the rules."""
+
+import streamlit as st
+
+from core.classroom.room import current_room
+from core.visitors import roles
+from core.visitors.roles import Right, Role
+from ui.session.class_gate import PASS, role_of
+
+
+def role() -> Role:
+    if room := current_room():
+        return role_of(room, st.context.cookies.get(PASS)) or "student"
+    return "guest" if roles.serves_guests() else "owner"
+
+
+def may(right: Right) -> bool:
+    return roles.may(role(), right, over_tls=_over_tls())
+
+
+def require(right: Right) -> None:
+    """For the code that acts. Hiding a button is only a courtesy."""
+    roles.require(role(), right, over_tls=_over_tls())
+
+
+def _over_tls() -> bool:
+    """By the browser's own address or the proxy's word: the app itself sees only plain HTTP."""
+    told = st.context.headers.get("X-Forwarded-Proto")
+    return told == "https" or str(st.context.url).startswith("https:")
