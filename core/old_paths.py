@@ -81,7 +81,7 @@ MOVED = {
     "tools.tables": "tools.engines.tables",
     "trace": "runs.events runs.spec runs.run",
     "uploads": "visitors.uploads",
-    "verdicts": "agent.answer_checks",
+    "verdicts": "agent.answer_checks runs.verdict",
 }
 RENAMED = {"Line": "RequestQueue", "Take": "RecordingKey"}
 

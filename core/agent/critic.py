@@ -8,7 +8,7 @@ from langchain.tools import BaseTool
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.runnables import RunnableLambda, ensure_config
 
-from core.agent.answer_checks import read_verdict, unsupported
+from core.agent.answer_checks import unsupported
 from core.agent.callbacks import replay, report
 from core.agent.script import ScriptedModel
 from core.base.messages import message
@@ -17,6 +17,7 @@ from core.runs.events import Event
 from core.runs.prompts import critic_prompt
 from core.runs.run import Ending
 from core.runs.spec import RunSpec
+from core.runs.verdict import read_verdict
 
 MAX_FEEDBACK_CHARACTERS = 500
 

@@ -16,6 +16,7 @@ from core.classroom.room import Room
 from core.experiments.batch import Batch
 from core.models.settings import Settings, load_env_file
 from core.running import runner
+from core.runs.cards import cards_of
 from core.runs.events import Event
 from core.runs.live_run import LiveRun
 from core.runs.run import Run
@@ -131,11 +132,14 @@ def announce(room: Room) -> None:
 
 
 def describe(event: Event) -> str:
-    author = f"[{event.author}]".ljust(8)
-    if event.kind == "action":
-        return f"{author}Action: {event.tool}\n{author}Action Input: {event.text}"
-    body = event.text.replace("\n\n", "\n") if event.kind == "observation" else event.text
-    return f"{author}{text(f'kind.{event.kind}', 'en')}: " + body.replace("\n", "\n" + " " * 8)
+    """The labels are the chapter's own, so they stay English."""
+    lines = []
+    for card in cards_of(event):
+        words = card.words(language())
+        words = words.replace("\n\n", "\n") if card.kind == "observation" else words
+        author = f"[{card.author}]".ljust(8)
+        lines.append(f"{author}{card.label('en')}: " + words.replace("\n", "\n" + " " * 8))
+    return "\n".join(lines)
 
 
 def why_it_ended(run: Run) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from core.base.texts import Language, text
+from core.runs.cards import cards_of
 from core.runs.run import Run
 
 Titled = tuple[str, Run]
@@ -16,7 +17,7 @@ body {{ font: 16px/1.5 sans-serif; margin: 2rem auto; max-width: 80rem; padding:
 main {{ display: grid; gap: 2rem; grid-template-columns: repeat(auto-fit, minmax(18rem, 1fr)) }}
 div {{ --hue: #4d5666; border-left: 4px solid var(--hue); margin: .6rem 0; padding-left: .7rem }}
 b {{ color: var(--hue) }} p {{ margin: 0; overflow-wrap: anywhere; white-space: pre-wrap }}
-.thought {{ --hue: #6b3fbf }} .action {{ --hue: #a04f00 }} .observation {{ --hue: #096d73 }}
+.thought {{ --hue: #6b3fbf }} .action, .input {{ --hue: #a04f00 }} .observation {{ --hue: #096d73 }}
 .answer {{ --hue: #1d7034 }} .unreadable, .invented {{ --hue: #b3261e }}
 </style><h1>Agentic RAG Lab</h1><main>{sections}</main></html>
 """
@@ -56,10 +57,11 @@ def _blocks(run: Run, language: Language) -> Iterator[tuple[str, str, str, str]]
     setup = [f"{spec.model.name or '-'}, {spec.strategy}, {run.started.date()}"]
     setup += [f"{tool.name}: {tool.description}" for tool in spec.tools]
     yield "setup", text("file.setup", language), "", "\n".join(setup)
-    for event in run.events:
-        author = text(f"author.{event.author}", language, tool="").strip()
-        label = f"{event.step}. {text(f'kind.{event.kind}', language)} ({author})"
-        body = event.message.say(language) if event.message else event.text
-        yield event.kind, label, event.tool or "", body
+    for card in cards_of(*run.events):
+        assert card.event
+        author = text(f"author.{card.author}", language, tool="").strip()
+        label = f"{card.event.step}. {card.label(language)} ({author})"
+        tool = card.tool if card.kind == "observation" else None
+        yield card.kind, label, tool or "", card.words(language)
     ending = run.reason.say(language) if run.ending else text("ending.interrupted", language)
     yield "ending", text("file.ending", language), "", ending

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from core.agent.answer_checks import read_verdict, unsupported
+from core.agent.answer_checks import unsupported
 from core.agent.script import ScriptedModel
 from core.agent.strategies import build_tools
 from core.agent.tool_calling import build_agent
@@ -12,6 +12,7 @@ from core.experiments.claims.company import MODES, company_spec
 from core.models.chat import ChatModel
 from core.running import forks, runner
 from core.running.specs import following, with_critic
+from core.runs.verdict import read_verdict
 from core.tools.lookup import company_tools
 from tests.conftest import texts
 from tests.openai_server import Failure, Stream, action, calling, final, verdict

@@ -8,10 +8,11 @@ from core.experiments.claims.cot import number_in
 from core.experiments.graders.numbers import written
 from core.experiments.results import Results
 from core.experiments.summary import label
+from core.runs.cards import cards_of
 from core.runs.run import Run
 from core.visitors import store
 from ui.lesson.outline import question_line
-from ui.run.compact import all_cards, story, verdict_line
+from ui.run.compact import story, verdict_line
 from ui.run.inside_step import draw_inside
 from ui.session.visitor import say, t, visitor
 from ui.shell.navigation import PAGES
@@ -46,7 +47,7 @@ def _draw(results: Results, condition: str, question: str) -> None:
                 t("cell.votes"), range(len(runs)), format_func=names.__getitem__, horizontal=True
             )
         ]
-    draw(story(all_cards(run)))
+    draw(story(cards_of(*run.events)))
     if run.ending != "answered":
         alert("problem" if run.problem else "note", say(run.reason))
     draw_inside(run, 1)

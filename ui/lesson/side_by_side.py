@@ -6,17 +6,18 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from core.agent.parser.draft import draft_cards
 from core.course.recordings import RecordingKey
 from core.experiments.design import Experiment
 from core.experiments.results import Results, recorded
 from core.experiments.summary import label
+from core.runs.cards import Card, cards_of, typed_so_far
 from core.runs.live_run import Snapshot
 from ui.lesson.going_live import live_buttons
 from ui.lesson.outline import reveal
 from ui.lesson.run_dialog import open_cell
 from ui.run.compact import story, verdict_line
 from ui.run.exporting import export_buttons
-from ui.run.frame import Card, cards_of, draft_cards
 from ui.session.player import Player, beat_to_last
 from ui.session.visitor import say, t, visitor
 from ui.widgets.html import Html, alert, draw, tag
@@ -140,9 +141,9 @@ class SideBySide:
             return []
         run, player = self.recordings.runs[take], self._player(take)
         shown = run.events[: player.shown]
-        cards = [card for event in shown for card in cards_of(event)]
+        cards = cards_of(*shown)
         if player.typing:
-            cards[-1] = cards[-1]._replace(text=player.typed(shown[-1], time.monotonic()))
+            cards = typed_so_far(cards, player.typed(shown[-1], time.monotonic()))
         ending = [] if player.playing else self._ending(take, self.recordings)
         return [self._scrolling(cards), *ending]
 
@@ -154,7 +155,7 @@ class SideBySide:
         if not now:
             return [tag("p", "aside", t("pair.waiting" if self.batch.running else "pair.not_run"))]
         draft = draft_cards(now) if live else []
-        cards = [card for event in now.run.events for card in cards_of(event)] + draft
+        cards = cards_of(*now.run.events) + draft
         if live:
             return [self._scrolling(cards), *([] if draft else [status_html(now)])]
         if take not in results.runs:

@@ -4,27 +4,22 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.agent.answer_checks import read_verdict
+from core.runs.cards import Card
 from core.runs.events import Passage
-from ui.run.frame import Card
-from ui.session.visitor import say, t
+from ui.session.visitor import t, visitor
 from ui.widgets.html import Html, draw, literal, tag
 
 STYLES = {"verdict": "critique"}  # A grader's line has the other name.
 
 
 def heading(card: Card) -> Html:
-    author = t(f"author.{card.author}", tool=card.tool or "")
-    return tag("div", "head", tag("b", "icon", t(f"kind.{card.kind}")), tag("span", "by", author))
+    language = visitor().language
+    label, byline = tag("b", "icon", card.label(language)), tag("span", "by", card.byline(language))
+    return tag("div", "head", label, byline)
 
 
 def card_html(card: Card, *, cursor: bool = False) -> Html:
-    notice = card.event.message if card.event else None
-    words = say(notice) if notice else card.text
-    if card.event and card.kind == "verdict":
-        words = _verdict_in_words(card.text)
-    if card.event and not words:
-        words = t("trace.nothing_found" if card.kind == "observation" else "trace.empty")
+    words = card.words(visitor().language)
     body = tag("div", "body cursor" if cursor else "body", words, tabindex="0")
     return tag(
         "div", f"card {STYLES.get(card.kind, card.kind)} by-{card.author}-card", heading(card), body
@@ -58,16 +53,3 @@ def place(passage: Passage) -> str:
 def preview(passage: str) -> str:
     """The passage without its heading. The style sheet cuts it to two lines."""
     return passage.partition("\n")[2] or passage
-
-
-def _verdict_in_words(reply: str) -> str:
-    if not (verdict := read_verdict(reply)):
-        return f"{t('critic.unreadable')}\n{reply}"
-    scores = t(
-        "critic.scores",
-        outcome=t("critic.passes" if verdict.passes else "critic.fails"),
-        faithfulness=f"{verdict.faithfulness:g}",
-        completeness=f"{verdict.completeness:g}",
-        invented=t("critic.invented") if verdict.hallucination else "",
-    )
-    return f"{scores}\n{verdict.feedback}"

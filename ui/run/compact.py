@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 from core.base.texts import catalogue
 from core.experiments.design import Verdict
-from core.runs.run import Run
+from core.runs.cards import Card
 from ui.run.cards import card_html, heading, place, preview
-from ui.run.frame import Card, cards_of
 from ui.session.visitor import t
 from ui.widgets.html import Html, tag
 
@@ -30,10 +29,6 @@ def searches(cards: Sequence[Card]) -> Html:
             lines.append(tag("details", "search observation", summary, story([card])))
     unfinished = [card for card in cards[-1:] if card.kind != "observation"]
     return tag("div", "", *lines, story(unfinished))
-
-
-def all_cards(run: Run) -> list[Card]:
-    return [card for event in run.events for card in cards_of(event)]
 
 
 def what_was_read(verdict: Verdict) -> str:

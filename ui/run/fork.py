@@ -5,13 +5,13 @@ import streamlit as st
 from core.base.messages import BadInputError, LabError
 from core.models.settings import Settings
 from core.running import forks
+from core.runs.cards import cards_of
 from core.runs.run import Run
 from core.runs.spec import RunSpec
 from core.tools.lookup import shipped_tool
 from core.visitors import uploads
 from ui.run.ask import cost_of_asking
 from ui.run.compact import story
-from ui.run.frame import cards_of
 from ui.run.launching import launch, may_search_the_web, with_download, without_downloads
 from ui.run.trace_view import TraceView
 from ui.session.visitor import say, t, visitor
@@ -52,9 +52,9 @@ def retry_button(view: TraceView) -> None:
 
 def draw_original(run: Run, step: int | None = None) -> None:
     """The same step of the run that was forked, or all of it, and how that run ended."""
-    cards = [card for e in run.original if step in (None, e.step) for card in cards_of(e)]
+    cards = cards_of(*(event for event in run.original if step in (None, event.step)))
     body = story(cards) if cards else tag("p", "aside", t("fork.no_such_step"))
-    answers = [card for e in run.original if e.kind == "answer" for card in cards_of(e)]
+    answers = cards_of(*(event for event in run.original if event.kind == "answer"))
     ending = (
         []
         if not answers or answers[0] in cards

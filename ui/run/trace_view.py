@@ -9,10 +9,11 @@ import streamlit as st
 
 from core.course.questions import Question
 from core.running import runner
+from core.runs.cards import Card
 from core.runs.live_run import LiveRun, Snapshot
 from core.runs.run import Run
 from ui.run.cards import draw_cards, draw_observation
-from ui.run.frame import Card, Frame, frame_at
+from ui.run.frame import Frame, frame_at
 from ui.run.passage import open_passage, passage_dialog
 from ui.run.side_panel import narration
 from ui.session.player import Player

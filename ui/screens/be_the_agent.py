@@ -11,11 +11,12 @@ from core.course.recordings import find_recording
 from core.experiments.claims.be_the_agent import ModelPaths
 from core.models.settings import Settings
 from core.running import forks, runner
+from core.runs.cards import cards_of
 from core.runs.events import Event
 from core.runs.prompts import fill
 from core.runs.run import Run
 from core.runs.spec import RunSpec
-from ui.run.compact import all_cards, searches
+from ui.run.compact import searches
 from ui.run.inside_step import prompt_html, scratchpad_length
 from ui.run.launching import launch, with_download, without_downloads
 from ui.run.side_panel import checklist
@@ -103,7 +104,7 @@ class OwnPath:
         if model := self.recording:
             runs[t("path.models", model=model.spec.model.name, date=model.started.date())] = model
         sides = [
-            tag("section", "side", tag("h2", "", title), searches(all_cards(run)))
+            tag("section", "side", tag("h2", "", title), searches(cards_of(*run.events)))
             for title, run in runs.items()
         ]
         lists = [

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from core.agent.answer_checks import read_verdict, unsupported
+from core.agent.answer_checks import unsupported
 from core.base.texts import Language
 from core.course.questions import questions, read_bank
 from core.course.recordings import RecordingKey
@@ -16,6 +16,7 @@ from core.running.specs import new_spec, with_critic
 from core.runs.events import Event
 from core.runs.run import Run
 from core.runs.spec import RunSpec
+from core.runs.verdict import read_verdict
 from core.tools.kit import kit
 
 CHECKERS = ("critic", "plain_check")

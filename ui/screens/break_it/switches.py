@@ -18,10 +18,11 @@ from core.experiments.claims.symptoms import harm, symptoms
 from core.experiments.results import Results, recorded
 from core.experiments.summary import label
 from core.models.settings import Settings
+from core.runs.cards import cards_of
 from core.runs.live_run import Snapshot
 from ui.lesson.outline import question_line
 from ui.lesson.side_by_side import SideBySide
-from ui.run.compact import all_cards, searches
+from ui.run.compact import searches
 from ui.run.trace_view import TraceView
 from ui.session.player import Player
 from ui.session.visitor import say, t, visitor
@@ -109,7 +110,7 @@ def solve_the_mystery() -> None:
             alert("good" if is_right else "note", verdict, t(f"fault_sign.{chosen}"))
         if chosen == MYSTERY_CAUSE:
             draw(tag("h2", "", t("fault.repaired")), tag("p", "aside", t(f"fault_fix.{chosen}")))
-            draw(tag("div", "side", searches(all_cards(healthy))))
+            draw(tag("div", "side", searches(cards_of(*healthy.events))))
 
 
 def _side_by_side(pair: Fault, guess: str = "") -> None:

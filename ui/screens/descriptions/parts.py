@@ -8,10 +8,11 @@ from core.experiments.claims import descriptions
 from core.experiments.claims.descriptions import CLAUSES, ORDERS, Descriptions
 from core.experiments.results import Results
 from core.experiments.summary import label
+from core.runs.cards import cards_of
 from ui.lesson.going_live import follow_batch, live_buttons
 from ui.lesson.question_set import folded_set, measured_on, results_on_show
 from ui.lesson.tool_choice import chance_chart, draw_choices, text_seen, wanted_against_chosen
-from ui.run.compact import all_cards, story, verdict_line
+from ui.run.compact import story, verdict_line
 from ui.session.visitor import t, visitor
 from ui.widgets.fields import either, one_of, switch
 from ui.widgets.html import alert, draw, tag
@@ -40,7 +41,7 @@ def take_apart() -> None:
             draw(text_seen(run))
             draw(wanted_against_chosen(results, condition), measured_on(results))
         with chose:
-            draw(tag("h2", "over", t("choice.first_step")), story(all_cards(run)))
+            draw(tag("h2", "over", t("choice.first_step")), story(cards_of(*run.events)))
             draw(verdict_line(cell.verdict, wanted), chance_chart(run, wanted))
     folded_set(whole, "crossed")
 

@@ -4,6 +4,7 @@ import streamlit as st
 
 from core.base.messages import LabError, storage_error
 from core.models.settings import web_search_is_on
+from core.runs.cards import cards_of
 from core.runs.events import Event
 from core.runs.spec import ToolSpec
 from core.tools.engines.spreadsheet import MAX_TABLE_MEGABYTES
@@ -12,7 +13,6 @@ from core.tools.kit import WEB_SEARCH, kit
 from core.tools.lookup import COMPANY, kit_tool, shipped_tool, table_in
 from core.visitors import store, uploads
 from ui.run.cards import draw_cards
-from ui.run.frame import cards_of
 from ui.run.launching import may_search_the_web
 from ui.session.visitor import say, student_room, t, visitor
 from ui.widgets.charts import table
