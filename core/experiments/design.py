@@ -13,7 +13,8 @@ from core.runs.run import Run
 from core.runs.spec import RunSpec
 
 # "broken" is a reply that could not be read. "error" is the provider's fault, and is not counted.
-Outcome = Literal["right", "wrong", "broken", "error"]
+# "ungraded" is an answer of which the grader cannot tell: it is neither right nor wrong.
+Outcome = Literal["right", "wrong", "ungraded", "broken", "error"]
 Runs = Mapping[RecordingKey, Run]
 
 
