@@ -2,14 +2,16 @@
 
 import streamlit as st
 
-from core.experiments.claims.be_the_agent import QUESTIONS, model_paths
+from core.experiments.claims.be_the_agent import model_paths
 from ui.lesson import outline
+from ui.lesson.screen_row import choose_screen
 from ui.screens.be_the_agent import OwnPath
 from ui.session.visitor import t, visitor
+from ui.shell.navigation import next_button
 from ui.widgets.html import draw, tag
 
 paths = model_paths(visitor().language)
-question = outline.choose_screen("path", QUESTIONS)
+question = choose_screen()
 draw(tag("p", "", t(f"path.about_{question}")), outline.question_line(paths.wording(question)))
 
 path = OwnPath(paths, question)
@@ -18,7 +20,7 @@ path.draw()
 with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
     if path.run.ending == "awaiting_learner":
         path.draw_buttons()
-        outline.next_button(question, QUESTIONS, "break_it", main=False)
+        next_button(main=False)
     else:
-        outline.next_button(question, QUESTIONS, "break_it")
+        next_button()
         path.draw_buttons()

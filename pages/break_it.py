@@ -1,9 +1,10 @@
 """Break it: each thing that the chapter warns of, switched off for real."""
 
-from ui.lesson import outline
 from ui.lesson.run_dialog import run_dialog
+from ui.lesson.screen_row import choose_screen
 from ui.screens.break_it import switches
 from ui.screens.break_it.log_audit import audit_a_log
+from ui.shell.navigation import next_button
 
 SCREENS = {
     "switches": switches.flip_a_switch,
@@ -12,7 +13,7 @@ SCREENS = {
     "mystery": switches.solve_the_mystery,
 }
 
-screen = outline.choose_screen("fault", list(SCREENS))
+screen = choose_screen()
 SCREENS[screen]()
 run_dialog()
-outline.next_button(screen, list(SCREENS), "documents")
+next_button()

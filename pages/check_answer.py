@@ -5,18 +5,18 @@ from core.experiments.claims.company import CHECKED_QUESTIONS
 from core.running.specs import with_critic
 from ui.lesson import outline
 from ui.lesson.run_dialog import run_dialog
+from ui.lesson.screen_row import choose_screen
 from ui.lesson.side_by_side import SideBySide
 from ui.screens import check_answer
 from ui.screens.many_tools.asking import ask_the_company
-from ui.session.visitor import student_room, t, visitor
+from ui.session.visitor import t, visitor
+from ui.shell.navigation import next_button
 from ui.widgets.fields import one_of
 from ui.widgets.html import draw, tag
 
-SCREENS = ("predict", "watch", "plain_check", "slips", "ask", "understand")
-
 language, setups = visitor().language, [t("critic.without"), t("critic.with")]
 opening = company.checked(language)
-screen = outline.choose_screen("critic", SCREENS)
+screen = choose_screen()
 
 if screen == "predict":
     outline.predict("critic", opening, setups)
@@ -37,4 +37,4 @@ else:
     outline.check_question("critic", right="b")
 
 run_dialog()
-outline.next_button(screen, SCREENS, "start" if student_room() else "instructor")
+next_button()

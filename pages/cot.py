@@ -6,16 +6,16 @@ from core.experiments.claims import cot
 from ui.lesson import outline
 from ui.lesson.question_set import folded_set, headline, results_on_show
 from ui.lesson.run_dialog import run_dialog
+from ui.lesson.screen_row import choose_screen
 from ui.lesson.side_by_side import SideBySide
 from ui.screens.cot import chosen_pair
 from ui.session.visitor import t, visitor
+from ui.shell.navigation import next_button
 from ui.widgets.html import draw, tag
-
-SCREENS = ("predict", "watch", "understand")
 
 language = visitor().language
 opening, tennis = cot.opening(language), cot.tennis_example(language)
-screen = outline.choose_screen("cot", SCREENS)
+screen = choose_screen()
 
 if screen == "predict":
     setups = [
@@ -42,4 +42,4 @@ else:
     folded_set(whole, "cot", costs=("output_tokens", "input_tokens"))
 
 run_dialog()
-outline.next_button(screen, SCREENS, "descriptions")
+next_button()

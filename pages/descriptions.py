@@ -5,19 +5,19 @@ from core.experiments.claims.descriptions import PRECISE, VAGUE
 from ui.lesson import outline
 from ui.lesson.question_set import folded_set, headline, results_on_show
 from ui.lesson.run_dialog import run_dialog
+from ui.lesson.screen_row import choose_screen
 from ui.lesson.side_by_side import SideBySide
 from ui.lesson.tool_choice import tool_lines
 from ui.run.compact import searches, story
 from ui.screens.descriptions import parts
 from ui.screens.descriptions.own import write_your_own
 from ui.session.visitor import t, visitor
+from ui.shell.navigation import next_button
 from ui.widgets.html import draw, tag
-
-SCREENS = ("predict", "watch", "apart", "build", "traps", "own", "understand")
 
 pair = descriptions.opening(visitor().language)
 tools = [tool_lines(pair.tools(condition)) for condition in pair.conditions]
-screen = outline.choose_screen("descriptions", SCREENS)
+screen = choose_screen()
 
 if screen == "predict":
     outline.predict("descriptions", pair, tools)
@@ -42,4 +42,4 @@ else:
     folded_set(whole, "crossed")
 
 run_dialog()
-outline.next_button(screen, SCREENS, "temperature")
+next_button()

@@ -1,16 +1,15 @@
 """Your documents: from a learner's own files to an agent that searches them."""
 
 from core.visitors import store
-from ui.lesson import outline
+from ui.lesson.screen_row import choose_screen
 from ui.screens.documents import indexing, own_agent
 from ui.screens.documents.sources import add_files, describe_sources
 from ui.session.visitor import t, visitor
+from ui.shell.navigation import next_button
 from ui.shell.sidebar import chosen_settings
 from ui.widgets.html import alert, draw, tag
 
-SCREENS = ("files", "chunks", "agent")
-
-screen = outline.choose_screen("own", SCREENS)
+screen = choose_screen()
 sources = store.list_sources(visitor().id)
 draw(tag("p", "", t(f"own.about_{screen}")))
 
@@ -30,4 +29,4 @@ else:
             own_agent.ask_own_agent(sources, search, settings, retrievers)
         own_agent.offer_script(sources, search, settings)
 
-outline.next_button(screen, SCREENS, "review")
+next_button()

@@ -1,7 +1,8 @@
 """Instructor: get ready, run the room, and plan the hour."""
 
-from ui.lesson import outline
+from ui.lesson.screen_row import choose_screen
 from ui.screens import instructor
+from ui.shell.navigation import next_button
 
 SCREENS = {
     "before": instructor.before_class,
@@ -11,6 +12,6 @@ SCREENS = {
     "record": instructor.record,
 }
 
-screen = outline.choose_screen("teach", list(SCREENS))
+screen = choose_screen()
 SCREENS[screen]()
-outline.next_button(screen, list(SCREENS), "start")
+next_button()

@@ -3,9 +3,11 @@
 from core.experiments.claims import company
 from ui.lesson import outline
 from ui.lesson.run_dialog import run_dialog
+from ui.lesson.screen_row import choose_screen
 from ui.lesson.side_by_side import SideBySide
 from ui.screens.many_tools import experiments, toolbox
 from ui.session.visitor import t, visitor
+from ui.shell.navigation import next_button
 from ui.widgets.html import draw
 
 LATER = {
@@ -16,10 +18,9 @@ LATER = {
     "counts": experiments.count_the_tools,
     "scorecard": experiments.score,
 }
-SCREENS = ("predict", "watch", *LATER)
 
 pair, setups = company.chatbot_or_agent(visitor().language), [t("many.chatbot"), t("many.agent")]
-screen = outline.choose_screen("many", SCREENS)
+screen = choose_screen()
 
 if screen == "predict":
     outline.predict("many", pair, setups, experiments.four_parts())
@@ -30,4 +31,4 @@ else:
     LATER[screen]()
 
 run_dialog()
-outline.next_button(screen, SCREENS, "check_answer")
+next_button()

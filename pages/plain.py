@@ -7,18 +7,18 @@ from core.experiments.results import Cost, recorded
 from ui.lesson import outline
 from ui.lesson.question_set import folded_set, headline, measured_on, results_on_show
 from ui.lesson.run_dialog import run_dialog
+from ui.lesson.screen_row import choose_screen
 from ui.lesson.side_by_side import SideBySide
 from ui.run.compact import searches
 from ui.screens import plain
 from ui.session.visitor import t, visitor
+from ui.shell.navigation import next_button
 from ui.widgets.fields import one_of
 from ui.widgets.html import alert, draw, tag
 
-SCREENS = ("predict", "watch", "kinds", "understand")
-
 language, setups = visitor().language, [t("plain.plain"), t("plain.agent")]
 whole = plain_vs_agent.whole_set(language)
-screen = outline.choose_screen("plain", SCREENS)
+screen = choose_screen()
 
 if screen == "predict":
     outline.predict("plain", plain_vs_agent.opening(language), setups)
@@ -55,4 +55,4 @@ else:
     folded_set(whole, "plain", costs=Cost._fields)
 
 run_dialog()
-outline.next_button(screen, SCREENS, "be_the_agent")
+next_button()

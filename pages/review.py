@@ -1,9 +1,10 @@
 """Review: test yourself, look things up, and carry the chapter's code over to today."""
 
 from core.visitors import store
-from ui.lesson import outline
+from ui.lesson.screen_row import choose_screen
 from ui.screens.review import practice, reference
 from ui.session.visitor import visitor
+from ui.shell.navigation import next_button
 
 WITH_PROGRESS = {
     "quiz": practice.quiz,
@@ -16,13 +17,12 @@ TO_READ = {
     "today": reference.from_the_book_to_today,
     "beyond": reference.beyond,
 }
-SCREENS = (*WITH_PROGRESS, *TO_READ)
 
-screen = outline.choose_screen("review", SCREENS)
+screen = choose_screen()
 if screen in WITH_PROGRESS:
     progress = store.load_progress(visitor().id)
     WITH_PROGRESS[screen](progress)
     practice.draw_progress(progress)
 else:
     TO_READ[screen]()
-outline.next_button(screen, SCREENS, "tool_calling")
+next_button()

@@ -4,18 +4,18 @@ from core.experiments.claims import temperature
 from ui.lesson import outline
 from ui.lesson.question_set import folded_set, headline, results_on_show
 from ui.lesson.run_dialog import run_dialog
+from ui.lesson.screen_row import choose_screen
 from ui.lesson.side_by_side import SideBySide
 from ui.screens.temperature import turn_the_dial
 from ui.session.visitor import t, visitor
+from ui.shell.navigation import next_button
 from ui.widgets.html import draw, tag
-
-SCREENS = ("predict", "watch", "dial", "understand")
 
 pair, setups = (
     temperature.opening(visitor().language),
     [t("temperature.cold"), t("temperature.hot")],
 )
-screen = outline.choose_screen("temperature", SCREENS)
+screen = choose_screen()
 
 if screen == "predict":
     outline.predict("temperature", pair, setups)
@@ -33,4 +33,4 @@ else:
     folded_set(whole, "temperature")
 
 run_dialog()
-outline.next_button(screen, SCREENS, "plain")
+next_button()

@@ -3,15 +3,15 @@
 from core.experiments.claims import company
 from ui.lesson import outline
 from ui.lesson.run_dialog import run_dialog
+from ui.lesson.screen_row import choose_screen
 from ui.lesson.side_by_side import SideBySide
 from ui.screens.tool_calling import calls
 from ui.session.visitor import t, visitor
+from ui.shell.navigation import next_button
 from ui.widgets.html import draw, tag
 
-SCREENS = ("predict", "watch", "sent", "schema", "by_hand", "understand")
-
 pair, setups = company.text_or_calls(visitor().language), [t("calls.text"), t("calls.json")]
-screen = outline.choose_screen("calls", SCREENS)
+screen = choose_screen()
 
 if screen == "predict":
     outline.predict("calls", pair, setups)
@@ -30,4 +30,4 @@ else:
     outline.check_question("calls", right="c")
 
 run_dialog()
-outline.next_button(screen, SCREENS, "many_tools")
+next_button()

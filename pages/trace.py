@@ -15,7 +15,7 @@ from ui.screens.trace.book_code import draw_book_code
 from ui.screens.trace.run_picker import offer_recording, pick_run, save_and_open
 from ui.screens.trace.verbose_log import verbose_log
 from ui.session.visitor import say, t, visitor
-from ui.shell.navigation import next_page
+from ui.shell.navigation import next_button
 from ui.widgets.html import alert, draw, tag
 
 st.title(t("trace.title"), anchor=False)
@@ -78,4 +78,4 @@ with book:
     if book.open:
         draw_book_code()
 
-next_page("cot")
+next_button()

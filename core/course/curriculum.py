@@ -13,6 +13,7 @@ class Lesson(Record):
     section: str = ""  # of the navigation
     texts: str  # the table that holds its sentences
     screens: tuple[str, ...] = ()
+    results: tuple[str, ...] = ()  # the screens that give a result away
 
 
 @cache

@@ -4,62 +4,17 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.classroom.room import current_room
 from core.experiments.design import Experiment
 from core.experiments.results import Results
 from core.experiments.summary import label
-from ui.lesson.tally import follow_tally
-from ui.session.visitor import student_room, t, visitor
-from ui.shell.navigation import forward, next_page
-from ui.shell.projector import CurtainError
+from ui.session.visitor import t, visitor
+from ui.shell.navigation import show_screen
 from ui.widgets.html import Html, alert, draw, tag
 from ui.widgets.source_code import function_source
 
 GUESSES = ("first", "second", "both", "neither")
 WITH_A_SET = ("cot", "descriptions", "temperature", "plain")
-WITH_RESULTS = (
-    *("watch", "understand", "apart", "build", "traps", "dial", "kinds"),
-    *("modes", "memory", "counts", "scorecard", "slips"),
-)
 CHECK_OPTIONS = ("a", "b", "c")
-
-
-def choose_screen(lesson: str, screens: Sequence[str]) -> str:
-    """The title and the row of screens. The choice is kept in the URL, and for the visitor."""
-    me = visitor()
-    wanted = st.query_params.get("screen") or me.screens.get(lesson)
-    screen = me.screens[lesson] = wanted if wanted and wanted in screens else screens[0]
-    if st.query_params.get("screen", screens[0]) != screen:
-        st.query_params["screen"] = screen
-
-    st.title(t(f"{lesson}.title"), anchor=False)
-    if me.projector and lesson != "teach":
-        _on_the_projector(lesson, screen, screens)
-        return screen
-    names = {name: f"{n}. {t(f'screen.{name}')}" for n, name in enumerate(screens, start=1)}
-    key = f"screen-{lesson}-{me.language}"
-    st.session_state[key] = screen
-    st.segmented_control(
-        t("screen.label"),
-        list(names),
-        format_func=names.__getitem__,
-        key=key,
-        required=True,
-        label_visibility="collapsed",
-        on_change=lambda: _show(st.session_state[key]),
-    )
-    return screen
-
-
-def next_button(screen: str, screens: Sequence[str], page: str, *, main: bool = True) -> None:
-    """To the next screen, and from the last one to the next page."""
-    if screen == "predict" and not visitor().projector:  # Its guesses are its buttons.
-        return
-    following = screens[screens.index(screen) + 1 :]
-    if following:
-        forward(t(f"screen.{following[0]}"), "next-screen", lambda: _show(following[0]), main=main)
-    else:
-        next_page(page, main=main)
 
 
 def predict(lesson: str, pair: Experiment, setups: Sequence[str], *more: Html) -> None:
@@ -75,7 +30,7 @@ def predict(lesson: str, pair: Experiment, setups: Sequence[str], *more: Html) -
 
     def guess(choice: str) -> None:
         visitor().guess(lesson, choice)
-        _show("watch")
+        show_screen("watch")
 
     with st.container(horizontal=True, gap="xsmall"):
         for choice in GUESSES:
@@ -129,27 +84,3 @@ def check_question(lesson: str, right: str) -> None:
     if chosen:
         verdict = t("check.right" if chosen == right else "check.wrong")
         alert("good" if chosen == right else "note", verdict, t(f"{lesson}.why_{chosen}"))
-
-
-def _on_the_projector(lesson: str, screen: str, screens: Sequence[str]) -> None:
-    """The keys replace the row of screens, and a result waits behind the class's guesses."""
-    me = visitor()
-    if place := screens.index(screen):
-        st.button(t("control.back"), "screen-before", on_click=_show, args=(screens[place - 1],))
-    if screen not in WITH_RESULTS or (lesson, screen) in me.revealed:
-        return
-    draw(tag("h2", "ask", t(f"screen.{screen}")), tag("p", "lead", t("screen.hidden")))
-    if (room := current_room()) and screen == "watch" and not student_room():
-        follow_tally(room, lesson)
-    st.button(
-        t("screen.reveal"),
-        "reveal",
-        on_click=me.revealed.add,
-        args=((lesson, screen),),
-        type="primary",
-    )
-    raise CurtainError
-
-
-def _show(screen: str) -> None:
-    st.query_params["screen"] = screen

@@ -10,7 +10,7 @@ from core.base.paths import ROOT
 from core.base.texts import LANGUAGES
 from core.models.settings import load_env_file
 from ui.session.visitor import say, student_room, visitor
-from ui.shell.navigation import menu
+from ui.shell.navigation import arrive, menu
 from ui.shell.projector import CurtainError, draw_clicker
 from ui.shell.sidebar import draw_sidebar
 from ui.widgets.html import alert
@@ -25,6 +25,7 @@ def main() -> None:
     _take_from_link()
     page = st.navigation(menu(), expanded=True)
     st.html(_styles(projector=visitor().projector))
+    arrive(page.url_path)
     begin_link()
     try:
         _load_env_file_once()

@@ -1,0 +1,52 @@
+"""The top of a lesson: its title, and the row of its screens."""
+
+import streamlit as st
+
+from core.classroom.room import current_room
+from core.course.curriculum import Lesson
+from ui.lesson.tally import follow_tally
+from ui.session.visitor import student_room, t, visitor
+from ui.shell.navigation import here, show_screen
+from ui.shell.projector import CurtainError
+from ui.widgets.html import draw, tag
+
+
+def choose_screen() -> str:
+    """Draws the title and the row, and returns the screen that the page should draw."""
+    lesson, screen = here()
+    st.title(t(f"{lesson.texts}.title"), anchor=False)
+    if visitor().projector and lesson.section != "teach":
+        _on_the_projector(lesson, screen)
+    else:
+        _draw_row(lesson, screen)
+    return screen
+
+
+def _draw_row(lesson: Lesson, screen: str) -> None:
+    names = {name: f"{n}. {t(f'screen.{name}')}" for n, name in enumerate(lesson.screens, start=1)}
+    key = f"screen-{lesson.texts}-{visitor().language}"
+    st.session_state[key] = screen
+    st.segmented_control(
+        t("screen.label"),
+        list(names),
+        format_func=names.__getitem__,
+        key=key,
+        required=True,
+        label_visibility="collapsed",
+        on_change=lambda: show_screen(st.session_state[key]),
+    )
+
+
+def _on_the_projector(lesson: Lesson, screen: str) -> None:
+    """The keys replace the row of screens, and a result waits behind the class's guesses."""
+    revealed, place = visitor().revealed, (lesson.texts, screen)
+    if number := lesson.screens.index(screen):
+        before = lesson.screens[number - 1]
+        st.button(t("control.back"), "screen-before", on_click=show_screen, args=(before,))
+    if screen not in lesson.results or place in revealed:
+        return
+    draw(tag("h2", "ask", t(f"screen.{screen}")), tag("p", "lead", t("screen.hidden")))
+    if (room := current_room()) and screen == "watch" and not student_room():
+        follow_tally(room, lesson.texts)
+    st.button(t("screen.reveal"), "reveal", on_click=revealed.add, args=(place,), type="primary")
+    raise CurtainError
