@@ -67,7 +67,7 @@ MOVED = {
     "strategies.labels": "agent.parser.labels",
     "strategies.parsing": "agent.parser.turn",
     "strategies.plain": "agent.plain",
-    "strategies.react": "agent.react",
+    "strategies.react": "agent.react agent.rules",
     "strategies.script": "agent.script",
     "strategies.tool_calling": "agent.tool_calling",
     "task": "base.background_task",

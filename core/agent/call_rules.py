@@ -1,25 +1,27 @@
-"""What create_agent leaves to us: limits, broken calls, and a report of each step.
+"""Holds create_agent to the loop's rules, and reports each of its steps.
 
 Left alone it allows thousands of steps, and arguments that are not JSON end it with no answer.
 """
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
-from langchain.messages import AIMessage, HumanMessage, ToolCall, ToolMessage
+from langchain.messages import AIMessage, AnyMessage, HumanMessage, ToolCall, ToolMessage
 from langchain.tools import BaseTool
 from langgraph.prebuilt.tool_node import ToolCallRequest
 
 from core.agent.callbacks import begin_step, replay, report, sent_calls
 from core.agent.parser.labels import without_reasoning
-from core.agent.react import MAX_BAD_REPLIES
+from core.agent.parser.turn import Mistake, Turn
+from core.agent.rules import Rules, Ruling
+from core.agent.use_tool import correct, use_tool
 from core.models.chat import ChatModel, is_cut_off
 from core.models.text_calls import as_text, call_grammar, calls_in_text
 from core.runs.events import Event
+from core.runs.prompts import read_prompt_file
 from core.runs.run import Ending, ModelCall, SentCall
 from core.runs.spec import RunSpec
 
@@ -31,68 +33,47 @@ class EndOfRunError(Exception):
         self.ending = ending
 
 
-@dataclass
-class Asked:
-    """One call, between the model node and the tools node."""
+class Asked(NamedTuple):
+    """One call, on its way from the model node to the tools node."""
 
     line: Event  # an Action; or, with a mistake, what could not be read
-    mistake: str = ""
-    observation: Event | None = None  # from the script
+    turn: Turn
+    id: str = ""
 
 
 class CallRules(AgentMiddleware[Any, Any]):
     def __init__(self, spec: RunSpec, model: ChatModel, tools: Mapping[str, BaseTool]) -> None:
-        self.spec, self.model, self.granted = spec, model, tools
+        self.spec, self.model, self.granted, self.rules = spec, model, tools, Rules(spec)
         self.script = [list(lines) for _, lines in groupby(spec.script, lambda line: line.step)]
-        self.asked: dict[str, Asked] = {}  # by the call's id
-        self.done: list[tuple[str | None, str]] = []
-        self.bad_replies, self.asked_to_answer = 0, False
-        self.ending: Ending | None = None  # It waits until every call has had its reply.
+        self.asked: dict[str, tuple[Asked, Ruling]] = {}  # by the call's id
 
     def wrap_model_call(self, request: ModelRequest[Any], handler: AskModel) -> AIMessage:
-        if self.ending:
-            raise EndOfRunError(self.ending)
+        if self.rules.ending:  # It has waited until each call of the last reply was reported.
+            raise EndOfRunError(self.rules.ending)
+        thought = ""
         while self.script:
-            if (played := self.play(self.script.pop(0))).tool_calls or played.text:
-                return played
-        while True:
-            reply = self._ask(request, handler)
-            text = without_reasoning(str(reply.text))
-            if calls := sent_calls(reply) or calls_in_text(text):
-                return self._read(calls, text if sent_calls(reply) else "", is_cut_off(reply))
-            if text and not is_cut_off(reply):
-                report("answer", "model", text)
-                return AIMessage(text)
-            report("unreadable", "model", str(reply.text))
-            self._count(is_bad=True)
-            if self.ending:
-                raise EndOfRunError(self.ending)
-            correction = self._correct("cut_off" if is_cut_off(reply) else "empty")
-            told: Any = [AIMessage(text or "…"), HumanMessage(correction, name="correction")]
-            request = request.override(messages=[*request.messages, *told])
+            lines = self.script.pop(0)
+            if not self.script and [line.kind for line in lines] == ["thought"]:
+                begin_step(None)
+                replay(lines[0])
+                thought = lines[0].text  # The model has to act on a Thought that is given.
+            elif any(line.kind in ("action", "answer") for line in lines):
+                return self.play(lines)
+        return self._take_turn(request, handler, thought)
 
     def wrap_tool_call(
         self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Any]
     ) -> Any:
         """This is the executor. Whatever the model was shown, only a granted tool is run."""
         call = request.tool_call
-        asked = self.asked[str(call["id"])]
-        action = (asked.line.tool, " ".join(asked.line.text.casefold().split()))
-        replay(asked.line)
-        if self.spec.first_step_only:
-            self.ending, told = "first_step", ""
-        elif asked.mistake:
-            told = self._correct(asked.mistake, call["name"])
-        elif action in self.done:
-            told, self.asked_to_answer = self._correct("repeated"), True
-        elif len(self.done) == self.spec.max_steps:
-            self.ending, told = "step_limit", ""
+        (line, turn, _), ruling = self.asked[str(call["id"])]
+        replay(line)
+        if ruling.ending:
+            told = ""
+        elif ruling.mistake:
+            told = correct(self.spec, ruling.mistake, self.granted, self._argument(call["name"]))
         else:
-            self.done.append(action)
-            if not asked.observation:
-                return handler(request)
-            replay(asked.observation)
-            told = asked.observation.text
+            told = use_tool(self.granted[call["name"]], line.text, turn.observation)
         return ToolMessage(told, name=call["name"], tool_call_id=call["id"])
 
     def play(self, lines: Sequence[Event]) -> AIMessage:
@@ -102,12 +83,37 @@ class CallRules(AgentMiddleware[Any, Any]):
         for line, following in zip(lines, [*lines[1:], None], strict=True):
             if line.kind == "action":
                 result = following if following and following.kind == "observation" else None
-                mistake = "" if line.tool in self.granted else "unknown_tool"
-                calls.append(self._call(Asked(line, mistake, result), str(line.tool)))
+                turn = Turn("action", tool=line.tool, input=line.text, observation=result)
+                refused = Turn("error", tool=line.tool, mistake="unknown_tool")
+                calls.append(Asked(line, turn if line.tool in self.granted else refused))
             elif line.kind in ("thought", "answer"):
                 replay(line)
-                text = line.text if line.kind == "answer" else ""
-        return AIMessage(text, tool_calls=calls)
+                text = line.text
+        return self._calling(calls, text) if calls else AIMessage(text)
+
+    def _take_turn(self, request: ModelRequest[Any], handler: AskModel, given: str) -> AIMessage:
+        """Ask until the reply is calls or an answer."""
+        wording = read_prompt_file("fork", self.spec.language)["call_after_thought"]
+        note = [_from_code(wording.format(thought=given))] if given else []
+        messages = list(request.messages)
+        while True:
+            remembered = messages if self.spec.scratchpad else _up_to_the_question(messages)
+            reply = self._ask(request.override(messages=[*remembered, *note]), handler)
+            text, cut_off = without_reasoning(str(reply.text)), is_cut_off(reply)
+            if calls := sent_calls(reply) or calls_in_text(text):
+                if thought := text if sent_calls(reply) else "":
+                    report("thought", "model", thought)
+                asked = [self._read(call, cut_off) for call in calls]
+                return self._calling(asked, f"{given} {thought}".strip())
+            if text and not cut_off:
+                report("answer", "model", text)
+                return AIMessage(text)
+            report("unreadable", "model", str(reply.text))
+            ruling = self.rules.check(Turn("error", mistake="cut_off" if cut_off else "empty"))
+            if ruling.ending:
+                raise EndOfRunError(ruling.ending)
+            correction = correct(self.spec, str(ruling.mistake), self.granted)
+            messages += [AIMessage(text or "…"), _from_code(correction)]
 
     def _ask(self, request: ModelRequest[Any], handler: AskModel) -> AIMessage:
         tools, grammar = list(self.granted.values()), None
@@ -125,48 +131,46 @@ class CallRules(AgentMiddleware[Any, Any]):
 
         return self.model.send(send, grammar=grammar)
 
-    def _read(self, sent: Sequence[SentCall], thought: str, cut_off: bool) -> AIMessage:
-        if thought:
-            report("thought", "model", thought)
-        checked = [self._check(call, cut_off) for call in sent]
-        self._count(is_bad=all(asked.mistake for asked in checked))
-        if self.asked_to_answer:
-            for asked in checked:
-                replay(asked.line)
-            raise EndOfRunError(ending="repeated")
-        calls = [self._call(a, call.name, call.id) for a, call in zip(checked, sent, strict=True)]
+    def _read(self, call: SentCall, cut_off: bool) -> Asked:
+        mistake: Mistake = "unknown_tool"
+        if call.name in self.granted:
+            if text := _input_of(call, self._argument(call.name)):
+                line = Event(kind="action", author="model", text=text, tool=call.name)
+                return Asked(line, Turn("action", tool=call.name, input=text), call.id)
+            mistake = "cut_off" if cut_off else "bad_arguments"
+        line = Event(kind="unreadable", author="model", text=f"{call.name}({call.arguments})")
+        return Asked(line, Turn("error", tool=call.name, mistake=mistake), call.id)
+
+    def _calling(self, asked: Sequence[Asked], thought: str) -> AIMessage:
+        """The reply as the graph keeps it. The tools node looks up each call's ruling."""
+        calls, rulings = [], self.rules.check_together([each.turn for each in asked])
+        for each, ruling in zip(asked, rulings, strict=True):
+            is_new = each.id and each.id not in self.asked  # Some servers give none, or one only.
+            call_id = each.id if is_new else f"lab_call_{len(self.asked)}"
+            self.asked[call_id], name = (each, ruling), each.turn.tool or "unnamed"
+            arguments = {} if each.turn.mistake else {self._argument(name): each.line.text}
+            calls.append(ToolCall(id=call_id, name=name, args=arguments))
         return AIMessage(thought, tool_calls=calls)
-
-    def _check(self, call: SentCall, cut_off: bool) -> Asked:
-        unreadable = Event(kind="unreadable", author="model", text=f"{call.name}({call.arguments})")
-        if call.name not in self.granted:
-            return Asked(unreadable, "unknown_tool")
-        try:
-            value = json.loads(call.arguments)[self._argument(call.name)]
-        except (ValueError, TypeError, KeyError, RecursionError):
-            return Asked(unreadable, "cut_off" if cut_off else "bad_arguments")
-        text = str(value).encode(errors="replace").decode().strip()  # JSON allows lone surrogates.
-        if type(value) not in (str, int, float) or not text:
-            return Asked(unreadable, "bad_arguments")
-        return Asked(Event(kind="action", author="model", text=text, tool=call.name))
-
-    def _call(self, asked: Asked, name: str, call_id: str = "") -> ToolCall:
-        if not call_id or call_id in self.asked:  # Some servers give none, or always the same.
-            call_id = f"lab_call_{len(self.asked)}"
-        self.asked[call_id] = asked
-        arguments = {} if asked.mistake else {self._argument(name): asked.line.text}
-        return ToolCall(id=call_id, name=name or "unnamed", args=arguments)
 
     def _argument(self, name: str) -> str:
         return str(next(iter(self.granted[name].args))) if name in self.granted else ""
 
-    def _count(self, *, is_bad: bool) -> None:
-        self.bad_replies = self.bad_replies + 1 if is_bad else 0
-        if self.bad_replies == MAX_BAD_REPLIES:
-            self.ending = "format_limit"
 
-    def _correct(self, mistake: str, name: str = "") -> str:
-        values = {"tool_names": ", ".join(self.granted), "argument": self._argument(name)}
-        correction = self.spec.prompt.corrections[mistake].format(**values)
-        report("correction", "code", correction)
-        return correction
+def _input_of(call: SentCall, argument: str) -> str:
+    """Empty, if the arguments are not JSON with a text or a number under that name."""
+    try:
+        value = json.loads(call.arguments)[argument]
+    except (ValueError, TypeError, KeyError, RecursionError):
+        return ""
+    if type(value) not in (str, int, float):
+        return ""
+    return str(value).encode(errors="replace").decode().strip()  # JSON allows lone surrogates.
+
+
+def _from_code(text: str) -> HumanMessage:
+    return HumanMessage(text, name="correction")
+
+
+def _up_to_the_question(messages: Sequence[AnyMessage]) -> Sequence[AnyMessage]:
+    asked = (at for at, turn in enumerate(messages) if turn.type == "human" and not turn.name)
+    return messages[: max(asked) + 1]

@@ -10,6 +10,7 @@ from langchain_core.runnables import RunnableLambda, ensure_config
 
 from core.agent.answer_checks import unsupported
 from core.agent.callbacks import replay, report
+from core.agent.plain import searches_by_code
 from core.agent.script import ScriptedModel
 from core.base.messages import message
 from core.models.chat import notify
@@ -53,7 +54,10 @@ def with_critic(spec: RunSpec, model: ScriptedModel, agent: Callable[[RunSpec], 
         if tries_left:
             again = spec.critic.again.format(feedback=feedback)
             report("correction", "code", again)
-            attempt = spec.changed(question=f"{spec.question}\n{again}", script=())
+            # The feedback is for the model. Where code searches, it searches with the question.
+            attempt = spec.changed(
+                question=f"{spec.question}\n{again}", script=searches_by_code(spec)
+            )
     return "insufficient_evidence"
 
 

@@ -16,11 +16,10 @@ from core.runs.spec import RunSpec
 
 def plain(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseTool]) -> Ending:
     found: list[str] = []
-    for name in tools:
+    for search in searches_by_code(spec):
         if len(found) == spec.max_steps:
             return "step_limit"
-        action = Event(kind="action", author="code", text=spec.question, tool=name)
-        action = model.next_line("action") or action
+        action = model.next_line("action") or search
         replay(action)
         found.append(use_tool(tools[str(action.tool)], action.text, model.next_line("observation")))
 
@@ -31,3 +30,12 @@ def plain(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseTool]) ->
         return "budget" if reply.cut_off else "format_limit"
     report("answer", "model", answer)
     return "answered"
+
+
+def searches_by_code(spec: RunSpec) -> tuple[Event, ...]:
+    """The Actions that code takes with the question itself, before any model is asked."""
+    first = spec.tools[:1] if spec.mode == "tool_first" else ()
+    tools = spec.tools if spec.strategy == "plain" else first
+    return tuple(
+        Event(kind="action", author="code", text=spec.question, tool=t.name) for t in tools
+    )

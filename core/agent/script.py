@@ -5,6 +5,7 @@ That one piece gives forks, retries and "be the agent", all through the same loo
 
 from dataclasses import replace
 from itertools import groupby
+from typing import NamedTuple
 
 from core.agent.callbacks import begin_step, replay, report
 from core.agent.parser.turn import Turn, parse_turn
@@ -16,6 +17,11 @@ from core.runs.spec import RunSpec
 
 class AwaitingLearnerError(Exception):
     """The script is used up, and there is no model to go on."""
+
+
+class ScriptedReply(NamedTuple):
+    lines: dict[EventKind, Event]  # of one step
+    rest: Reply | None = None  # what the model wrote, if only the Thought was given
 
 
 class ScriptedModel:
@@ -30,45 +36,36 @@ class ScriptedModel:
             raise AwaitingLearnerError
         return self._real
 
-    def take_turn(self, prompt: FilledPrompt) -> Turn:
+    def reply(self, prompt: FilledPrompt) -> Reply | ScriptedReply:
         lines = {line.kind: line for line in self._steps.pop(0)} if self._steps else {}
-        if turn := self._scripted_turn(lines):
-            written = "\n".join(map(_as_written, _without(lines, "observation")))
-            begin_step(prompt.unsent(written or "\n"))
-            for line in _without(lines, "observation"):
+        if lines.keys() & {"action", "answer", "unreadable"}:
+            written = [line for line in lines.values() if line.kind != "observation"]
+            begin_step(prompt.unsent("\n".join(map(_as_written, written)) or "\n"))
+            for line in written:
                 replay(line)
-            return turn
+            return ScriptedReply(lines)
         if not self._real:
             begin_step(prompt.unsent())
         if thought := lines.get("thought"):  # The model has to act on a Thought that is given.
             begin_step(None)
             replay(thought)
             rest = self.real.reply(after_thought(prompt, thought.text, self.spec.language))
-            turn = read(rest, self.names)
-            return replace(turn, thought=f"{thought.text} {turn.thought}".strip())
-        return read(self.real.reply(prompt), self.names)
+            return ScriptedReply(lines, rest)
+        return self.real.reply(prompt)
+
+    def take_turn(self, prompt: FilledPrompt) -> Turn:
+        return read(self.reply(prompt), self.names)
 
     def next_line(self, kind: EventKind) -> Event | None:
         """For plain RAG, whose lines are all in one step."""
         lines = self._steps[0] if self._steps else []
         return lines.pop(0) if lines and lines[0].kind == kind else None
 
-    def _scripted_turn(self, lines: dict[EventKind, Event]) -> Turn | None:
-        """Built from the lines and not parsed, so a label inside a learner's text stays text."""
-        thought = lines["thought"].text if "thought" in lines else ""
-        if answer := lines.get("answer"):
-            return Turn("final", thought, answer=answer.text)
-        if action := lines.get("action"):
-            result = lines.get("observation")
-            return Turn("action", thought, tool=action.tool, input=action.text, observation=result)
-        if unreadable := lines.get("unreadable"):
-            turn = parse_turn(unreadable.text, self.names)
-            return turn if turn.kind == "error" else Turn("error", mistake="cut_off")
-        return None
 
-
-def read(reply: Reply, tool_names: list[str]) -> Turn:
+def read(reply: Reply | ScriptedReply, tool_names: list[str]) -> Turn:
     """Parse a reply, and report its parts as the model's."""
+    if isinstance(reply, ScriptedReply):
+        return _scripted_turn(reply, tool_names)
     turn = parse_turn(reply.text, tool_names)
     if reply.cut_off and not (turn.kind == "action" and turn.invented):
         turn = Turn("error", mistake="cut_off")  # Half an input or answer is not one.
@@ -86,8 +83,22 @@ def read(reply: Reply, tool_names: list[str]) -> Turn:
     return turn
 
 
-def _without(lines: dict[EventKind, Event], kind: EventKind) -> list[Event]:
-    return [line for line in lines.values() if line.kind != kind]
+def _scripted_turn(reply: ScriptedReply, tool_names: list[str]) -> Turn:
+    """Built from the lines and not parsed, so a label inside a learner's text stays text."""
+    lines = reply.lines
+    thought = lines["thought"].text if "thought" in lines else ""
+    if reply.rest:
+        turn = read(reply.rest, tool_names)
+        return replace(turn, thought=f"{thought} {turn.thought}".strip())
+    if answer := lines.get("answer"):
+        return Turn("final", thought, answer=answer.text)
+    if action := lines.get("action"):
+        if not action.text:  # An experiment may cut a first step off before its input.
+            return Turn("error", thought, mistake="no_input", written=f"Action: {action.tool}")
+        result = lines.get("observation")
+        return Turn("action", thought, tool=action.tool, input=action.text, observation=result)
+    turn = parse_turn(lines["unreadable"].text, tool_names)
+    return turn if turn.kind == "error" else Turn("error", mistake="cut_off")
 
 
 def _as_written(line: Event) -> str:

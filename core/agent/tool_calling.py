@@ -11,10 +11,10 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.memory import InMemorySaver
 
 from core.agent.call_rules import CallRules, EndOfRunError
+from core.agent.plain import searches_by_code
 from core.agent.script import ScriptedModel
 from core.base.messages import message
 from core.models.chat import notify
-from core.runs.events import Event
 from core.runs.run import Ending
 from core.runs.spec import RunSpec
 
@@ -40,8 +40,7 @@ def build_agent(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseToo
         """Code calls the first tool with the question itself. Only then is the model asked."""
         if spec.script or not tools:
             return None
-        action = Event(kind="action", author="code", text=spec.question, tool=next(iter(tools)))
-        return {"messages": [rules.play([action])], "jump_to": "tools"}
+        return {"messages": [rules.play(searches_by_code(spec))], "jump_to": "tools"}
 
     @before_agent
     def shortlist(*_: Any) -> None:

@@ -1,10 +1,13 @@
-"""Runs one tool on one input."""
+"""What code sends back for an Action: the tool's result, or else a correction."""
+
+from collections.abc import Iterable
 
 from langchain.messages import ToolCall
 from langchain.tools import BaseTool
 
-from core.agent.callbacks import replay
+from core.agent.callbacks import replay, report
 from core.runs.events import Event
+from core.runs.spec import RunSpec
 from core.tools.definition import NOTHING_FOUND
 
 
@@ -17,3 +20,13 @@ def use_tool(tool: BaseTool, tool_input: str, scripted: Event | None = None) -> 
     # Called with a ToolCall, a tool hands the handler its passages as well as its text.
     call = ToolCall(type="tool_call", id=tool.name, name=tool.name, args={argument: tool_input})
     return str(tool.invoke(call).content) or NOTHING_FOUND
+
+
+def correct(
+    spec: RunSpec, mistake: str, granted: Iterable[str] | None = None, argument: str = ""
+) -> str:
+    """Tell the model what was wrong. Told only to try again, it repeats the mistake."""
+    names = ", ".join((tool.name for tool in spec.tools) if granted is None else granted)
+    correction = spec.prompt.corrections[mistake].format(tool_names=names, argument=argument)
+    report("correction", "code", correction)
+    return correction

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from core.agent.parser.labels import split_sections
 from core.agent.parser.turn import parse_turn
+from core.agent.rules import action_key
 from core.audit.log import UNSURE
 from core.base.messages import Message, message
 from core.base.texts import language_of
@@ -57,7 +58,7 @@ def skipped_thoughts(run: Run) -> Iterator[Finding]:
 def repeats(run: Run) -> Iterator[Finding]:
     first: dict[tuple[str | None, str], int] = {}
     for place, action in _actions(run):
-        key = (action.tool, " ".join(action.text.casefold().split()))
+        key = action_key(action.tool, action.text)
         if key in first:
             yield _finding("repeated_action", place, action, first=first[key])
         first.setdefault(key, action.step)

@@ -9,9 +9,16 @@ from typing import Literal
 from core.agent.parser.labels import Section, split_sections
 from core.runs.events import Event
 
-# Each has a correction in assets/<language>/prompts/corrections.toml.
+# Each has a correction in assets/<language>/prompts/corrections.toml, or call_corrections.toml.
 Mistake = Literal[
-    "empty", "no_action", "unknown_tool", "several_tools", "no_input", "empty_answer", "cut_off"
+    "empty",
+    "no_action",
+    "unknown_tool",
+    "several_tools",
+    "no_input",
+    "bad_arguments",
+    "empty_answer",
+    "cut_off",
 ]
 
 NO_TOOL = re.compile(
