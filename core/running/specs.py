@@ -29,21 +29,24 @@ MAX_QUESTION_CHARACTERS = 2000
 MAX_EXCHANGES = 5  # that a conversation remembers
 TOOL_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 
+# A model on a laptop spends most of its time reading, so it gets about a paragraph a chunk.
+# It also weaves every passage into its answer, so it does not get the weak ones.
+# The GPT-2 vocabulary needs three times the tokens for a Korean paragraph.
+SHORT_PASSAGES = SearchSpec(
+    k=3, min_share=0.65, chunk_tokens=128, korean_chunk_tokens=384, embeddings=None
+)
 SEARCH: dict[PromptStyle, SearchSpec] = {
     # The chapter's own settings.
     "standard": SearchSpec(k=4, chunk_tokens=512, korean_chunk_tokens=512, embeddings=None),
-    # A model on a laptop spends most of its time reading, so it gets about a paragraph a chunk.
-    # It also weaves every passage into its answer, so it does not get the weak ones.
-    # The GPT-2 vocabulary needs three times the tokens for a Korean paragraph.
-    "small": SearchSpec(
-        k=3, min_share=0.65, chunk_tokens=128, korean_chunk_tokens=384, embeddings=None
-    ),
+    "small": SHORT_PASSAGES,
+    "free": SHORT_PASSAGES,
 }
 STOP: dict[PromptStyle, tuple[str, ...]] = {
     # Without it, the model goes on to write the Observation itself.
     "standard": ("\nObservation:",),
     # A small model also runs on into its next step, which is slow and is thrown away.
     "small": ("\nObservation:", "\nThought:"),
+    "free": ("\nObservation:", "\nThought:"),
 }
 BUILTIN_MAX_TOKENS = 500
 BUILTIN_TIMEOUT = 600.0  # It is silent while it reads, and a slow laptop reads for minutes.
@@ -84,16 +87,18 @@ def new_spec(
     question = clean_question(question)
     language = language_of(question)
     check_names([tool.name for tool in tools])
+    # `free` is a way of doing ReAct. A local model's tool calls need the help of `small`.
+    style = "small" if (settings.style, strategy) == ("free", "tool-calling") else settings.style
     spec = RunSpec(
         question=question,
         language=language,
         strategy=strategy,
         tools=tuple(tools or sample_tools(language).values()),
         search=search_spec(settings, embeddings=embeddings),
-        prompt=load_prompt(strategy, settings.style, language),
+        prompt=load_prompt(strategy, style, language),
         model=settings.model_spec,
-        stop=STOP[settings.style] if strategy == "react" else (),
-        grammar=strategy != "plain" and settings.style == "small",
+        stop=STOP[style] if strategy == "react" else (),
+        grammar=strategy != "plain" and style == "small",
     )
     return for_model(spec, settings)
 

@@ -15,7 +15,7 @@ Strategy = Literal[AskStrategy, "first_step", "solve", "judge"]
 Mode = Literal["model_decides", "tool_first", "shortlist"]
 INPUT_LABEL = "\nAction Input"
 
-PromptStyle = Literal["standard", "small"]
+PromptStyle = Literal["standard", "small", "free"]
 Provider = Literal["builtin", "openai", "endpoint"]
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
