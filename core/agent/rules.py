@@ -53,8 +53,6 @@ class Rules:
             return Ruling(self.ending)
         if turn.mistake:
             return Ruling(mistake=turn.mistake) if self.spec.corrects else self._end("format_limit")
-        if self.spec.first_step_only:
-            return self._end("first_step")
         action = action_key(turn.tool, turn.input or "")
         if action in self.done and self.spec.repeat_guard:
             self.asked_to_answer = True

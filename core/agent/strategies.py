@@ -8,6 +8,7 @@ from langchain_core.runnables import RunnableLambda
 from langsmith import tracing_context
 
 from core.agent.critic import judge, with_critic
+from core.agent.first_call import first_call
 from core.agent.first_step import first_step
 from core.agent.plain import plain
 from core.agent.react import react
@@ -25,6 +26,8 @@ Tools = Mapping[str, BaseTool]
 
 
 def _tool_calling(spec: RunSpec, model: ScriptedModel, tools: Tools) -> Ending:
+    if spec.first_step_only:
+        return first_call(spec, model.real, tools)
     from core.agent.tool_calling import tool_calling  # Only this strategy loads LangGraph.
 
     return tool_calling(spec, model, tools)

@@ -11,10 +11,9 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.memory import InMemorySaver
 
 from core.agent.call_rules import CallRules, EndOfRunError
+from core.agent.first_call import shortlisted
 from core.agent.plain import searches_by_code
 from core.agent.script import ScriptedModel
-from core.base.messages import message
-from core.models.chat import notify
 from core.runs.run import Ending
 from core.runs.spec import RunSpec
 
@@ -44,13 +43,7 @@ def build_agent(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseToo
 
     @before_agent
     def shortlist(*_: Any) -> None:
-        """The model is shown, and granted, only the tools whose descriptions are nearest."""
-        from core.tools.shortlist import shortlist as nearest
-
-        found = nearest(spec)
-        rules.granted = {name: tools[name] for name in found}
-        listed = ", ".join(f"{name} ({score:.2f})" for name, score in found.items())
-        notify(message("notice.shortlist", tools=listed) if found else message("notice.none_fits"))
+        rules.granted = shortlisted(spec, tools)
 
     opening: dict[str, list[AgentMiddleware[Any, Any]]] = {
         "tool_first": [tool_first],

@@ -20,6 +20,13 @@ GRAMMAR = r"""root ::= "[" call (", " call){{0,2}} "]" | answer
 call ::= "{{\"name\": \"" ({calls}) "\": \"" string "\"}}}}"
 string ::= ([^"\\\x00-\x1f] | "\\" ["\\n])+
 answer ::= [^\[{{<` \n] [^\n]* "\n"?"""
+# For tools with schemas of their own: one call whose arguments are any JSON object, or such a line.
+ANY_ARGUMENTS = r"""root ::= "[{{\"name\": \"" ({names}) "\", \"arguments\": " object "}}]" | answer
+object ::= "{{" (string ": " value (", " string ": " value)*)? "}}"
+value ::= object | "[" (value (", " value)*)? "]" | string | number | "true" | "false" | "null"
+string ::= "\"" ([^"\\\x00-\x1f] | "\\" ["\\n])* "\""
+number ::= "-"? ("0" | [1-9] [0-9]*) ("." [0-9]+)?
+answer ::= [^\[{{<` \n] [^\n]* "\n"?"""
 WRAPPING = re.compile(r"^\s*(?:<\|?tool_call\|?>|```\w*)\s*|\s*(?:</tool_call>|```)\s*$")
 
 
@@ -27,12 +34,7 @@ def as_text(
     spec: RunSpec, tools: Sequence[BaseTool], conversation: Sequence[AnyMessage]
 ) -> list[BaseMessage]:
     wording = spec.prompt.plan
-    schemas = "\n".join(
-        _json(
-            {"name": t.name, "description": t.description, "arguments": dict.fromkeys(t.args, "")}
-        )
-        for t in tools
-    )
+    schemas = "\n".join(map(_listed, tools))
     # Not str.format: the worked examples are full of braces.
     turns = convert_to_messages(
         (turn.role, turn.text.replace("{tools}", schemas or wording["no_tools"]))
@@ -56,6 +58,8 @@ def as_text(
 
 
 def call_grammar(tools: Sequence[BaseTool]) -> str | None:
+    if any(isinstance(tool.args_schema, dict) for tool in tools):
+        return ANY_ARGUMENTS.format(names=" | ".join(_json(tool.name) for tool in tools))
     calls = (json.dumps(f'{t.name}", "arguments": {{"{next(iter(t.args))}') for t in tools)
     return GRAMMAR.format(calls=" | ".join(calls)) if tools else None
 
@@ -76,6 +80,14 @@ def calls_in_text(reply: str) -> tuple[SentCall, ...]:
     except (ValueError, TypeError, KeyError, RecursionError):
         name = re.search(r'"name":\s*"([^"]*)"', written)
         return (SentCall(name=name[1] if name else "", arguments=written),)
+
+
+def _listed(tool: BaseTool) -> str:
+    """Our tools take one text, so its name is enough. A user's own schema is shown whole."""
+    named = {"name": tool.name, "description": tool.description}
+    if isinstance(tool.args_schema, dict):
+        return _json(named | {"parameters": tool.args_schema})
+    return _json(named | {"arguments": dict.fromkeys(tool.args, "")})
 
 
 def _json(value: object) -> str:

@@ -1,6 +1,6 @@
 """Everything that decides a run, before it begins."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -45,6 +45,8 @@ class ToolSpec(Record):
     document: Document | None = None
     more_documents: tuple[Document, ...] = ()  # in the same collection
     names_sources: bool = True  # Each passage in its result has its file and page.
+    # The JSON Schema of a user's own tool, which is shown to the model and never run.
+    parameters: dict[str, Any] | None = Field(default=None, exclude_if=lambda given: given is None)
 
     @property
     def searches(self) -> bool:

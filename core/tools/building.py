@@ -15,6 +15,10 @@ from core.tools.lookup import kit_tool
 def build_tool(
     tool: ToolSpec, spec: RunSpec, endpoint: Endpoint | None, progress: Progress = quietly
 ) -> BaseTool:
+    if tool.parameters is not None:  # A user's own tool, of which we have only the words.
+        return StructuredTool(
+            name=tool.name, description=tool.description, args_schema=tool.parameters
+        )
     if spec.first_step_only and not tool.document:  # It is never run, and may be a decoy.
         found = kit().get(tool.name)
     elif not (found := kit_tool(tool)):

@@ -15,6 +15,7 @@ from core.base.messages import BadInputError
 from core.base.paths import ROOT
 from core.base.pinned_models import HubFile, HubModel
 from core.experiments.batch import Batch
+from core.experiments.bench.design import example
 from core.experiments.claims import temperature
 from core.models.builtin import server
 from core.models.settings import Settings
@@ -95,6 +96,16 @@ def test_a_new_server_need_not_read_the_examples_again(gguf, home):
     (kept,) = home.glob("prompt-cache/*")
     kept.write_bytes(kept.read_bytes()[:1000])
     assert cached_at_first_step() == 0
+
+
+def test_the_server_takes_the_grammar_for_tools_with_any_arguments(gguf):
+    bench, settings = example("en"), Settings(model=str(gguf))
+    spec = bench.spec(bench.takes()[0], settings, {})
+    system, *_, tools = spec.prompt.messages  # The worked examples would only take time to read.
+    spec = spec.changed(prompt=spec.prompt.changed(messages=(system, tools)), max_tokens=8)
+    run = runner.finish(runner.start(spec, settings))
+    assert run.ending in ("first_step", "answered"), run.reason
+    assert '"search_kb" | "search_tickets"' in run.calls[0].request["grammar"]
 
 
 def test_a_batch_shares_the_server_and_gets_the_whole_vocabularys_probabilities(gguf):

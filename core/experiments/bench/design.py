@@ -1,0 +1,98 @@
+"""The bench as an experiment. A question is right if the first call is, in both orders of tools."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from core.base.paths import ASSETS
+from core.base.texts import Language
+from core.course.recordings import RecordingKey
+from core.experiments.bench.question_sheet import Case, read_questions
+from core.experiments.bench.tool_list import NO_TOOL, ToolList, read_tools
+from core.experiments.design import Experiment, Runs, Verdict
+from core.models.settings import Settings
+from core.running.specs import BUILTIN_STEP_TOKENS, new_spec
+from core.runs.run import Run
+from core.runs.spec import RunSpec, ToolSpec
+
+BEFORE, AFTER = "before", "after"
+ORDERS = ("given", "reversed")  # A model that cannot tell two tools apart goes by their order.
+UNREADABLE = "(unreadable)"  # No tool's name has brackets.
+
+
+@dataclass(frozen=True)
+class Bench(Experiment):
+    """A condition is a version of the tools, and a question's id is its number."""
+
+    versions: tuple[ToolList, ...]
+    cases: tuple[Case, ...]
+
+    scene = "your-tools"
+
+    def version(self, condition: str) -> ToolList:
+        return self.versions[self.conditions.index(condition)]
+
+    def cell(self, condition: str, question: str) -> list[RecordingKey]:
+        orders = (f"{condition}_{order}" for order in ORDERS)
+        return [RecordingKey(self.scene, order, question, self.language) for order in orders]
+
+    def tools(self, take: RecordingKey) -> tuple[ToolSpec, ...]:
+        condition, _, order = take.condition.partition("_")
+        return self.version(condition).tools[:: 1 if order == "given" else -1]
+
+    def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
+        # Other people's names need not follow our rule for names, which `new_spec` would check.
+        stand_in = [ToolSpec(name="tool", description="")]
+        question = self.wording(take.question)
+        spec = new_spec(
+            question, settings, strategy="tool-calling", tools=stand_in, embeddings=False
+        )
+        most = BUILTIN_STEP_TOKENS if settings.provider == "builtin" else None
+        return spec.changed(tools=self.tools(take), first_step_only=True, max_tokens=most)
+
+    def calls(self, spec: RunSpec | None) -> tuple[int, int]:
+        return 1, 1
+
+    def wording(self, question: str) -> str:
+        return self.cases[int(question) - 1].question
+
+    def wanted(self, question: str) -> str:
+        return self.cases[int(question) - 1].tool
+
+    def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
+        picks = [pick(run) for run in runs]
+        if None in picks:
+            return Verdict("error")
+        read = " / ".join(map(str, picks))
+        if UNREADABLE in picks:
+            return Verdict("broken", read)
+        return Verdict("right" if set(picks) == {self.wanted(question)} else "wrong", read)
+
+
+def pick(run: Run) -> str | None:
+    """The tool that the model called first. None if the model never got to choose."""
+    for event in run.events:
+        if event.kind == "action":
+            return event.tool or UNREADABLE
+        if event.kind == "answer":
+            return NO_TOOL
+    return UNREADABLE if run.ending == "first_step" else None
+
+
+def new_bench(
+    tools: ToolList, cases: Sequence[Case], language: Language, against: ToolList | None = None
+) -> Bench:
+    conditions, versions = ((BEFORE, AFTER), (against, tools)) if against else ((AFTER,), (tools,))
+    numbers = tuple(str(number) for number in range(1, len(cases) + 1))
+    return Bench(language, conditions, numbers, versions, tuple(cases))
+
+
+@cache
+def example(language: Language) -> Bench:
+    """An IT help desk's four tools, as they were first described and as they were rewritten."""
+    folder = ASSETS / "bench" / language
+    before, after = (
+        read_tools((folder / file).read_bytes(), file) for file in ("before.json", "after.json")
+    )
+    cases = read_questions((folder / "questions.csv").read_bytes(), "questions.csv", before, after)
+    return new_bench(after, cases, language, against=before)
