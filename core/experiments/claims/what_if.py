@@ -1,0 +1,60 @@
+"""Recorded forks: the one-search run, going on from an Observation that was swapped."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.base.texts import Language
+from core.course.recordings import CHAPTER_QUESTIONS, RecordingKey, agent_take
+from core.experiments.design import Experiment, Runs, Verdict
+from core.models.settings import Settings
+from core.running.forks import fork
+from core.running.specs import new_spec
+from core.runs.prompts import read_prompt_file
+from core.runs.run import Run
+from core.runs.spec import RunSpec
+from core.tools.definition import NOTHING_FOUND
+
+ORIGINAL = "unchanged"
+FORKS = ("found_nothing", "false_passage")
+
+
+@dataclass(frozen=True)
+class WhatIf(Experiment):
+    """A fork is there to be read: no answer is the wanted one."""
+
+    scene = "what-if"
+
+    def cell(self, condition: str, question: str) -> list[RecordingKey]:
+        if condition == ORIGINAL:
+            return [agent_take(question, self.language)]
+        return super().cell(condition, question)
+
+    def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec | None:
+        if take.scene != self.scene:
+            return new_spec(self.wording(take.question), settings)
+        if not (original := earlier.get(agent_take(take.question, self.language))):
+            return None
+        results = (at for at, event in enumerate(original.events) if event.kind == "observation")
+        if (
+            place := next(results, None)
+        ) is None:  # It never searched, so there is nothing to swap.
+            return None
+        tool = original.events[place].tool
+        spec = fork(original, place, self._swapped_in(take.condition), tool, settings)
+        *before, swapped = spec.script
+        return spec.changed(script=(*before, swapped.changed(author="code")))
+
+    def wanted(self, question: str) -> str:
+        return ""
+
+    def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
+        return Verdict("ungraded")
+
+    def _swapped_in(self, condition: str) -> str:
+        if condition == "found_nothing":
+            return NOTHING_FOUND
+        return str(read_prompt_file("what_if", self.language)[condition])
+
+
+def forks(language: Language, names: Sequence[str] = FORKS) -> WhatIf:
+    return WhatIf(language, (ORIGINAL, *names), CHAPTER_QUESTIONS[:1])
