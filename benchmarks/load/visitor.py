@@ -22,7 +22,7 @@ class Visitor:
         self.widgets: dict[str, tuple[str, str]] = {}  # by key: the id, and its fragment
         self.seen: dict[int, float] = {}  # when each token first arrived
         self.pages_drawn, self.page, self.query = 0, "", ""
-        self._changed = asyncio.Event()
+        self._changed, self._is_drawing = asyncio.Event(), False
         self._timers: dict[str, asyncio.Task[None]] = {}
 
     async def join(self, link: str, transport: httpx2.AsyncHTTPTransport) -> None:
@@ -87,19 +87,24 @@ class Visitor:
             self.page = message.navigation.page_script_hash
         elif kind == "page_info_changed":
             self.query = message.page_info_changed.query_string
+        elif kind == "session_status_changed":
+            self._is_drawing = message.session_status_changed.script_is_running
         elif kind == "script_finished":
             self.pages_drawn += message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
-        elif kind == "auto_rerun" and message.auto_rerun.fragment_id not in self._timers:
-            fragment, interval = message.auto_rerun.fragment_id, message.auto_rerun.interval
-            self._timers[fragment] = asyncio.create_task(self._tick(fragment, interval))
         elif kind == "delta" and (name := message.delta.new_element.WhichOneof("type")):
             if name == "exception":
                 raise RuntimeError(message.delta.new_element.exception.type)
             if widget := getattr(getattr(message.delta.new_element, name), "id", ""):
                 self.widgets[widget.split("-", 2)[-1]] = (widget, message.delta.fragment_id)
+                fragment = message.delta.fragment_id
+                if "-clock-" in widget and fragment not in self._timers:
+                    seconds = float(message.delta.new_element.bidi_component.json)
+                    self._timers[fragment] = asyncio.create_task(self._tick(fragment, seconds))
 
     async def _tick(self, fragment: str, interval: float) -> None:
+        """As ui/widgets/clock.js does."""
         with suppress(ConnectionClosed):
             while True:
                 await asyncio.sleep(interval)
-                await self._send((), fragment, is_auto_rerun=True)
+                if not self._is_drawing:
+                    await self._send((), fragment)

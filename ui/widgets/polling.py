@@ -2,13 +2,16 @@
 
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
+from uuid import uuid4
 
 import streamlit as st
 
 State = TypeVar("State")
 FRAME_SECONDS = 0.08
 HAND_OVER_SECONDS = 0.2
+CLOCK = Path(__file__).with_name("clock.js").read_text(encoding="utf-8")
 
 
 def keep_drawing(
@@ -28,12 +31,16 @@ def keep_drawing(
     Only one part of a page can loop; any other gives `poll_seconds`. `until_change` may block
     for a moment, so that a visitor who is only waiting costs next to nothing.
     """
-    in_page_run = True
+    in_page_run, clock_key = True, f"clock-{uuid4().hex}"
 
-    @st.fragment(run_every=(poll_seconds or HAND_OVER_SECONDS) if moving else None)
+    @st.fragment  # Never with run_every: clock.js says why.
     def part() -> None:
         nonlocal in_page_run
         place, painted = st.empty(), None
+        if moving:
+            clock = st.components.v2.component("clock", js=CLOCK)
+            seconds = poll_seconds or HAND_OVER_SECONDS
+            clock(key=clock_key, data=seconds, on_tick_change=lambda: None)
         state: State | None = first if in_page_run else look()
         while state is not None:
             if state != painted:
