@@ -46,7 +46,7 @@ def test_start_plays_by_itself_on_one_screen_and_stores_nothing(visit, home, tmp
 def test_a_deep_link_as_a_servers_first_request(visit, home, tmp_path):
     with serving(clean_environment(home), tmp_path / "app.log") as app:
         page = visit(f"{app.url}/trace?run=cooperation&card=3&lang=ko")
-        expect(page.get_by_test_id("stSidebarNav")).to_contain_text("ReAct 따라가기")
+        expect(page.locator(".st-key-menu")).to_contain_text("ReAct 따라가기")
         expect(page.locator(".question")).to_contain_text("협력 사례")
         expect(page.locator(".facts .found")).to_have_count(2)
         (cookie,) = [c for c in page.context.cookies() if c["name"] == "rag_lab_visitor"]

@@ -23,7 +23,10 @@ def choose_screen() -> str:
 
 
 def _draw_row(lesson: Lesson, screen: str) -> None:
-    names = {name: f"{n}. {t(f'screen.{name}')}" for n, name in enumerate(lesson.screens, start=1)}
+    """The main screens come first, numbered. The deeper ones follow, with a plus."""
+    main = enumerate((place.screen for place in lesson.main_places), start=1)
+    names = {name: f"{number}. {t(f'screen.{name}')}" for number, name in main}
+    names |= {name: f":material/add: {t(f'screen.{name}')}" for name in lesson.deeper}
     key = f"screen-{lesson.texts}-{visitor().language}"
     st.session_state[key] = screen
     st.segmented_control(

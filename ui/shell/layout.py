@@ -10,22 +10,25 @@ from core.base.paths import ROOT
 from core.base.texts import LANGUAGES
 from core.models.settings import load_env_file
 from ui.session.visitor import say, student_room, visitor
-from ui.shell.navigation import arrive, menu
+from ui.shell.menu import NAME, draw_menu, draw_top_line
+from ui.shell.navigation import open_page
 from ui.shell.projector import CurtainError, draw_clicker
 from ui.shell.sidebar import draw_sidebar
 from ui.widgets.html import alert
 from ui.widgets.links import begin_link, offer_link
 
+SIDEBAR_PIXELS = 270
 _load_env_file_once = cache(load_env_file)
 
 
 def main() -> None:
-    # No page icon: a material one is fetched from Google, and a file loads NumPy and Pillow.
-    st.set_page_config("Agentic RAG Lab", layout="wide")
+    st.set_page_config(NAME, layout="wide", initial_sidebar_state=SIDEBAR_PIXELS)
     _take_from_link()
-    page = st.navigation(menu(), expanded=True)
+    page = open_page()
     st.html(_styles(projector=visitor().projector))
-    arrive(page.url_path)
+    draw_top_line()
+    with st.sidebar:
+        draw_menu()
     begin_link()
     try:
         _load_env_file_once()

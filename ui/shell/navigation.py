@@ -1,10 +1,13 @@
 """Where the visitor is, and the ways on from there. The curriculum decides both."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.base.paths import ROOT
-from core.course.curriculum import Lesson, lessons
+from core.course.curriculum import Lesson, Place, lessons, place_after
 from ui.session.visitor import student_room, t, visitor
+from ui.shell.progress import note_move
 
 PAGES = {page: ROOT / "pages" / f"{page}.py" for page in lessons()}
 
@@ -14,21 +17,23 @@ def open_lessons() -> list[Lesson]:
     return [row for row in lessons().values() if row.section != "teach" or not student_room()]
 
 
-def menu() -> dict[str, list[st.Page]]:
-    """A page that is not listed here cannot be opened by its URL either."""
-    sections: dict[str, list[st.Page]] = {}
-    for lesson in open_lessons():
-        page = st.Page(
+def open_page() -> st.Page:
+    """The page that the URL asks for. One that is not listed here cannot be opened at all."""
+    pages = [
+        st.Page(
             PAGES[lesson.page],
             title=t(f"page.{lesson.page}"),
             url_path=lesson.url or None,
             default=not lesson.url,
         )
-        sections.setdefault(lesson.section and t(f"page.{lesson.section}"), []).append(page)
-    return sections
+        for lesson in open_lessons()
+    ]
+    page = st.navigation(pages, position="hidden")
+    _arrive(page.url_path)
+    return page
 
 
-def arrive(url: str) -> None:
+def _arrive(url: str) -> None:
     """Settles which screen is on show. It is kept in the URL, and for the visitor's return."""
     lesson, screen = next(row for row in lessons().values() if row.url == url), ""
     if lesson.screens:
@@ -37,6 +42,9 @@ def arrive(url: str) -> None:
         screen = last_seen[lesson.page] = wanted if wanted in lesson.screens else first
         if st.query_params.get("screen", first) != screen:
             show_screen(screen)
+    before, screen_before = st.session_state.get("here", (lesson, screen))
+    if (before, screen_before) != (lesson, screen):
+        note_move(Place(before.page, screen_before), Place(lesson.page, screen))
     st.session_state.here = (lesson, screen)
 
 
@@ -50,19 +58,26 @@ def show_screen(screen: str) -> None:
     st.query_params["screen"] = screen
 
 
+def go_to(place: Place) -> None:
+    visitor().screens[place.page] = place.screen
+    st.switch_page(PAGES[place.page])
+
+
 def next_button(*, main: bool = True) -> None:
-    """To the next screen, and from the last one to the next lesson."""
+    """Along the route. A projector has no row of screens, so there it passes none by."""
     lesson, screen = here()
-    if screen == "predict" and not visitor().projector:  # Its guesses are its buttons.
+    on_projector = visitor().projector
+    if screen == "predict" and not on_projector:  # Its guesses are its buttons.
         return
-    style = {"icon": ":material/arrow_forward:", "icon_position": "right"}
-    style["type"] = "primary" if main else "secondary"
-    if screen and screen != lesson.screens[-1]:
-        following = lesson.screens[lesson.screens.index(screen) + 1]
-        label = t("screen.next", name=t(f"screen.{following}"))
-        st.button(label, "next-screen", on_click=show_screen, args=(following,), **style)
-        return
-    course = open_lessons()
-    page = course[(course.index(lesson) + 1) % len(course)].page
-    if st.button(t("screen.next", name=t(f"page.{page}")), "next-page", **style):
-        st.switch_page(PAGES[page])
+    place = place_after(Place(lesson.page, screen), open_lessons(), by_route=not on_projector)
+    button = partial(
+        st.button,
+        type="primary" if main else "secondary",
+        icon=":material/arrow_forward:",
+        icon_position="right",
+    )
+    if place.page == lesson.page:
+        label = t("screen.next", name=t(f"screen.{place.screen}"))
+        button(label, "next-screen", on_click=show_screen, args=(place.screen,))
+    elif button(t("screen.next", name=t(f"page.{place.page}")), "next-page"):
+        go_to(place)

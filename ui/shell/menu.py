@@ -1,0 +1,56 @@
+"""The lab's name, the menu of lessons, and the line that shows how far along the route one is."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import streamlit as st
+
+from core.course.curriculum import Lesson, Place, route
+from ui.session.visitor import t
+from ui.shell.navigation import PAGES, here, open_lessons
+from ui.shell.progress import has_finished, is_done
+from ui.widgets.html import Html, draw, tag
+
+NAME = "Agentic RAG Lab"
+MARK = "app/static/mark.svg"
+# Streamlit's own page_icon loads NumPy and Pillow, which would delay the first page.
+SET_ICON = f"<script>document.querySelector('link[rel~=icon]').href = '{MARK}'</script>"
+
+
+def draw_menu() -> None:
+    on_route = [lesson for lesson in open_lessons() if lesson.section == "route"]
+    others = [lesson for lesson in open_lessons() if lesson not in on_route]
+    with st.container(key="menu", gap=None):
+        st.html(tag("div", "lab", _brand()) + SET_ICON, unsafe_allow_javascript=True)
+        _draw_section("route", on_route)
+        with st.expander(t("route.deeper"), expanded=here()[0] in others, type="compact"):
+            for section, group in groupby(others, key=lambda lesson: lesson.section):
+                _draw_section(section, list(group))
+
+
+def draw_top_line() -> None:
+    lesson, screen = here()
+    place = Place(lesson.page, screen)
+    marks = [
+        tag("i", "here" if stop == place else "done" if is_done(stop) else "") for stop in route()
+    ]
+    where = t("route.deeper")
+    if place in route():
+        where = t("route.where", number=route().index(place) + 1, screens=len(route()))
+    stops = tag("span", "stops", *marks, aria_hidden="true")
+    draw(tag("div", "top-line", _brand(), stops, tag("span", "", where)))
+
+
+def _brand() -> Html:
+    return tag("span", "brand", Html(f'<img src="{MARK}" alt="">'), NAME)
+
+
+def _draw_section(section: str, lessons: Sequence[Lesson]) -> None:
+    draw(tag("p", "section", t(f"section.{section}")))
+    for lesson in lessons:
+        label, icon = t(f"page.{lesson.page}"), "radio_button_unchecked"
+        if has_finished(lesson):
+            label, icon = f"{label} *{t('route.done')}*", "check_circle"
+        if lesson == here()[0]:
+            icon = "radio_button_checked"
+        st.page_link(PAGES[lesson.page], label=label, icon=f":material/{icon}:", width="stretch")

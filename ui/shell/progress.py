@@ -1,0 +1,32 @@
+"""Which screens a visitor has been through, and where they left off."""
+
+from core.course.curriculum import Lesson, Place, lessons, route
+from ui.session.visitor import visitor
+
+
+def note_move(left: Place, reached: Place) -> None:
+    """A screen is done once it is left. Nothing is stored for a look at the first two."""
+    if left == route()[0]:
+        return
+    progress = visitor().kept("route")
+    progress[_name(left)] = True
+    progress["last"] = left if reached == route()[0] else reached
+
+
+def is_done(place: Place) -> bool:
+    progress = visitor().kept("route")
+    return bool(progress) if place == route()[0] else _name(place) in progress
+
+
+def has_finished(lesson: Lesson) -> bool:
+    return all(map(is_done, lesson.main_places))
+
+
+def left_off() -> Place | None:
+    """None also if that screen is no longer in the course."""
+    place = Place(*visitor().kept("route").get("last", [""]))
+    return place if place.page in lessons() and place in lessons()[place.page].places else None
+
+
+def _name(place: Place) -> str:
+    return "/".join(place)
