@@ -17,6 +17,7 @@ from core.running.specs import new_spec
 from tests.openai_server import OpenAIServer
 
 KEY = "sk-test-0123456789abcdef"
+NO_LOCAL_SERVERS = {"RAG_LAB_OLLAMA_URL": "off", "RAG_LAB_LMSTUDIO_URL": "off"}
 # Downloaded models are kept between test runs, apart from the user's own data.
 CACHE = platformdirs.user_cache_path("agentic-rag-lab-tests", ensure_exists=True)
 
@@ -27,7 +28,7 @@ hypothesis_settings.load_profile("seeded")
 def clean_environment(home):
     """No key or model of the developer's can reach a test."""
     kept = {k: v for k, v in os.environ.items() if not k.startswith(("OPENAI_", "RAG_LAB_"))}
-    return kept | {"RAG_LAB_HOME": str(home), "LC_ALL": "C.UTF-8"}
+    return kept | NO_LOCAL_SERVERS | {"RAG_LAB_HOME": str(home), "LC_ALL": "C.UTF-8"}
 
 
 @pytest.fixture(autouse=True)
@@ -39,7 +40,7 @@ def home(monkeypatch, tmp_path):
         environment = clean_environment(name)
         for variable in set(os.environ) - set(environment):
             monkeypatch.delenv(variable)
-        for variable in ("RAG_LAB_HOME", "LC_ALL"):
+        for variable in ("RAG_LAB_HOME", "LC_ALL", *NO_LOCAL_SERVERS):
             monkeypatch.setenv(variable, environment[variable])
         monkeypatch.chdir(tmp_path)
         yield Path(name)

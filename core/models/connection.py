@@ -21,6 +21,7 @@ class Connection:
     def __init__(
         self, endpoint: Endpoint, on_request: Callable[[bytes], None] = lambda body: None
     ) -> None:
+        endpoint.check_key()
         self.closed = threading.Event()
         self._on_request = on_request
         self._sockets: list[socket.socket] = []

@@ -2,33 +2,37 @@
 
 import io
 import os
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, chdir, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 from urllib.parse import urlsplit
 
 from core.base.messages import BadInputError
+from core.base.paths import ASSETS
 from core.base.pinned_models import GRANITE
+from core.models.providers import PROVIDERS, clean_key, clean_url, owner_of, provider_at
 from core.runs.live_run import LiveRun
 from core.runs.spec import ModelSpec, PromptStyle, Provider
 
 BUILTIN = "builtin"
-OPENAI_URL = "https://api.openai.com/v1"
-OPENAI_MODEL = "gpt-5.4-mini"
+OPENAI_URL = PROVIDERS["openai"].url
+OPENAI_MODEL = PROVIDERS["openai"].model
 ENDPOINT_CONCURRENCY = 4
 MAX_CONCURRENCY = 16
 
 
 @dataclass(frozen=True)
 class Endpoint:
-    """A server that speaks the OpenAI protocol."""
+    """A server that speaks the OpenAI protocol. Its address and key may be given as pasted."""
 
     url: str
     key: str = field(default="", repr=False)
     slot: int | None = None  # on a built-in server that has several
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "url", clean_url(self.url))  # The class is frozen.
+        object.__setattr__(self, "key", clean_key(self.key))
         try:
             parts = urlsplit(self.url)
             valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -43,6 +47,16 @@ class Endpoint:
     def host(self) -> str:
         """The address without any password in it, for messages."""
         return urlsplit(self.url).netloc.rpartition("@")[2]
+
+    def check_key(self) -> None:
+        """A hosted provider needs a key, and must not be given another company's."""
+        provider, owner = provider_at(self.url), owner_of(self.key)
+        if not (provider and provider.is_hosted):
+            return
+        if not self.key:
+            raise BadInputError("no_key")
+        if owner and owner is not provider:
+            raise BadInputError("anothers_key", owner=owner.title, title=provider.title)
 
 
 class Seat(Protocol):
@@ -90,10 +104,12 @@ class Settings:
 
     def check(self) -> None:
         """Refuse at once what could only fail later."""
-        if not self.model:
-            raise BadInputError("no_model_name")
         if self.provider == "openai" and not (self.endpoint and self.endpoint.key):
             raise BadInputError("no_key")
+        if self.provider != "builtin" and self.endpoint:
+            self.endpoint.check_key()
+        if not self.model:
+            raise BadInputError("no_model_name")
         if self.gguf:
             try:
                 with self.gguf.open("rb") as file:
@@ -109,13 +125,23 @@ def load_env_file() -> None:
     path = Path(".env")
     if path.is_file():
         from dotenv import load_dotenv  # Only a user who has the file waits for these imports.
-        from pydantic_settings import DotEnvSettingsSource
 
         from core.base.decoding import decode
 
-        load_dotenv(stream=io.StringIO(decode(path.read_bytes(), path.name)))
-        # Chroma would read the file again while it is imported, and fail unless it is UTF-8.
-        DotEnvSettingsSource._read_env_files = lambda self: {}  # type: ignore[method-assign]
+        data = path.read_bytes()
+        load_dotenv(stream=io.StringIO(decode(data, path.name)))
+        try:
+            data.decode("utf-8")
+        except UnicodeDecodeError:
+            _hide_env_file_from_chroma()
+
+
+def _hide_env_file_from_chroma() -> None:
+    """Chroma reads ./.env as UTF-8 while it is imported. PowerShell writes UTF-16."""
+    with chdir(ASSETS), suppress(ImportError):
+        from chromadb.config import Settings as ChromaSettings
+
+        ChromaSettings.model_config["env_file"] = None
 
 
 def variable(name: str) -> str:
@@ -129,7 +155,9 @@ def web_search_is_on() -> bool:
 def from_environment() -> Settings:
     key, url = variable("OPENAI_API_KEY"), variable("OPENAI_BASE_URL")
     endpoint = Endpoint(url or OPENAI_URL, key) if key or url else None
-    model = variable("RAG_LAB_MODEL") or (OPENAI_MODEL if endpoint else BUILTIN)
+    named = provider_at(endpoint.url) if endpoint else None
+    default = (named and named.model) or OPENAI_MODEL
+    model = variable("RAG_LAB_MODEL") or (default if endpoint else BUILTIN)
     embeddings = variable("RAG_LAB_EMBEDDINGS") or BUILTIN
 
     styles: dict[str, PromptStyle | None] = {"": None, "standard": "standard", "small": "small"}

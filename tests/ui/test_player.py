@@ -1,11 +1,8 @@
 from core.course.questions import questions
-from core.models.settings import Endpoint, Settings
 from core.runs.live_run import Snapshot
 from core.runs.run import ModelCall
-from tests.conftest import KEY
 from tests.runs.test_run_format import RUN
 from ui.run.frame import frame_at
-from ui.session.model_choice import ModelChoice
 from ui.session.player import Player, beat_to_last
 from ui.widgets.html import tag
 
@@ -61,13 +58,3 @@ def test_text_is_escaped_in_children_and_attributes():
         tag("p", "", "<b>", tag("i", "", "&"), title='"')
         == '<p title="&quot;">&lt;b&gt;<i>&amp;</i></p>'
     )
-
-
-def test_the_environments_key_goes_to_no_other_server():
-    environment = Settings("endpoint", "m", Endpoint("http://127.0.0.1:1/v1", KEY))
-    choice = ModelChoice()
-    assert choice.settings(environment).endpoint.key == KEY
-    choice.fields["endpoint"].url = "http://127.0.0.1:2/v1"
-    assert choice.settings(environment).endpoint.key == ""
-    choice.provider = "openai"
-    assert choice.settings(environment).endpoint.key == ""

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import streamlit as st
@@ -30,7 +31,6 @@ MAX_BATCHES = 30
 class Visitor:
     id: str
     language: Language
-    choice: ModelChoice = field(default_factory=ModelChoice)  # Keys live here, in memory only.
     connection_test: LiveRun | None = None
     live: LiveRun | None = None
     viewing: str | None = None
@@ -52,6 +52,11 @@ class Visitor:
         if topic not in self.topics:
             self.topics[topic] = Kept(self.id, topic, self._report)
         return self.topics[topic]
+
+    @cached_property
+    def choice(self) -> ModelChoice:
+        """Their model. Keys live here, in memory only."""
+        return ModelChoice(self.kept("model"))
 
     @property
     def fields(self) -> Kept:

@@ -1,0 +1,203 @@
+"""The sidebar's model part, folded away until the learner wants a model of their own."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import streamlit as st
+
+from core.base.messages import LabError
+from core.models.providers import HOSTED, PROVIDERS
+from core.models.settings import BUILTIN, Settings
+from ui.session.model_choice import ANOTHER_SERVER, ModelChoice
+from ui.session.visitor import say, t, visitor
+from ui.shell.connection_test import draw_connection_test, drop_test
+from ui.widgets.html import alert, draw, tag
+
+LOOK_AGAIN_SECONDS = 10
+
+
+@dataclass
+class ModelPicker:
+    choice: ModelChoice
+    environment: Settings
+    offered: Sequence[str]  # the choices that this visitor may make
+    current_settings: Callable[[], Settings]
+
+    @property
+    def name(self) -> str:
+        name = self.choice.name(self.environment)
+        return name if name in self.offered else ""
+
+    def draw(self) -> None:
+        starts_open = st.session_state.setdefault("model-open", self.name not in ("", BUILTIN))
+        fold = st.expander(t("sidebar.model"), starts_open, key="model-fold", on_change="rerun")
+        if not fold.open:  # Nothing is asked of any server until then.
+            return
+        with fold, st.container(gap="xsmall"):
+            self._provider_field()
+            if self.name == BUILTIN:
+                self._local_servers()
+                own = self.environment.gguf
+                self._typed_model("sidebar.gguf", own.name if own else "")
+            elif self.name:
+                self._server_fields()
+            else:
+                return
+            try:
+                draw_connection_test(self.current_settings())
+            except LabError as error:
+                alert("note", say(error.message))
+
+    def _provider_field(self) -> None:
+        titles = {name: _title(name) for name in self.offered}
+        key = f"provider-{visitor().language}"
+        st.session_state[key] = self.name or None
+        st.selectbox(
+            t("sidebar.provider"),
+            list(titles),
+            index=None if not self.name else 0,
+            format_func=titles.__getitem__,
+            placeholder=t("sidebar.choose"),
+            key=key,
+            on_change=lambda: self._choose(st.session_state[key]),
+        )
+        if self.name in PROVIDERS:
+            link = t("sidebar.get_key" if self.name in HOSTED else "sidebar.get_program")
+            st.caption(f"{t(f'provider_note.{self.name}')} [{link}]({self._home_page()})")
+
+    def _home_page(self) -> str:
+        return PROVIDERS[self.name].home_page
+
+    def _choose(self, name: str | None) -> None:
+        self.choice.choose(name)
+        drop_test()
+
+    def _local_servers(self) -> None:
+        for name in _running_here():
+            title = PROVIDERS[name].title
+            draw(tag("p", "aside", t("sidebar.found", title=title)))
+            st.button(t("sidebar.use", title=title), on_click=self._choose, args=(name,))
+
+    def _server_fields(self) -> None:
+        name, choice = self.name, self.choice
+        if name not in HOSTED:
+            default = ModelChoice().url(name, self.environment).rpartition("@")[2]
+            _text_field(
+                "sidebar.url",
+                f"{name}-url",
+                choice.typed_url(name),
+                default or "http://localhost:8000/v1",
+                lambda url: choice.type_url(name, url, self.environment),
+            )
+        if name in (*HOSTED, ANOTHER_SERVER):
+            self._key_field()
+        if models := self._models():
+            self._listed_model(models)
+        else:
+            self._typed_model("sidebar.model_name", choice.default_model(name, self.environment))
+
+    def _key_field(self) -> None:
+        """The field is emptied once it is read, so a key is never sent back to the browser."""
+        name = self.name
+
+        def keep(key: str) -> None:
+            self.choice.type_key(name, key, self.environment)
+
+        typed = has_key = self.choice.typed_key(name, self.environment)
+        with suppress(LabError):
+            endpoint = self.choice.settings(self.environment).endpoint
+            has_key = endpoint.key if endpoint else ""
+        placeholder = t("sidebar.key_is_set") if has_key else ""
+        _text_field("sidebar.key", f"{name}-key", "", placeholder, keep, is_secret=True)
+        if typed and st.button(t("sidebar.remove_key"), icon=":material/key_off:", type="tertiary"):
+            keep("")
+            drop_test()
+            st.rerun()
+
+    def _models(self) -> list[str]:
+        """A server that only the environment names is not asked until it is tested."""
+        from core.models.listing import list_models
+
+        name, listed = self.name, self.choice.listed
+        if not (self.choice.chosen or self.choice.typed_url(name) or visitor().connection_test):
+            return []
+        with suppress(LabError):
+            endpoint = self.choice.settings(self.environment).endpoint
+            if endpoint and (endpoint.key or name not in HOSTED):
+                if endpoint not in listed:
+                    listed.clear()
+                    listed[endpoint] = list_models(endpoint)
+                return listed.get(endpoint, [])
+        return []
+
+    def _listed_model(self, models: list[str]) -> None:
+        name, key = self.name, f"{self.name}-listed"
+        model = self.choice.typed_model(name) or self.choice.default_model(name, self.environment)
+        if not model and name not in HOSTED:  # Which model is paid for is not ours to pick.
+            self.choice.type_model(name, model := models[0])
+        st.session_state[key] = model or None
+
+        def keep() -> None:
+            self.choice.type_model(name, st.session_state[key] or "")
+            drop_test()
+
+        st.selectbox(
+            t("sidebar.model_name"),
+            models if model in ("", *models) else [model, *models],
+            index=None,
+            placeholder=t("sidebar.choose"),
+            accept_new_options=True,
+            key=key,
+            on_change=keep,
+        )
+
+    def _typed_model(self, label: str, placeholder: str) -> None:
+        name = self.name
+        _text_field(
+            label,
+            f"{name}-model",
+            self.choice.typed_model(name),
+            placeholder,
+            lambda model: self.choice.type_model(name, model),
+        )
+
+
+def _title(name: str) -> str:
+    if name not in PROVIDERS:
+        return t(f"provider.{name}")
+    provider = PROVIDERS[name]
+    kind = "free_tier" if provider.free_tier else "paid" if provider.is_hosted else "local"
+    return t(f"provider.{kind}", title=provider.title)
+
+
+@st.cache_data(ttl=LOOK_AGAIN_SECONDS, show_spinner=False)
+def _running_here() -> list[str]:
+    from core.models.listing import find_local_servers
+
+    return find_local_servers()
+
+
+def _text_field(
+    label: str,
+    key: str,
+    value: str,
+    placeholder: str,
+    keep: Callable[[str], None],
+    *,
+    is_secret: bool = False,
+) -> None:
+    def changed() -> None:
+        keep(st.session_state[key])
+        drop_test()
+
+    st.session_state[key] = value
+    st.text_input(
+        t(label),
+        key=key,
+        type="password" if is_secret else "default",
+        placeholder=placeholder,
+        on_change=changed,
+        help=t(f"{label}_help"),
+        autocomplete="off",
+    )
