@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from core.base.messages import CapError
-from core.visitors.store import open_database
+from core.visitors.database import open_database
 
 CLASS_FORMAT = 1
 SCHEMA = """

@@ -1,20 +1,17 @@
 """Visitors' runs, sources, progress and kept values, in SQLite, so that they outlive a restart."""
 
 import sqlite3
-import threading
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
-from functools import lru_cache
-from pathlib import Path
+import time
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from core.base.messages import LabError, storage_error
-from core.base.paths import data_folder, home
 from core.base.texts import Language
 from core.runs.run import Run, read_run
 from core.runs.spec import Document, ToolSpec, is_table
+from core.visitors import limits
+from core.visitors.database import is_in_use, once_more_if_damaged, open_database
 
-STORE_FORMAT = 3
+STORE, STORE_FORMAT = "runs.sqlite", 3
 # Each format so far only adds tables, so this also brings an older store up to date.
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS runs (
@@ -30,9 +27,18 @@ CREATE TABLE IF NOT EXISTS progress (
 CREATE TABLE IF NOT EXISTS kept (
     visitor TEXT, topic TEXT, name TEXT, json TEXT, PRIMARY KEY (visitor, topic, name)
 );
+CREATE TABLE IF NOT EXISTS guests (visitor TEXT PRIMARY KEY, last_saved REAL, bytes INTEGER);
 """
-
-_one_at_a_time = threading.Lock()
+# Each table of visitors' data, and about how many bytes a row of it takes.
+TABLES = {
+    "runs": "length(run)",
+    "sources": "length(CAST(file || name || description AS BLOB))",
+    "progress": "length(item || mark)",
+    "kept": "length(topic || name || json)",
+}
+GUESTS_BYTES = "SELECT total(bytes * (visitor = ?)), total(bytes) FROM guests"
+DROP_OLDEST_RUNS = """DELETE FROM runs WHERE rowid IN
+    (SELECT rowid FROM runs WHERE visitor = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)"""
 
 
 class Listing(NamedTuple):
@@ -59,11 +65,8 @@ class Source(NamedTuple):
 
 
 def save_run(visitor: str, run: Run) -> None:
-    with _database() as database:
-        database.execute(
-            "INSERT INTO runs VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET run = excluded.run",
-            (visitor, run.id, run.spec.question, run.model_dump_json().encode()),
-        )
+    query = "INSERT INTO runs VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET run = excluded.run"
+    _change(query, visitor, run.id, run.spec.question, run.model_dump_json().encode())
 
 
 def load_run(visitor: str, run_id: str) -> Run | None:
@@ -84,17 +87,15 @@ def list_sources(visitor: str, *, tables: bool = False) -> list[Source]:
 
 
 def save_source(visitor: str, source: Source) -> None:
-    with _database() as database:
-        database.execute(
-            "INSERT INTO sources VALUES (?1, ?2, ?3, ?4, ?5, ?6)"
-            " ON CONFLICT DO UPDATE SET sha256 = ?3, language = ?4, name = ?5, description = ?6",
-            (visitor, *source),
-        )
+    query = (
+        "INSERT INTO sources VALUES (?1, ?2, ?3, ?4, ?5, ?6)"
+        " ON CONFLICT DO UPDATE SET sha256 = ?3, language = ?4, name = ?5, description = ?6"
+    )
+    _change(query, visitor, *source)
 
 
 def delete_source(visitor: str, file: str) -> None:
-    with _database() as database:
-        database.execute("DELETE FROM sources WHERE visitor = ? AND file = ?", (visitor, file))
+    _change("DELETE FROM sources WHERE visitor = ? AND file = ?", visitor, file)
 
 
 def owners(sha256: str) -> set[str]:
@@ -107,13 +108,11 @@ def load_progress(visitor: str) -> dict[str, str]:
 
 
 def save_progress(visitor: str, item: str, mark: str) -> None:
-    with _database() as database:
-        database.execute("REPLACE INTO progress VALUES (?, ?, ?)", (visitor, item, mark))
+    _change("REPLACE INTO progress VALUES (?, ?, ?)", visitor, item, mark)
 
 
 def clear_progress(visitor: str) -> None:
-    with _database() as database:
-        database.execute("DELETE FROM progress WHERE visitor = ?", (visitor,))
+    _change("DELETE FROM progress WHERE visitor = ?", visitor)
 
 
 def load_kept(visitor: str, topic: str) -> dict[str, str]:
@@ -123,49 +122,64 @@ def load_kept(visitor: str, topic: str) -> dict[str, str]:
 
 
 def save_kept(visitor: str, topic: str, name: str, json: str) -> None:
-    with _database() as database:
-        database.execute("REPLACE INTO kept VALUES (?, ?, ?, ?)", (visitor, topic, name, json))
+    _change("REPLACE INTO kept VALUES (?, ?, ?, ?)", visitor, topic, name, json)
 
 
 def delete_kept(visitor: str, topic: str, name: str) -> None:
     query = "DELETE FROM kept WHERE visitor = ? AND topic = ? AND name = ?"
-    with _database() as database:
-        database.execute(query, (visitor, topic, name))
+    _change(query, visitor, topic, name)
 
 
-def _select(query: str, *values: str) -> list[sqlite3.Row]:
-    if not (home() / "runs.sqlite").exists():  # Looking at a lesson writes nothing.
-        return []
+def idle_guests(seconds: float) -> list[str]:
+    query = "SELECT visitor FROM guests WHERE last_saved <= ?"
+    return [row[0] for row in _select(query, time.time() - seconds)]
+
+
+def guests_files() -> list[tuple[str, str]]:
+    """Each guest's uploads, by hash."""
+    rows = _select("SELECT visitor, sha256 FROM sources JOIN guests USING (visitor)")
+    return [(row[0], row[1]) for row in rows]
+
+
+def forget(visitor: str) -> None:
     with _database() as database:
-        return database.execute(query, values).fetchall()
+        for table in (*TABLES, "guests"):
+            database.execute(f"DELETE FROM {table} WHERE visitor = ?", (visitor,))
+
+
+def _select(query: str, *values: object) -> list[sqlite3.Row]:
+    def read() -> list[sqlite3.Row]:
+        with _database() as database:
+            return database.execute(query, values).fetchall()
+
+    # Looking at a lesson writes nothing.
+    return once_more_if_damaged(read) if is_in_use(STORE) else []
+
+
+def _change(query: str, visitor: str, *values: object) -> None:
+    """Every write comes through here, so that a guest's limits hold for all that they store."""
+
+    def write() -> None:
+        with _database() as database:
+            database.execute(query, (visitor, *values))
+            if limits.is_guest(visitor):
+                _hold_to_the_limits(database, visitor)
+
+    once_more_if_damaged(write)
+
+
+def _hold_to_the_limits(database: sqlite3.Connection, guest: str) -> None:
+    """An error undoes the write. One that takes no more room is always let through."""
+    database.execute(DROP_OLDEST_RUNS, (guest, limits.RUNS_KEPT))
+    size = 0
+    for table, row_bytes in TABLES.items():
+        query = f"SELECT total({row_bytes}) FROM {table} WHERE visitor = ?"
+        size += database.execute(query, (guest,)).fetchone()[0]
+    before, in_all = database.execute(GUESTS_BYTES, (guest,)).fetchone()
+    if size > before:
+        limits.STORED.check(size / 2**20, (in_all - before + size) / 2**20)
+    database.execute("REPLACE INTO guests VALUES (?, ?, ?)", (guest, time.time(), size))
 
 
 def _database() -> AbstractContextManager[sqlite3.Connection]:
-    return open_database("runs.sqlite", STORE_FORMAT, SCHEMA)
-
-
-@contextmanager
-def open_database(name: str, format_: int, schema: str) -> Iterator[sqlite3.Connection]:
-    """One transaction. Threads queue at a lock, since SQLite's own waiting sleeps and retries."""
-    try:
-        with _one_at_a_time, _connection(home() / name, format_, schema) as database:
-            yield database
-    except sqlite3.Error as error:
-        raise LabError("storage", cause=error) from None
-    except OSError as error:
-        raise storage_error(error) from None
-
-
-@lru_cache(maxsize=4)
-def _connection(path: Path, format_: int, schema: str) -> sqlite3.Connection:
-    data_folder()
-    database = sqlite3.connect(path, check_same_thread=False)
-    (found,) = database.execute("PRAGMA user_version").fetchone()
-    if found > format_:
-        database.close()
-        raise LabError("store_newer")
-    # With a write-ahead log, a commit outlives a crash of the app without waiting for the disk.
-    database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
-    if found < format_:
-        database.executescript(f"{schema} PRAGMA user_version = {format_};")
-    return database
+    return open_database(STORE, STORE_FORMAT, SCHEMA)

@@ -3,17 +3,17 @@
 import re
 import threading
 from itertools import count
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Literal
 
-from core.base.messages import BadInputError
+from core.base.messages import BadInputError, LabError
 from core.base.paths import home
 from core.base.texts import language_of
 from core.retrieval import library
 from core.runs.spec import Document
 from core.tools.engines.spreadsheet import MAX_TABLE_MEGABYTES, read_table
 from core.tools.lookup import table_in
-from core.visitors import store
+from core.visitors import limits, store
 from core.visitors.store import Source
 
 MAX_SOURCES = 10
@@ -29,6 +29,7 @@ def add(
 
     file = library.clean_name(file)
     library.check_size(file, len(data))
+    _hold_to_the_limits(visitor, file, len(data))
     document = library.identify(data, file)
     language = language_of(" ".join(load_pages(data, file)))
     with _one_change_at_a_time:
@@ -44,8 +45,7 @@ def add(
             if old
             else (_free_name(naming[0] or file, sources), naming[1])
         )
-        library.keep_copy(document, data, library.UPLOADS)
-        store.save_source(visitor, Source(file, document.sha256, language, *naming))
+        _keep(visitor, Source(file, document.sha256, language, *naming), data)
         if old:
             _forget(old.document)
     return "replaced" if old else "added"
@@ -55,13 +55,13 @@ def set_table(visitor: str, file: str, data: bytes) -> None:
     """It replaces the visitor's earlier table, once it has been read."""
     file = library.clean_name(file)
     library.check_size(file, len(data), MAX_TABLE_MEGABYTES)
+    _hold_to_the_limits(visitor, file, len(data))
     language = language_of(" ".join(read_table(data, file).columns))
     document = library.by_content(data, file)
     with _one_change_at_a_time:
         for old in store.list_sources(visitor, tables=True):
             delete(visitor, old)
-        library.keep_copy(document, data, library.UPLOADS)
-        store.save_source(visitor, Source(file, document.sha256, language, "table_query", ""))
+        _keep(visitor, Source(file, document.sha256, language, "table_query", ""), data)
 
 
 def delete(visitor: str, source: Source) -> None:
@@ -70,16 +70,52 @@ def delete(visitor: str, source: Source) -> None:
         _forget(source.document)
 
 
+def expire_guests(idle_seconds: float = limits.EXPIRY_HOURS * 3600) -> None:
+    """Delete all that belongs to the guests who have saved nothing for this long."""
+    for guest in store.idle_guests(idle_seconds):
+        with _one_change_at_a_time:
+            sources = store.list_sources(guest) + store.list_sources(guest, tables=True)
+            store.forget(guest)
+            for source in sources:
+                _forget(source.document)
+
+
 def may_open(visitor: str, document: Document) -> bool:
     """Knowing an upload's hash, as from a saved run, is not enough."""
     return library.is_shared(document) or visitor in store.owners(document.sha256)
+
+
+def _hold_to_the_limits(visitor: str, file: str, size: int) -> None:
+    """Before the file is read, since reading it is the dear part."""
+    if not limits.is_guest(visitor):
+        return
+    library.check_size(file, size, limits.FILE_MEGABYTES)
+    own = in_all = size
+    for guest, sha256 in store.guests_files():
+        stored = sum(copy.stat().st_size for copy in _copies(sha256))
+        own, in_all = own + stored * (guest == visitor), in_all + stored
+    limits.UPLOADED.check(own / 2**20, in_all / 2**20)
+    limits.FILE_JOBS.spend(visitor)
+
+
+def _keep(visitor: str, source: Source, data: bytes) -> None:
+    library.keep_copy(source.document, data, library.UPLOADS)
+    try:
+        store.save_source(visitor, source)
+    except LabError:
+        _forget(source.document)  # A copy that no row names would never be deleted.
+        raise
+
+
+def _copies(sha256: str) -> list[Path]:
+    return list((home() / library.UPLOADS).glob(f"{sha256}.*"))
 
 
 def _forget(document: Document) -> None:
     """Once nobody has the file, its copy goes, and all that was made from it."""
     if store.owners(document.sha256):
         return
-    for copy in (home() / library.UPLOADS).glob(f"{document.sha256}.*"):
+    for copy in _copies(document.sha256):
         copy.unlink()
     if document.is_table:
         table_in.cache_clear()
