@@ -41,8 +41,12 @@ class Batch:
 
     def can_resume_on(self, settings: Settings) -> bool:
         """A new key is fine. Another model or prompt would mix two experiments in one."""
-        before = self._settings or settings
-        return (before.model_spec, before.style) == (settings.model_spec, settings.style)
+        if before := self._settings:
+            return (before.model_spec, before.style) == (settings.model_spec, settings.style)
+        done = self._done()  # It has not run since a restart, so a run must tell what made it.
+        first = next(iter(done), None)
+        asked_now = first and self.experiment.spec(first, settings, done)
+        return not (first and asked_now) or done[first].spec == asked_now
 
     def results(self) -> Results:
         with self._lock:

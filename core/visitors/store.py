@@ -1,5 +1,6 @@
 """Visitors' runs, sources, progress and kept values, in SQLite, so that they outlive a restart."""
 
+import json
 import sqlite3
 import time
 from contextlib import AbstractContextManager
@@ -27,6 +28,10 @@ CREATE TABLE IF NOT EXISTS progress (
 CREATE TABLE IF NOT EXISTS kept (
     visitor TEXT, topic TEXT, name TEXT, json TEXT, PRIMARY KEY (visitor, topic, name)
 );
+CREATE TABLE IF NOT EXISTS set_runs (
+    visitor TEXT, set_id TEXT, take TEXT, request TEXT, run BLOB,
+    PRIMARY KEY (visitor, set_id, take)
+);
 CREATE TABLE IF NOT EXISTS guests (visitor TEXT PRIMARY KEY, last_saved REAL, bytes INTEGER);
 """
 # Each table of visitors' data, and about how many bytes a row of it takes.
@@ -35,6 +40,7 @@ TABLES = {
     "sources": "length(CAST(file || name || description AS BLOB))",
     "progress": "length(item || mark)",
     "kept": "length(topic || name || json)",
+    "set_runs": "length(run)",
 }
 GUESTS_BYTES = "SELECT total(bytes * (visitor = ?)), total(bytes) FROM guests"
 DROP_OLDEST_RUNS = """DELETE FROM runs WHERE rowid IN
@@ -121,13 +127,40 @@ def load_kept(visitor: str, topic: str) -> dict[str, str]:
     return {row[0]: row[1] for row in _select(query, visitor, topic)}
 
 
-def save_kept(visitor: str, topic: str, name: str, json: str) -> None:
-    _change("REPLACE INTO kept VALUES (?, ?, ?, ?)", visitor, topic, name, json)
+def save_kept(visitor: str, topic: str, name: str, written: str) -> None:
+    _change("REPLACE INTO kept VALUES (?, ?, ?, ?)", visitor, topic, name, written)
 
 
 def delete_kept(visitor: str, topic: str, name: str) -> None:
     query = "DELETE FROM kept WHERE visitor = ? AND topic = ? AND name = ?"
     _change(query, visitor, topic, name)
+
+
+def list_sets(visitor: str) -> list[str]:
+    """The ids of their live question sets, oldest first."""
+    query = "SELECT set_id FROM set_runs WHERE visitor = ? GROUP BY set_id ORDER BY max(rowid)"
+    return [row[0] for row in _select(query, visitor)]
+
+
+def load_set(visitor: str, set_id: str) -> dict[str, bytes]:
+    query = "SELECT take, run FROM set_runs WHERE visitor = ? AND set_id = ?"
+    return {row[0]: row[1] for row in _select(query, visitor, set_id)}
+
+
+def find_set_runs(visitor: str, requests: list[str]) -> dict[str, bytes]:
+    query = (
+        "SELECT request, run FROM set_runs WHERE visitor = ?"
+        " AND request IN (SELECT value FROM json_each(?)) GROUP BY request"
+    )
+    return {row[0]: row[1] for row in _select(query, visitor, json.dumps(requests))}
+
+
+def save_set_run(visitor: str, set_id: str, take: str, request: str, run: bytes) -> None:
+    _change("REPLACE INTO set_runs VALUES (?, ?, ?, ?, ?)", visitor, set_id, take, request, run)
+
+
+def delete_set(visitor: str, set_id: str) -> None:
+    _change("DELETE FROM set_runs WHERE visitor = ? AND set_id = ?", visitor, set_id)
 
 
 def idle_guests(seconds: float) -> list[str]:

@@ -5,9 +5,9 @@ from collections.abc import Collection
 import streamlit as st
 
 from core.base.messages import LabError
-from core.experiments.batch import Batch
-from core.experiments.design import Experiment
+from core.experiments.design import Experiment, Runs
 from core.experiments.recorder import fresh_runs
+from core.models.settings import Settings
 from ui.run.launching import with_download, without_downloads
 from ui.session.visitor import say, t, visitor
 from ui.shell.sidebar import current_settings
@@ -16,6 +16,7 @@ from ui.widgets.polling import keep_drawing
 from ui.widgets.status import draw_status
 
 POLL_SECONDS = 0.7
+BOLT = ":material/bolt:"
 
 
 def live_buttons(
@@ -24,39 +25,56 @@ def live_buttons(
     label: str,
     questions: Collection[str] = (),
     *,
-    reuse_recordings: bool = False,
+    reuse: bool = False,
+    main: bool = False,
 ) -> None:
-    """The number of calls comes first. Recordings are reused only if this model made them."""
-    me, batch = visitor(), visitor().batches.get(experiment)
-    if batch and batch.running:
-        if st.button(t("control.stop"), f"stop-{key}", icon=":material/stop:"):
+    """For a horizontal container. With `reuse`, no run that this model has made is made again."""
+    batches, batch = visitor().batches, visitor().batches.get(experiment)
+    if batch:
+        # Stop keeps its place when the set ends, so that a late click hits nothing else.
+        icon = ":material/stop:"
+        if st.button(t("control.stop"), f"stop-{key}", icon=icon, disabled=not batch.running):
             batch.stop()
             batch.wait(1)
             st.rerun()
-        return
+        if batch.running:
+            return
     try:
         settings = without_downloads(current_settings(), experiment.language)
         # Runs of two models must never end up in one batch.
-        if not (batch and batch.can_resume_on(settings) and batch.missing()):
-            batch = Batch(experiment, fresh_runs(experiment, settings) if reuse_recordings else {})
+        resumes = batch and batch.can_resume_on(settings) and (reuse or batch.missing())
+        if not (batch and resumes):
+            batch = batches.new(experiment, _reusable(experiment, settings) if reuse else {})
+        elif not batch.missing():
+            return
         low, high = batch.calls(settings, questions)
     except LabError as error:
         alert("note", say(error.message))
         return
 
-    resumes = batch is me.batches.get(experiment) and not reuse_recordings
-    label = with_download(label, settings)
-    if st.button(t("batch.resume") if resumes else label, f"run-{key}", icon=":material/bolt:"):
-        me.start_batch(batch, settings, questions)
+    label = t("batch.resume") if resumes and not reuse else with_download(label, settings)
+    if st.button(label, f"run-{key}", type="primary" if main else "secondary", icon=BOLT):
+        batches.start(batch, settings, questions)
         st.rerun()
+    draw(tag("p", "aside", _cost(low, high, settings)))
+
+
+def _reusable(experiment: Experiment, settings: Settings) -> Runs:
+    return {
+        **fresh_runs(experiment, settings),
+        **visitor().batches.made_before(experiment, settings),
+    }
+
+
+def _cost(low: int, high: int, settings: Settings) -> str:
     cost = [t("batch.calls" if low == high else "batch.calls_range", low=low, high=high)]
     if settings.provider == "builtin":
         cost.append(t("batch.builtin"))
     else:
         cost.append(t("batch.endpoint", model=settings.model, at_once=settings.at_once))
-    if any(other.running for other in me.batches.values()):
+    if visitor().batches.running:
         cost.append(t("batch.pauses"))
-    draw(tag("p", "aside", " ".join(cost)))
+    return " ".join(cost)
 
 
 def follow_batch(experiment: Experiment) -> None:
@@ -64,6 +82,8 @@ def follow_batch(experiment: Experiment) -> None:
     batch = visitor().batches.get(experiment)
     if not batch:
         return
+    if problem := visitor().save_problem:
+        alert("problem", t("file.not_kept"), say(problem))
     if not batch.running:
         if batch.problem:
             alert("problem", say(batch.problem))

@@ -74,13 +74,13 @@ def draw_results(results: Results, key: str, costs: Sequence[str] = ()) -> None:
 
 
 def _whole_set(experiment: Experiment, key: str, costs: Sequence[str]) -> None:
-    batches = visitor().batches
+    batch = visitor().batches.get(experiment)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        if experiment in batches and not batches[experiment].running:
-            st.button(
-                t("set.discard"), f"drop-{key}", on_click=visitor().drop_batch, args=(experiment,)
-            )
         live_buttons(experiment, key, t("set.live"))
+        if batch and not batch.running:
+            st.button(
+                t("set.discard"), f"drop-{key}", on_click=visitor().batches.drop, args=(experiment,)
+            )
     follow_batch(experiment)
     if (results := results_on_show(experiment)).cells:
         draw_results(results, key, costs)

@@ -72,7 +72,7 @@ class SideBySide:
 
     def _buttons(self) -> None:
         if self.batch and not self.batch.running and self.recordings.is_whole:
-            st.button(t("pair.recording"), on_click=visitor().drop_batch, args=(self.pair,))
+            st.button(t("pair.recording"), on_click=visitor().batches.drop, args=(self.pair,))
         elif not self.batch and self.recordings.is_whole:
             name, icon = ("skip", "skip_next") if self._moving() else ("replay", "replay")
             st.button(

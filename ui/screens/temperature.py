@@ -27,12 +27,15 @@ def turn_the_dial() -> None:
         question = one_of(
             t("grid.question"), "dial-question", options, temperature.OPENING_QUESTION
         )
-        warmth = round(slider(t("temperature.slider"), "temperature", 2.0, 1.0), 1)
+        warmth = round(
+            slider(t("temperature.slider"), "temperature", temperature.TEMPERATURES, 1.0), 1
+        )
         five = temperature.five_times(me.language, question, warmth)
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             live_buttons(five, "five", t("temperature.five", value=f"{warmth:.1f}"))
 
-    samples, live = recorded(temperature.samples(me.language, question)), _latest_live(question)
+    samples, batch = recorded(temperature.samples(me.language, question)), me.batches.get(five)
+    live = batch.results() if batch else None
     with chart:
         probed = [
             run for each in (live, samples) if each for run in each.runs.values() if run.spec.probe
@@ -43,18 +46,6 @@ def turn_the_dial() -> None:
         _draw_live(live)
     if samples.runs:
         draw(tag("h2", "over", t("temperature.samples", model=samples.models)), _samples(samples))
-
-
-def _latest_live(question: str) -> Results | None:
-    """It stays on show while the slider moves on."""
-    batches = (
-        batch
-        for experiment, batch in reversed(visitor().batches.items())
-        if isinstance(experiment, temperature.Temperature)
-        and (experiment.language, experiment.questions) == (visitor().language, (question,))
-        and experiment.repeats == temperature.LIVE_REPEATS
-    )
-    return next((batch.results() for batch in batches), None)
 
 
 def _draw_bars(probed: list[Run], warmth: float) -> None:

@@ -1,6 +1,5 @@
 """What the server remembers about one visitor across clicks, page switches and reloads."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -12,19 +11,15 @@ from core.base.background_task import Task
 from core.base.messages import LabError, Message
 from core.base.texts import Language, text
 from core.classroom.room import Room, current_room
-from core.experiments.batch import Batch
-from core.experiments.design import Experiment
-from core.models.settings import Settings
 from core.runs.live_run import LiveRun, Snapshot
 from core.runs.run import Run
 from core.visitors import store
 from core.visitors.kept import Kept
+from core.visitors.live_sets import Batches
 from ui.session.class_gate import PASS, role_of
 from ui.session.cookie import COOKIE, is_id, new_id
 from ui.session.model_choice import ModelChoice
 from ui.session.player import Player
-
-MAX_BATCHES = 30
 
 
 @dataclass
@@ -37,8 +32,8 @@ class Visitor:
     players: dict[str, Player] = field(default_factory=dict)
     save_problem: Message | None = None
     topics: dict[str, Kept] = field(default_factory=dict)  # see `kept`
+    latest_texts: dict[str, str] = field(default_factory=dict)  # by field, from whichever tab
     screens: dict[str, str] = field(default_factory=dict)  # by lesson, the one on show
-    batches: dict[Experiment, Batch] = field(default_factory=dict)  # oldest first
     paths: dict[str, LiveRun] = field(default_factory=dict)  # their own steps, by the question
     audit: Audit | None = None  # of the log that they pasted
     indexing: tuple[object, Task[Any]] | None = None  # what is being indexed, and the work
@@ -57,6 +52,11 @@ class Visitor:
     def choice(self) -> ModelChoice:
         """Their model. Keys live here, in memory only."""
         return ModelChoice(self.kept("model"))
+
+    @cached_property
+    def batches(self) -> Batches:
+        """Their live question sets."""
+        return Batches(self.id, self._report)
 
     @property
     def fields(self) -> Kept:
@@ -94,26 +94,12 @@ class Visitor:
         except LabError as error:
             self.save_problem = error.message
 
-    def start_batch(self, batch: Batch, settings: Settings, questions: Collection[str]) -> None:
-        """One at a time, so that the limit on runs at once holds. The others can be resumed."""
-        for other in self.batches.values():
-            other.stop()
-        self.batches.pop(batch.experiment, None)
-        self.batches[batch.experiment] = batch
-        if len(self.batches) > MAX_BATCHES:  # The one that took the fewest runs is the least loss.
-            older = list(self.batches)[:-1]
-            del self.batches[min(older, key=lambda experiment: len(experiment.takes()))]
-        batch.start(settings, questions)
-
     def stop_indexing(self) -> None:
         """Before a source changes: the task would otherwise build an index of a deleted file."""
         if self.indexing:
             self.indexing[1].cancel()
             self.indexing[1].wait()
         self.indexing = None
-
-    def drop_batch(self, experiment: Experiment) -> None:
-        self.batches.pop(experiment, None)
 
     def find(self, run_id: str) -> LiveRun | Snapshot | None:
         if self.live and self.live.snapshot.run.id == run_id:

@@ -14,6 +14,7 @@ from ui.shell.menu import NAME, draw_menu, draw_top_line
 from ui.shell.navigation import open_page
 from ui.shell.projector import CurtainError, draw_clicker
 from ui.shell.sidebar import draw_sidebar
+from ui.widgets.double_click import ignore_second_clicks
 from ui.widgets.html import alert
 from ui.widgets.links import begin_link, offer_link
 
@@ -38,6 +39,7 @@ def main() -> None:
             page.run()
     except LabError as error:
         alert("problem", say(error.message))
+    ignore_second_clicks()
     if visitor().projector:
         draw_clicker()
     if not student_room():

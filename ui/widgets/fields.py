@@ -1,22 +1,67 @@
-"""Widgets whose values outlive a change of screen, page or language, and can be set by a link."""
+"""Widgets whose values outlive a change of screen and a restart, and can be set by a link."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from core.running.specs import MAX_QUESTION_CHARACTERS
-from ui.session.visitor import visitor
+from ui.session.visitor import t, visitor
+from ui.widgets.html import alert
 from ui.widgets.links import linked
 
 
-def text_field(label: str, name: str, default: str = "", *, lines: int = 1) -> str:
-    """Each language has its own text, since the default differs."""
-    most = MAX_QUESTION_CHARACTERS
-    kept = _kept(f"{name}-{visitor().language}", default, lambda written: written[:most])
+def text_field(
+    label: str, name: str, default: str = "", *, lines: int = 1, live: bool = False
+) -> str:
+    """Each language has its own text, since the default differs. `live` reports as one types."""
+    me, most = visitor(), MAX_QUESTION_CHARACTERS
+    name = f"{name}-{me.language}"
+    kept = linked(name, me.fields.get(name, default), lambda written: written[:most])
+    save = partial(me.fields.__setitem__, name)
+    return shared_text(label, name, kept, save, lines=lines, live=live)
+
+
+def shared_text(
+    label: str,
+    key: str,
+    kept: str,
+    save: Callable[[str], None],
+    *,
+    lines: int = 1,
+    live: bool = False,
+    **options: Any,
+) -> str:
+    """Another tab may edit it too. A version that is written over unseen is offered back."""
+    state, replaced = st.session_state, visitor().kept("replaced_texts")
+    latest, seen = visitor().latest_texts, state.setdefault("seen_texts", {})
+
+    def edit(text: str) -> None:
+        if (unseen := latest[key]) not in (seen[key], text):
+            replaced[key] = unseen
+        latest[key] = seen[key] = text
+        save(text)
+
+    def swap() -> None:
+        other, replaced[key] = replaced[key], kept
+        edit(other)
+
+    latest[key] = seen[key] = kept
+    # Setting it each time would undo the letters that were typed while the page was drawn.
+    if state.get(key, kept) != kept:
+        state[key] = kept
+    options |= {"max_chars": MAX_QUESTION_CHARACTERS, "on_change": lambda: edit(state[key])}
     if lines == 1:
-        return str(st.text_input(label, max_chars=most, **kept))
-    return str(st.text_area(label, height=46 + 24 * lines, max_chars=most, **kept))
+        text = st.text_input(label, kept, key=key, live=live, **options)
+    else:
+        text = st.text_area(label, kept, 46 + 24 * lines, key=key, **options)
+    if key in replaced:
+        alert("note", t("field.replaced", text=replaced[key]))
+        with st.container(horizontal=True, gap="xsmall"):
+            st.button(t("field.swap"), f"swap-{key}", on_click=swap)
+            st.button(t("field.forget"), f"forget-{key}", on_click=replaced.pop, args=(key, None))
+    return str(text)
 
 
 def switch(label: str, name: str, *, default: bool = False, in_links: bool = True) -> bool:
@@ -24,10 +69,14 @@ def switch(label: str, name: str, *, default: bool = False, in_links: bool = Tru
     return bool(st.toggle(label, **_kept(name, default, values.__getitem__)))
 
 
-def slider(label: str, name: str, highest: float, default: float) -> float:
-    stops = {tenth / 10: tenth / 10 for tenth in range(round(highest * 10) + 1)}
-    kept = _kept(name, default, lambda written: stops[round(float(written), 1)])
-    return float(st.slider(label, 0.0, highest, step=0.1, format="%.1f", **kept))
+def slider(label: str, name: str, stops: Sequence[float], default: float) -> float:
+    """The stops are evenly spaced. A link's value goes to the nearest."""
+
+    def nearest(written: str) -> float:
+        return min(stops, key=lambda stop: abs(stop - float(written)))
+
+    kept, step = _kept(name, default, nearest), stops[1] - stops[0]
+    return float(st.slider(label, stops[0], stops[-1], step=step, format="%.1f", **kept))
 
 
 def whole_number(label: str, name: str, choices: range, default: int) -> int:

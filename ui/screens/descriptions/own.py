@@ -36,14 +36,13 @@ def write_your_own() -> None:
     if must_hand_in():
         hand_in_tools(tools)
         return
-    slow = chosen_settings().provider == "builtin"
-    if not batch or batch.missing() or batch.running:
-        if slow and (not batch or batch.missing(first)):
-            name, questions = t("descriptions.score_first", n=len(first)), first
-        else:
-            name, questions = t("descriptions.score_rest" if batch else "descriptions.score"), ()
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            live_buttons(experiment, "own", name, questions, reuse_recordings=True)
+    if chosen_settings().provider == "builtin" and (not batch or batch.missing(first)):
+        name, questions = t("descriptions.score_first", n=len(first)), first
+    else:
+        is_begun = batch and batch.missing()
+        name, questions = t("descriptions.score_rest" if is_begun else "descriptions.score"), ()
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        live_buttons(experiment, "own", name, questions, reuse=True)
     follow_batch(experiment)
     if batch:
         _draw_score(experiment, batch.results())

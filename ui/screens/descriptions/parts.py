@@ -86,8 +86,8 @@ def _one_condition(whole: Descriptions, condition: str, key: str) -> None:
 def _results(whole: Descriptions, condition: str) -> Results:
     """The whole set's results if they have this condition. Else it can be run by itself."""
     alone = replace(whole, conditions=(condition,))
-    results = results_on_show(whole if whole in visitor().batches else alone)
-    if whole not in visitor().batches and (alone in visitor().batches or not results.cells):
+    results = results_on_show(whole if visitor().batches.get(whole) else alone)
+    if not visitor().batches.get(whole) and (visitor().batches.get(alone) or not results.cells):
         if not results.cells:
             alert("note", t("pair.not_recorded"))
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

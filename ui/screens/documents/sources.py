@@ -1,5 +1,8 @@
 """Your documents: add files, name and describe them as tools, and delete them."""
 
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
 from core.base.background_task import Task
@@ -8,11 +11,12 @@ from core.base.texts import Language, text
 from core.course import book_reports
 from core.course.samples import SAMPLES
 from core.retrieval.library import MAX_MEGABYTES, SUFFIXES
-from core.running.specs import MAX_QUESTION_CHARACTERS, check_names
+from core.running.specs import check_names
 from core.visitors import store, uploads
 from core.visitors.store import Source
 from ui.run.passage import page_image
 from ui.session.visitor import say, student_room, t, visitor
+from ui.widgets.fields import shared_text
 from ui.widgets.html import alert, draw, tag
 from ui.widgets.status import follow_task
 
@@ -48,34 +52,52 @@ def add_files() -> None:
 
 def describe_sources(sources: list[Source]) -> None:
     for source in sources:
-        key = f"{source.file}-{source.sha256}"
+        key, refused = f"{source.file}-{source.sha256}", st.session_state.get("refused-name")
         with st.container(border=True, gap="xsmall"):
             draw(tag("b", "", source.file))
-            with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-                name = st.text_input(
-                    t("own.name"), source.name, key=f"name-{key}", width=200
-                ).strip()
-                description = st.text_input(
+            name, description, delete = st.columns(
+                [2, 5, 1.4], gap="xsmall", vertical_alignment="bottom"
+            )
+            with name:
+                shared_text(
+                    t("own.name"), f"name-{key}", source.name, partial(_rename, source.file)
+                )
+            with description:
+                shared_text(
                     t("own.description"),
-                    source.description,
-                    MAX_QUESTION_CHARACTERS,
                     f"description-{key}",
+                    source.description,
+                    partial(_describe, source.file),
                     placeholder=t("own.description_hint"),
                 )
-                st.button(
-                    t("own.delete"),
-                    f"delete-{key}",
-                    icon=":material/delete:",
-                    on_click=_delete,
-                    args=(source,),
-                )
-            try:
-                check_names([*(other.name for other in sources if other != source), name])
-            except LabError as error:
-                alert("problem", say(error.message))
-                name = source.name
-            if (name, description) != (source.name, source.description):
-                store.save_source(visitor().id, source._replace(name=name, description=description))
+            icon = ":material/delete:"
+            delete.button(
+                t("own.delete"), f"delete-{key}", icon=icon, on_click=_delete, args=(source,)
+            )
+            if refused and refused[0] == source.file:
+                alert("problem", say(refused[1]))
+
+
+def _rename(file: str, name: str) -> None:
+    others = [each.name for each in store.list_sources(visitor().id) if each.file != file]
+    try:
+        check_names([*others, name.strip()])
+    except LabError as error:
+        st.session_state["refused-name"] = (file, error.message)
+        return
+    st.session_state.pop("refused-name", None)
+    _change(file, name=name.strip())
+
+
+def _describe(file: str, description: str) -> None:
+    _change(file, description=description)
+
+
+def _change(file: str, **fields: Any) -> None:
+    """The source is read anew, since another tab may have changed its other field."""
+    for source in store.list_sources(visitor().id):
+        if source.file == file:
+            store.save_source(visitor().id, source._replace(**fields))
 
 
 def _take_uploads() -> None:
