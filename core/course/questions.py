@@ -5,7 +5,7 @@ import tomllib
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from pydantic import Field
@@ -16,6 +16,10 @@ from core.runs.events import Event, Record
 
 # Not the digits of an id, such as P0003 or Q3.
 NUMBER = re.compile(r"(?<![A-Za-z0-9])[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?")
+
+# 3 is not in 30, 1.3, P0003 or 2026-03-16, but it is in 3.0.
+NO_NUMBER_BEFORE = r"(?<![0-9])(?<![0-9][.,])(?<![A-Z])"
+NO_NUMBER_AFTER = r"(?:\.0+)?(?![0-9]|[.,][0-9])"
 
 
 def numbers_in(text: str) -> set[Decimal]:
@@ -31,15 +35,48 @@ def mentions(text: str, spellings: Iterable[str]) -> bool:
     return any(squeezed(spelling) in squeezed(text) for spelling in spellings)
 
 
+@lru_cache(maxsize=4096)
+def any_of(spellings: tuple[str, ...], *, names: bool = False) -> re.Pattern[str]:
+    """Finds any of them as whole words, whatever the case, spaces, dots and hyphens.
+
+    Among `names`, one in capitals keeps its case: "US" is not "us".
+    """
+    patterns = [
+        f"(?-i:{_loosely(spelling)})" if names and spelling.isupper() else _loosely(spelling)
+        for spelling in sorted(spellings, key=len, reverse=True)
+    ]
+    return re.compile("|".join(patterns) or "(?!)", re.IGNORECASE)
+
+
+def _loosely(spelling: str) -> str:
+    """Korean particles follow a word directly, so only Latin letters and digits need an edge."""
+    spelling = unicodedata.normalize("NFKC", spelling)
+    pieces = re.findall(r"[0-9]+(?:[.,][0-9]+)*|[^\s.-]", spelling) or [spelling]
+    inside = r"[\s.*:\u2010-\u2015-]{0,3}".join(re.escape(p).replace(",", ",?") for p in pieces)
+    first, last = pieces[0][0], pieces[-1][-1]
+    start = NO_NUMBER_BEFORE if first.isdigit() else "(?<![A-Za-z])" * _is_latin(first)
+    end = NO_NUMBER_AFTER if last.isdigit() else "(?:e?s|e?d|ing)?(?![A-Za-z])" * _is_latin(last)
+    return start + inside + end
+
+
+def _is_latin(letter: str) -> bool:
+    return letter.isascii() and letter.isalpha()
+
+
 class Fact(Record):
     label: dict[Language, str]
     tool: str
     page: int = 1
     words: dict[Language, list[str]] = Field(default_factory=dict)
-    number: int | None = None  # As a word, 3 would be found in 30.
+    number: int | None = None  # the same in every language
+
+    def pattern(self, language: Language) -> re.Pattern[str]:
+        figures = [] if self.number is None else [f"{self.number:,}"]
+        return any_of((*self.words.get(language, ()), *figures))
 
     def is_in(self, text: str, language: Language) -> bool:
-        return mentions(text, self.words.get(language, ())) or self.number in numbers_in(text)
+        """Enough for a source's text. An answer is judged by core/experiments/graders/facts.py."""
+        return bool(self.pattern(language).search(unicodedata.normalize("NFKC", text)))
 
     def is_found_by(self, event: Event, language: Language) -> bool:
         """Only the right tool's Observation finds a fact: both reports name Samsung."""
@@ -52,6 +89,8 @@ class Question(Record):
     kind: str
     text: dict[Language, str]
     fact: tuple[Fact, ...] = ()
+    # If its facts are about different things: for each tool, what an answer may call that thing.
+    subjects: dict[str, dict[Language, list[str]]] = Field(default_factory=dict)
 
 
 @cache

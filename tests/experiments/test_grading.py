@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from core.base.texts import LANGUAGES, language_of
 from core.experiments.claims import cot
-from core.experiments.claims.plain_vs_agent import DECLINES
 from core.experiments.graders.numbers import read_answer, written
+from core.experiments.graders.refusals import DECLINES
 from core.experiments.statistics import chance_of_split, wilson
 from core.runs.probabilities import bars_at, choosing_token, keep_token, tool_chances
 from tests.openai_server import token
@@ -35,7 +35,8 @@ from tests.openai_server import token
         (r"\boxed{1{,}200}", 1200),
         ("The answer is -4.", -4),
         ("The answer is \u22124", -4),
-        ("10-4", 4),
+        ("10-4=6", 6),
+        ("10-4", None),  # a sum that was never worked out
         ("The answer is 3/4", Fraction(3, 4)),
         ("The answer is .5", Fraction(1, 2)),
         ("정답은 1만 2천 500원입니다.", 12500),

@@ -10,7 +10,7 @@ from ui.run.cards import card_html, heading, place, preview
 from ui.session.visitor import t
 from ui.widgets.html import Html, tag
 
-MARKS = {"right": "✓", "wrong": "✗", "broken": "⚠", "error": "\u2013"}
+MARKS = {"right": "✓", "wrong": "✗", "ungraded": "?", "broken": "⚠", "error": "\u2013"}
 
 
 def story(cards: Sequence[Card]) -> Html:
@@ -33,7 +33,7 @@ def searches(cards: Sequence[Card]) -> Html:
 
 def what_was_read(verdict: Verdict) -> str:
     """The grader's reading, in the visitor's language."""
-    if verdict.outcome in ("broken", "error"):
+    if verdict.outcome in ("ungraded", "broken", "error"):
         return t(f"outcome.{verdict.outcome}")
     return in_words(verdict.read)
 
@@ -49,7 +49,8 @@ def verdict_line(verdict: Verdict, wanted: str) -> Html:
     """What the grader read, beside what it wanted. Without a wanted answer nothing is judged."""
     if not wanted:
         return tag("p", "verdict", t("read.only", read=what_was_read(verdict)))
-    sentence = t("read.line", read=what_was_read(verdict), wanted=in_words(wanted))
+    key = "read.unsure" if verdict.outcome == "ungraded" else "read.line"
+    sentence = t(key, read=what_was_read(verdict), wanted=in_words(wanted))
     return tag(
         "p", f"verdict is-{verdict.outcome}", tag("b", "", MARKS[verdict.outcome]), " ", sentence
     )

@@ -1,13 +1,18 @@
 """What stands beside the cards: where the run is, what it has found, and why it acts so."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from core.course.questions import Question
+from core.experiments.graders.answers import standing
 from core.runs.events import Event
 from core.runs.run import Run
 from ui.run.frame import Frame
 from ui.session.visitor import t, visitor
 from ui.widgets.html import Html, tag
+
+FACT_MARKS = {"found": "✓", "missing": "○", "unsure": "?"}
+FACT_MARKS |= {"left_out": "△", "unsourced": "◇", "misplaced": "✗"}
 
 
 def loop_diagram(node: str | None) -> Html:
@@ -28,23 +33,23 @@ def loop_diagram(node: str | None) -> Html:
 
 
 def checklist(question: Question, columns: Sequence[tuple[str, Run, int]]) -> Html:
-    """For each (title, run, events on show): which of the needed facts its searches have found."""
-    rows, missed = [], []
+    """For each (title, run, events on show): the facts that it has found, and then said rightly."""
+    rows, remarks = [], defaultdict(list)
     for fact in question.fact:
-        label, cells = fact.label[visitor().language], []
-        for _, run, shown in columns:
-            found = any(fact.is_found_by(e, run.spec.language) for e in run.events[:shown])
-            state = "found" if found else "missing"
-            cells.append(tag("td", state, "✓" if found else "○", aria_label=t(f"facts.{state}")))
+        label = fact.label[visitor().language]
+        states = [standing(fact, question, run, shown) for _, run, shown in columns]
+        cells = (tag("td", s, FACT_MARKS[s], aria_label=t(f"standing.{s}")) for s in states)
         rows.append(tag("tr", "", tag("th", "", label, scope="row"), *cells))
-        _, run, shown = columns[-1]
-        if shown == len(run.events) and not fact.is_in(run.answer or "", run.spec.language):
-            missed.append(label)
+        if states[-1] not in ("found", "missing"):
+            remarks[states[-1]].append(label)
 
     titles = [tag("th", "", title) for title in (t("facts.title"), *(c[0] for c in columns))]
     table = tag("table", "facts", tag("thead", "", tag("tr", "", *titles)), tag("tbody", "", *rows))
-    miss = tag("div", "miss", t("facts.left_out", facts=", ".join(missed))) if missed else ""
-    return tag("div", "", table, miss)
+    lines = (
+        tag("div", "miss", f"{FACT_MARKS[state]} {t(f'standing.{state}')}: {', '.join(labels)}")
+        for state, labels in remarks.items()
+    )
+    return tag("div", "", table, *lines)
 
 
 def narration(run: Run, frame: Frame, shown: Sequence[Event], question: Question | None) -> str:

@@ -5,7 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from core.experiments.claims import cot
-from core.experiments.graders.numbers import numbers_in, written
+from core.experiments.graders.numbers import written
+from core.experiments.graders.numerals import numbers_in
 from core.experiments.results import recorded
 from ui.session.visitor import t, visitor
 from ui.widgets.fields import one_of, text_field

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from core.course.questions import Fact, questions
+from core.course.questions import Fact, Question, questions
 from core.course.samples import FILES
 from core.experiments.claims.plain_vs_agent import PROMPTED, UNPROMPTED, passages
+from core.experiments.graders.facts import judge_fact
 from core.experiments.results import Cost, Results, cost_of
 from core.experiments.summary import label
 from core.runs.run import Run
@@ -20,7 +21,7 @@ def facts_and_costs(results: Results) -> Html:
     names = [label(name, visitor().language) for name in results.experiment.conditions]
     runs = [cell.runs[0] for cell in results.cells.values()]
     facts = [
-        (fact.label[visitor().language], *(_fate(fact, run) for run in runs))
+        (fact.label[visitor().language], *(_fate(fact, questions()[question], run) for run in runs))
         for fact in questions()[question].fact
     ]
     counts = [(t("cost.passages"), *(str(len(passages(run))) for run in runs))]
@@ -83,13 +84,17 @@ def with_and_without_phrase(results: Results) -> Html:
     return tag("div", "pair", *columns)
 
 
-def _fate(fact: Fact, run: Run) -> Html:
+def _fate(fact: Fact, question: Question, run: Run) -> Html:
     language = run.spec.language
     found = any(p.file == FILES[fact.tool] and fact.is_in(p.text, language) for p in passages(run))
-    given = fact.is_in(run.answer or "", language)
-    fate = ("given" if found else "unsourced") if given else ("left_out" if found else "not_found")
-    outcome = "right" if given else "wrong"
-    return tag("span", f"cell is-{outcome}", f"{MARKS[outcome]} {t(f'plain.{fate}')}")
+    fate = judge_fact(fact, question, run.answer or "", language)
+    outcome, words = {
+        "given": ("right", "plain.given" if found else "plain.unsourced"),
+        "missing": ("wrong", "plain.left_out" if found else "plain.not_found"),
+        "misplaced": ("wrong", "standing.misplaced"),
+        "unsure": ("ungraded", "standing.unsure"),
+    }[fate]
+    return tag("span", f"cell is-{outcome}", f"{MARKS[outcome]} {t(words)}")
 
 
 def _figure(value: float | None) -> str:

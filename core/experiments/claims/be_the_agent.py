@@ -7,8 +7,8 @@ from core.base.texts import Language
 from core.course.recordings import CHAPTER_QUESTIONS, RecordingKey, agent_take
 from core.course.samples import KITCHEN, SAMPLE_NAMES, sample_tools
 from core.experiments.claims import company
-from core.experiments.claims.plain_vs_agent import grade_answer, whole_answer
 from core.experiments.design import Experiment, Runs, Verdict
+from core.experiments.graders.answers import grade_answer, whole_answer
 from core.models.settings import Settings
 from core.running.specs import new_spec
 from core.runs.run import Run

@@ -1,14 +1,14 @@
 """Plain RAG against the agent: same reports, same number of passages. Whose answer is complete?"""
 
-import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from core.base.texts import Language
-from core.course.questions import Fact, questions
 from core.course.recordings import CHAPTER_QUESTIONS, RecordingKey, agent_take
 from core.course.samples import both_reports
 from core.experiments.design import Experiment, Runs, Verdict
+from core.experiments.graders.answers import asked_facts, grade_answer, whole_answer  # noqa: F401
+from core.experiments.graders.refusals import CLAIMED, DECLINED, DECLINES  # noqa: F401
 from core.models.settings import Settings
 from core.running.specs import new_spec
 from core.runs.events import Passage
@@ -24,15 +24,6 @@ QUESTIONS = (
     *("hop_rapidus_partner", "hop_bead_agency", "hop_fugaku_builder"),
     *("none_rapidus_salary", "none_fcc_budget"),
 )
-DECLINES = re.compile(
-    r"(?:\bnot|n[\u2019']t|\bcannot|\bunable to)(?: \w+){0,2} "
-    r"(?:provid|mention|specif|contain|includ|cover|stat|say|give|list|find|found|avail|know|have"
-    r"|determin|detail|disclos|answer)"
-    r"|\bno (?:\w+ ){0,2}(?:information|mention|data|figure|details?)|\bun(?:known|available)"
-    r"|없습|없어|없다|없으|없음|않습|않았|않아|않다|못했|모릅",
-    re.IGNORECASE,
-)
-DECLINED, CLAIMED = "declined", "claimed"
 
 
 @dataclass(frozen=True)
@@ -62,28 +53,6 @@ class PlainOrAgent(Experiment):
 
     def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
         return grade_answer(runs[0], question)
-
-
-def whole_answer(question: str) -> str:
-    count = len(asked_facts(question))
-    return f"{count} of {count}" if count else DECLINED
-
-
-def grade_answer(run: Run, question: str) -> Verdict:
-    """Right is every asked fact; or, where the reports have none, an answer that says so."""
-    if run.answer is None:
-        return Verdict("broken")
-    facts = asked_facts(question)
-    found = sum(fact.is_in(run.answer, run.spec.language) for fact in facts)
-    declined = DECLINED if DECLINES.search(run.answer) else CLAIMED
-    read = f"{found} of {len(facts)}" if facts else declined
-    return Verdict("right" if read == whole_answer(question) else "wrong", read)
-
-
-def asked_facts(question: str) -> tuple[Fact, ...]:
-    """A two-hop question's first fact is only the way to the second. An answer may skip it."""
-    entry = questions()[question]
-    return entry.fact[-1:] if entry.kind == "two_hop" else entry.fact
 
 
 def passages(run: Run) -> list[Passage]:

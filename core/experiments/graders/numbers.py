@@ -1,81 +1,90 @@
 """Finds the number that a reply gives as its answer, however the model wrote it."""
 
 import re
-import unicodedata
 from fractions import Fraction
 
-from text_to_num import alpha2digit
+from core.experiments.graders.numerals import (  # noqa: F401
+    AFTER_A_COUNT,
+    DIGITS,
+    KOREAN_WORD,
+    NUMBER,
+    ONES,
+    SMALL_WORDS,
+    TENS,
+    UNITS,
+    WITH_UNITS,
+    numbers_in,
+    plain,
+)
 
-ANSWER_MARK = re.compile(r"answer\W*(?:is|:|=)|\\boxed|####|답\W*[은:]", re.IGNORECASE)
-DIGITS = r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<![\w.])\.\d+"
-# A dash after a number or a word is subtraction or punctuation, and not a sign.
-NUMBER = re.compile(rf"((?<![\w)])-)?[$₩€£]?({DIGITS})(?:/([1-9]\d*))?")
-
-UNITS = {"십": 10, "백": 100, "천": 1000, "만": 10**4, "억": 10**8}
-WITH_UNITS = re.compile(rf"(?:(?:{DIGITS})[십백천만억]+ ?)+(?:{DIGITS})?")
-TENS = dict(
-    zip(
-        ("열", "스물", "서른", "마흔", "쉰", "예순", "일흔", "여든", "아흔"),
-        range(10, 91, 10),
-        strict=True,
-    )
+ANSWER_MARK = re.compile(r"answer\W{0,9}(?:is|:|=)|\\boxed|####|답\W{0,9}[은:]", re.IGNORECASE)
+AS_THE_ANSWER = re.compile(
+    r"(?<![\d,./])(\d[\d,./]{0,30})(?: \w+)? (?:as|is) the (?:final )?answer"
 )
-ONES = dict(
-    zip(("한", "두", "세", "네", "다섯", "여섯", "일곱", "여덟", "아홉"), range(1, 10), strict=True)
+SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n")
+# What follows these is the reason for an answer, or what the answer is not.
+ASIDE = re.compile(r"\b(?:because|since|not|rather than|instead of)\b|왜냐하면|, as\b", re.I)
+BRACKETS = re.compile(r"\([^()]{0,200}\)")
+CONCLUSION = re.compile(r",\s|;|:\s|\b(?:so|leaving|which)\b|므로|어서|니까|면\s")
+THEREFORE = re.compile(r"So\b|Therefore|Thus|따라서|그러므로")  # It may overturn an early answer.
+EITHER = re.compile(r"\d\S{0,9}(?: \w+)?,? (?:or|또는|혹은|아니면) \D{0,9}\d")
+# "33", "33 pupils" or "33개입니다", and then the working. Not the "1." that begins a list.
+OPENS_WITH_IT = re.compile(
+    r"(?!1\.\s)\W{0,3}(\d[\d,./]{0,30})[^\d\s=:]{0,9}(?: [^\d\s=]{1,20})?"
+    r"(?:[.!]\s|\n|\s[-\u2013\u2014]\s(?=[^\d])|\s\()"
 )
-ONES |= {"하나": 1, "둘": 2, "셋": 3, "넷": 4, "스무": 20}
-AFTER_A_COUNT = r" ?(?:[개명마권살장번송병대]|입니|이[다에]|[.!]|$)"
-KOREAN_WORD = re.compile(
-    rf"(?<![가-힣])({'|'.join(TENS)})? ?({'|'.join(ONES)})?(?={AFTER_A_COUNT})"
-)
-SMALL_WORDS = {"zero": "0", "one": "1", "two": "2"}  # The library leaves these when they are alone.
 
 
 def read_answer(reply: str, problem: str = "") -> Fraction | None:
-    """The number after the last "the answer is"; failing that, the reply's last number.
-
-    That passes over what only repeats the problem: "she needs 94 to average 84" gives 94.
-    """
-    reply = unicodedata.normalize("NFKC", reply).replace("\u2212", "-").replace("{,}", ",")
-    for mark in reversed(list(ANSWER_MARK.finditer(reply))):
-        sentence = re.split(r"(?<=[.!?])\s|\n", reply[mark.end() :].lstrip(" :*\n"))[0]
-        if found := numbers_in(sentence.rpartition("=")[2]):  # "is 3 + 6 = 9 apples" gives 9
-            return found[0]
-    found = numbers_in(re.split(r"[=\n]", reply.strip())[-1]) or numbers_in(reply)[-1:]
-    new = [number for number in found if number not in numbers_in(problem)]
-    return (new or found)[-1] if found else None
+    """None if the reply gives no number, or leaves open which of several is its answer."""
+    found = answers_in(reply, problem)
+    return found[0] if len(found) == 1 else None
 
 
-def numbers_in(writing: str) -> list[Fraction]:
-    """Words count only where there are no digits: "one" is rarely meant as a figure."""
-    writing = re.sub(r"\d{100,}", " ", writing)
-    if not re.search(r"\d", writing):
-        writing = KOREAN_WORD.sub(_korean_word, alpha2digit(writing.replace("*", ""), "en"))
-        writing = re.sub(r"[a-z]+", lambda word: SMALL_WORDS.get(word[0], word[0]), writing.lower())
-    return [
-        Fraction(sign + digits.replace(",", "")) / int(denominator or 1)
-        for sign, digits, denominator in NUMBER.findall(WITH_UNITS.sub(_with_units, writing))
-    ]
+def answers_in(reply: str, problem: str = "") -> list[Fraction]:
+    """What follows the last "the answer is"; else a number that opens the reply, or ends it."""
+    reply, given = plain(reply), set(numbers_in(problem))
+    reply = AS_THE_ANSWER.sub(r"\nThe answer is \1.\n", reply)
+    for mark in reversed(list(ANSWER_MARK.finditer(reply))[-20:]):
+        sentence = SENTENCE_END.split(reply[mark.end() :].lstrip(" :\n"), maxsplit=1)[0]
+        if found := _stated(sentence):
+            stated = found if EITHER.search(sentence) else found[:1]
+            last = SENTENCE_END.split(reply[mark.end() :])[-1]
+            later = _closing(last, given) if THEREFORE.match(last) else []
+            return stated if not later or stated[0] in numbers_in(last) else stated + later
+    closing = _closing(reply, given)
+    opening = OPENS_WITH_IT.match(reply)
+    if not opening or (first := numbers_in(opening[0])[0]) in given:
+        return closing
+    # If the working never comes to that number, the reply disagrees with itself.
+    is_worked_out = first in numbers_in(reply[opening.end() :]) or "=" not in reply
+    return [first] if is_worked_out else list(dict.fromkeys([first, *closing]))
+
+
+def _closing(reply: str, given: set[Fraction]) -> list[Fraction]:
+    """It passes over what only repeats the problem: "she needs 94 to average 84" gives 94."""
+    sentences = SENTENCE_END.split(reply)
+    repeated: list[Fraction] = []
+    for sentence in reversed([s for s in sentences if re.search(r"\d", s)] or sentences):
+        found = _stated(sentence)
+        new = found if len(found) == 1 else [number for number in found if number not in given]
+        if len(new) > 1 and not EITHER.search(sentence):
+            last = [n for n in _stated(CONCLUSION.split(sentence)[-1]) if n in new]
+            return last or new
+        if new:
+            return new
+        repeated = repeated or found
+    return repeated
+
+
+def _stated(sentence: str) -> list[Fraction]:
+    """Its numbers, without the working: "3 + 6 = 9 apples, not 27" states 9."""
+    for part in (ASIDE.split(BRACKETS.sub(" ", sentence))[0], sentence):
+        result = re.split("[=≈]", part)[-1]
+        if found := numbers_in(result):
+            return list(dict.fromkeys(found))
+    return []
 
 
 def written(number: Fraction) -> str:
     return str(number) if number.denominator == 1 else f"{float(number):.10g}"
-
-
-def _korean_word(word: re.Match[str]) -> str:
-    value = TENS.get(word[1], 0) + ONES.get(word[2], 0)
-    return f" {value}" if value else word[0]
-
-
-def _with_units(amount: re.Match[str]) -> str:
-    """1만 2천 500 is 12500. 만 and 억 multiply all that has gathered before them."""
-    total = group = pending = Fraction(0)
-    for piece in re.findall(rf"{DIGITS}|\S", amount[0]):
-        if piece not in UNITS:
-            pending = Fraction(piece.replace(",", ""))
-        elif UNITS[piece] < UNITS["만"]:
-            group, pending = group + (pending or 1) * UNITS[piece], Fraction(0)
-        else:
-            total += (group + pending) * UNITS[piece]
-            group = pending = Fraction(0)
-    return written(total + group + pending) + " "

@@ -133,7 +133,7 @@ def _tell_what_happened(results: Results, guess: str) -> None:
         for name in dict.fromkeys([*after, *before])
         if before[name] != after[name]
     ]
-    if guess:
+    if guess and happened != "unclear":
         sentences.append(
             t("guess.right" if guess == happened else "guess.wrong", guess=t(f"harm.{guess}"))
         )
