@@ -3,9 +3,10 @@
 import re
 from typing import NamedTuple
 
-# Longer names come first, so that "Action Input" is not read as "Action".
+# Longer names come first, so that "Action Input" is not read as "Action". `*+` never gives back
+# what it took: with a plain `*`, a long row of spaces would be tried in every possible split.
 SPELLINGS = {
-    "input": r"action[ _]*\d*[ _]*input|(?:행동|액션)[ ]*\d*[ ]*입력값?",
+    "input": r"action[ _]*+\d*+[ _]*+input|(?:행동|액션)[ ]*+\d*+[ ]*+입력값?",
     "action": r"action|행동|액션",
     "thought": r"thought|생각|사고",
     "observation": r"observation|관찰(?:[ ]*결과)?",
@@ -28,7 +29,7 @@ LABEL = re.compile(
 # A label in mid-line counts only in its exact spelling, and only where prose would not have it.
 RUN_ON = re.compile(
     r"(?<=[.!?]) +(?=(?:\*\*)?(?:Action|Final Answer):)"
-    r"|[,;]? +(?:/ +)?(?=(?:\*\*)?Action Input:)"
+    r"|[,;]?(?<! ) ++(?:/ +)?(?=(?:\*\*)?Action Input:)"
 )
 REASONING = re.compile(
     r"^[ \t]*<(think|thinking)>.*?(?:</\1>|\Z)"  # a block, or one that was cut off
@@ -41,8 +42,18 @@ FENCE = re.compile(r"^[ \t]*```[\w+-]*[ \t]*$", re.MULTILINE)
 class Section(NamedTuple):
     label: str
     text: str
-    rest: str  # the reply from this label to its end
-    after: str  # the same without the label
+    reply: str  # the whole of it, shared by its sections
+    found: re.Match[str] | None = None  # the label, if it has one
+
+    @property
+    def rest(self) -> str:
+        """The reply from this label to its end."""
+        return self.reply[self.found.start() :] if self.found else self.reply
+
+    @property
+    def after(self) -> str:
+        """The same without the label."""
+        return _body(self.found, len(self.reply)) if self.found else self.reply
 
 
 def split_sections(reply: str) -> list[Section]:
@@ -51,11 +62,10 @@ def split_sections(reply: str) -> list[Section]:
     matches = list(LABEL.finditer(reply))
     starts = [match.start() for match in matches] + [len(reply)]
     opening = reply[: starts[0]]
-    sections = [Section("thought", _unfenced(opening), reply, reply)] if _unfenced(opening) else []
+    sections = [Section("thought", _unfenced(opening), reply)] if _unfenced(opening) else []
     for match, end in zip(matches, starts[1:], strict=True):
         label = next(name for name in SPELLINGS if match[name])
-        body, after = (_close_bold(match, reply[match.end() : stop]) for stop in (end, None))
-        sections.append(Section(label, _unfenced(body), reply[match.start() :], _unfenced(after)))
+        sections.append(Section(label, _body(match, end), reply, match))
     return sections
 
 
@@ -108,6 +118,10 @@ def _break_run_on_lines(reply: str) -> str:
         if final:
             break
     return "\n".join(lines)
+
+
+def _body(label: re.Match[str], end: int) -> str:
+    return _unfenced(_close_bold(label, label.string[label.end() : end]))
 
 
 def _close_bold(label: re.Match[str], body: str) -> str:
