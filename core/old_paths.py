@@ -12,6 +12,8 @@ from types import ModuleType
 # Under `core`: each old module, and the modules that hold its names now.
 MOVED = {
     "agent": "agent.strategies",
+    "audit.findings": "audit.observations",
+    "audit.log": "audit.printed_log audit.printed_calls audit.lines",
     "batch": "experiments.batch",
     "book": "course.book_reports",
     "callbacks": "agent.callbacks models.chat",

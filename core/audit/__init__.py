@@ -1,1 +1,1 @@
-"""Reads the log of any ReAct agent, and says what is wrong in it."""
+"""Reads the log of any agent, and says what is wrong in it."""

@@ -1,27 +1,21 @@
 """What went wrong in a run, as far as its lines show."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from core.agent.parser.labels import split_sections
 from core.agent.parser.turn import parse_turn
 from core.agent.rules import action_key
-from core.audit.log import UNSURE
+from core.audit.lines import EXECUTORS_REMARK, UNKNOWN_TOOL, UNSURE
+from core.audit.observations import Source, letters, quoted_text
 from core.base.messages import Message, message
-from core.base.texts import language_of
 from core.runs.events import Event
 from core.runs.run import Run
 
-# In letters and digits. A Korean syllable says about as much as two and a half Latin letters.
-PHRASE = {"en": 20, "ko": 8}
-SENTENCE = {"en": 45, "ko": 22}
-PLACE = re.compile(r"^\[[^\]\n]+ p\.\d+\]", re.MULTILINE)  # what this app puts before a passage
-EMPTY_RESULT = re.compile(
-    r"\W*(?:no (?:\w+ )*(?:results?|documents?)|검색 결과가? 없)[^\n]{0,20}", re.I
-)
-NUMBER = re.compile(r"\d[\d,.]*\d")
+# A tool that computes has no document, so it is never among the sources.
+COMPUTES = re.compile(r"calc|math|python|repl|계산", re.IGNORECASE)
+ARITHMETIC = re.compile(r"[\d\s.,()]++(?:[-+*/^%\xd7\xf7]++[\d\s.,()]++)+")
 
 
 class Finding(NamedTuple):
@@ -34,101 +28,103 @@ class Audit(NamedTuple):
     run: Run
     findings: list[Finding]
     had_sources: bool
+    caveats: Sequence[Message] = ()
 
 
 def audit(run: Run, sources: Mapping[str, str]) -> list[Finding]:
     """`sources` has the whole text of each tool's document, by the tool's name."""
+    names = [tool.name for tool in run.spec.tools]
     checks = (
         skipped_thoughts(run),
         repeats(run),
-        unknown_tools(run, [*(tool.name for tool in run.spec.tools), *sources]),
+        unreadable_replies(run),
+        unknown_tools(run, [*names, *sources]),
         invented_observations(run, sources),
     )
     return sorted((finding for found in checks for finding in found), key=lambda f: f.place)
 
 
+def caveats(run: Run, sources: Mapping[str, str]) -> list[Message]:
+    """What the audit could not see. Without them, "No findings" would promise too much."""
+    told = [UNSURE] if _is_unsure(run) else []
+    told += [run.problem] if run.problem else []
+    given = set(map(letters, sources))
+    results = (event for event in run.events if event.kind == "observation" and event.tool)
+    unchecked = sorted({str(e.tool) for e in results if letters(str(e.tool)) not in given})
+    if not sources:
+        told.append(message("finding.no_sources"))
+    elif unchecked:
+        told.append(message("finding.unchecked", tools=", ".join(unchecked[:10])))
+    return told
+
+
 def skipped_thoughts(run: Run) -> Iterator[Finding]:
+    if run.spec.strategy == "tool-calling":  # Nothing asks such an agent for a Thought.
+        return
     thought_about = {event.step for event in run.events if event.kind == "thought"}
+    unsure = _is_unsure(run)
     for place, action in _actions(run):
         # Without colours, a Thought that has no label is lost in the result before it.
-        if action.step not in thought_about and not (_is_unsure(run) and action.step > 1):
+        if action.step not in thought_about and not (unsure and action.step > 1):
             yield _finding("skipped_thought", place, action)
 
 
 def repeats(run: Run) -> Iterator[Finding]:
     first: dict[tuple[str | None, str], int] = {}
-    for place, action in _actions(run):
-        key = action_key(action.tool, action.text)
-        if key in first:
-            yield _finding("repeated_action", place, action, first=first[key])
-        first.setdefault(key, action.step)
+    for place, event in enumerate(run.events):
+        if event.kind == "answer" and not run.spec.critic:
+            first.clear()  # What follows in a log belongs to another question.
+        elif event.kind == "action" and event.author != "code":
+            key = action_key(event.tool, event.text)
+            if key in first:
+                yield _finding("repeated_action", place, event, first=first[key])
+            first.setdefault(key, event.step)
+
+
+def unreadable_replies(run: Run) -> Iterator[Finding]:
+    for place, event in enumerate(run.events):
+        is_remark = event.kind == "correction" and EXECUTORS_REMARK.search(event.text)
+        if is_remark and UNKNOWN_TOOL not in event.text:
+            yield _finding("unreadable_reply", place, event)
 
 
 def unknown_tools(run: Run, names: Sequence[str]) -> Iterator[Finding]:
-    refused = {
-        e.step for e in run.events if e.kind == "correction" and "not a valid tool" in e.text
-    }
-    for place, event in enumerate(run.events):
+    known, events = set(map(letters, names)), run.events
+    for place, (event, following) in enumerate(zip(events, [*events[1:], None], strict=False)):
         if event.kind == "unreadable" and parse_turn(event.text, names).mistake == "unknown_tool":
             written = next(s.text for s in split_sections(event.text) if s.label == "action")
             yield _finding("unknown_tool", place, event.changed(tool=written[:80]))
-        elif event.kind == "action" and (
-            event.step in refused or (names and event.tool not in names)
-        ):
+        elif event.kind != "action":
+            continue
+        elif following and following.kind == "correction" and UNKNOWN_TOOL in following.text:
             yield _finding("unknown_tool", place, event)
+        elif known and letters(event.tool or "") not in known and not _computes(event):
+            wording = "unknown_tool" if run.spec.tools else "not_a_source"
+            yield _finding("unknown_tool", place, event, wording)
 
 
 def invented_observations(run: Run, sources: Mapping[str, str]) -> Iterator[Finding]:
+    given, runs_on = set(map(letters, sources)), _is_unsure(run)
     texts = {
-        place: PLACE.sub("", event.text)
+        place: quoted_text(event.text)
         for place, event in enumerate(run.events)
-        if event.kind == "observation" and sources and not EMPTY_RESULT.fullmatch(event.text)
+        if event.kind == "observation" and letters(event.tool or "") in given
     }
-    whole = " ".join(sources.values())
-    known = _shared_phrases(list(texts.values()), _letters(whole))
-    numbers = {_letters(number) for number in NUMBER.findall(unicodedata.normalize("NFKC", whole))}
+    source = Source(" ".join(sources.values()), list(texts.values()))
+    kind = "invented_observation"
     for place, event in enumerate(run.events):
         if event.kind == "invented" and _has_observation(event.text):
-            yield Finding(
-                "invented_observation", place, message("finding.own_observation", step=event.step)
-            )
-        elif place in texts and _is_invented(texts[place], known, numbers, _is_unsure(run)):
-            yield _finding(
-                "invented_observation", place, event, start=" ".join(event.text.split())[:80]
-            )
+            yield _finding(kind, place, event, "own_observation")
+        elif not texts.get(place):
+            continue
+        elif source.lacks_the_words(texts[place], runs_on=runs_on):
+            yield _finding(kind, place, event, start=" ".join(event.text.split())[:80])
+        elif number := source.changed_number(texts[place], runs_on=runs_on):
+            yield _finding(kind, place, event, "changed_number", number=number[:40])
 
 
-def _is_invented(text: str, known: set[str], numbers: set[str], unsure: bool) -> bool:
-    """Most of it is in no source; or, if its limits are sure, a sentence or a number is."""
-    letters, language = _letters(text), language_of(text)
-    covered = bytearray(len(letters))
-    for at, phrase in enumerate(_phrases(text)):
-        if phrase in known:
-            covered[at : at + len(phrase)] = b"\1" * len(phrase)
-    if sum(covered) < len(letters) / 2:
-        return True
-    written = {_letters(number) for number in NUMBER.findall(unicodedata.normalize("NFKC", text))}
-    return not unsure and (bytes(SENTENCE[language]) in covered or not written <= numbers)
-
-
-def _shared_phrases(texts: Sequence[str], source: str) -> set[str]:
-    """One pass over the source for each length of phrase, so that a large one needs no index."""
-    wanted = {phrase for text in texts for phrase in _phrases(text)}
-    sizes = {len(phrase) for phrase in wanted}
-    return wanted.intersection(
-        source[at : at + size] for size in sizes for at in range(len(source))
-    )
-
-
-def _phrases(text: str) -> list[str]:
-    letters = _letters(text)
-    size = min(PHRASE[language_of(text)], len(letters))
-    return [letters[at : at + size] for at in range(len(letters) - size + 1)]
-
-
-def _letters(text: str) -> str:
-    """Loaders differ in their spaces, bullets and line ends."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
+def _computes(action: Event) -> bool:
+    return bool(COMPUTES.search(action.tool or "") or ARITHMETIC.fullmatch(action.text))
 
 
 def _has_observation(text: str) -> bool:
@@ -144,6 +140,8 @@ def _is_unsure(run: Run) -> bool:
     return any(event.message == UNSURE for event in run.events)
 
 
-def _finding(kind: str, place: int, event: Event, **values: object) -> Finding:
-    told = message(f"finding.{kind}", step=event.step, tool=event.tool or "?", **values)
-    return Finding(kind, place, told)
+def _finding(kind: str, place: int, event: Event, wording: str = "", **values: object) -> Finding:
+    tool = (event.tool or "?")[:80]
+    return Finding(
+        kind, place, message(f"finding.{wording or kind}", step=event.step, tool=tool, **values)
+    )

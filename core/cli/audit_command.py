@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from core.audit.findings import audit
+from core.audit.findings import audit, caveats
 from core.audit.log import read_log_file
 from core.base.texts import text
 from core.cli import terminal
@@ -29,8 +29,8 @@ def audit_log(file: Path, sources: Sequence[tuple[str, Path, str]], as_json: boo
         {"kind": each.kind, "text": each.message.say(language), "step": run.events[each.place].step}
         for each in audit(run, texts)
     ]
-    if not sources:
-        terminal.warn(text("finding.no_sources", language))
+    for caveat in caveats(run, texts):
+        terminal.warn(caveat.say(language))
     if as_json:
         terminal.show_json({"findings": found})
     else:

@@ -1,14 +1,18 @@
 """Break it: a pasted log, drawn as a trace, with what is wrong in it."""
 
+from collections.abc import Iterable
+
 import streamlit as st
 
-from core.audit.findings import Audit, Finding, audit
+from core.audit.findings import Audit, Finding, audit, caveats
 from core.audit.log import read_log_file
+from core.audit.sample_logs import SAMPLES, sample_runs
 from core.base.messages import LabError
 from core.course.samples import sample_tools
 from core.retrieval.library import whole_text
 from core.runs.live_run import Snapshot
 from core.runs.run import Run
+from core.runs.spec import ToolSpec
 from core.visitors import store
 from ui.run.trace_view import TraceView
 from ui.session.player import Player
@@ -20,13 +24,14 @@ MOST_FINDINGS = 30
 
 def audit_a_log() -> None:
     me = visitor()
+    _sample_buttons()
     with st.expander(
         t("audit.paste"), expanded=not me.audit, key=f"paste-{me.audit and me.audit.run.id}"
     ):
         _form()
     if not me.audit:
         return
-    run, findings, checked = me.audit
+    run, findings = me.audit.run, me.audit.findings
     player = me.players.setdefault(run.id, Player(shown=findings[0].place + 1 if findings else 1))
     stage, side = st.columns([3, 2], gap="medium")
     with stage.container(gap="xsmall", key="stage"):
@@ -40,7 +45,16 @@ def audit_a_log() -> None:
             _draw_finding(run, finding, number, player)
         if len(findings) > MOST_FINDINGS:
             alert("note", t("audit.more", count=MOST_FINDINGS))
-        draw(tag("p", "aside", t("audit.authors"), " ", "" if checked else t("finding.no_sources")))
+        draw(tag("p", "aside", " ".join([*map(say, me.audit.caveats), t("audit.authors")])))
+
+
+def _sample_buttons() -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption(t("audit.samples"), width="content")
+        for name, run in sample_runs(visitor().language).items():
+            if st.button(t(f"audit.sample_{name}")):
+                st.session_state["log"] = SAMPLES[name].write(run)
+                _audit(st.session_state["log"], run.spec.tools)
 
 
 def _form() -> None:
@@ -59,19 +73,24 @@ def _form() -> None:
             persist_state="session",
         )
         chosen = st.multiselect(t("audit.sources"), list(tools), placeholder=t("audit.no_sources"))
-        if not st.form_submit_button(t("audit.run"), type="primary"):
-            return
+        if st.form_submit_button(t("audit.run"), type="primary"):
+            _audit(log or "", (tools[name] for name in chosen))
+
+
+def _audit(log: str, tools: Iterable[ToolSpec]) -> None:
+    me = visitor()
     try:
         run = read_log_file(log.encode(errors="replace"), "log")
         texts: dict[str, str] = {}
-        for tool in (tools[name] for name in chosen):
+        for tool in tools:
             assert tool.document
             texts[tool.name] = f"{texts.get(tool.name, '')}\n{whole_text(tool.document)}"
-        me.audit = Audit(run, audit(run, texts), bool(texts))
-        me.players.pop(run.id, None)
     except LabError as error:
+        me.audit = None  # The findings of an earlier log would pass for this one's.
         alert("problem", say(error.message))
         return
+    me.audit = Audit(run, audit(run, texts), bool(texts), caveats(run, texts))
+    me.players.pop(run.id, None)
     st.rerun()
 
 

@@ -1,0 +1,61 @@
+"""What every reader of logs makes: lines, each with the author that the log claims for it."""
+
+import ast
+import json
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from core.base.messages import BadInputError, message
+from core.runs.events import Event, EventKind
+from core.tools.definition import MAX_INPUT_CHARACTERS
+
+UNKNOWN_TOOL = "is not a valid tool"  # LangChain's and LangGraph's words
+EXECUTORS_REMARK = re.compile(
+    rf"Invalid Format:|Invalid or incomplete response|Could not parse LLM output|{UNKNOWN_TOOL}"
+)
+UNSURE = message("notice.log_without_colours")
+
+
+class Reading(NamedTuple):
+    question: str
+    lines: Sequence[Event]
+    calls_tools: bool  # Its actions are data, such as JSON, so no Thought is expected.
+    shows_authors: bool  # Colours or roles tell a tool's result from the model's words.
+
+
+def by_model(kind: EventKind, text: str, tool: str | None = None) -> Event:
+    return Event(kind=kind, author="model", text=text.strip(), tool=tool)
+
+
+def result(text: str) -> Event:
+    """A tool's result, or what the executor said in its place."""
+    if EXECUTORS_REMARK.search(text):
+        return Event(kind="correction", author="code", text=text.strip())
+    return Event(kind="observation", author="tool", text=text.strip())
+
+
+def call(tool: str, arguments: object) -> Event:
+    """One form for the input, so that the same call in other dress is still a repeat."""
+    if isinstance(arguments, str) and arguments.lstrip().startswith("{"):
+        arguments = _as_data(arguments.strip())
+    if isinstance(arguments, dict) and len(arguments) == 1:
+        (arguments,) = arguments.values()
+    if isinstance(arguments, dict):
+        arguments = ", ".join(sorted(f"{name}: {value}" for name, value in arguments.items()))
+    return by_model("action", str(arguments), tool.strip())
+
+
+def not_understood(text: str) -> BadInputError:
+    """A step that is skipped in silence would make a faulty run look healthy."""
+    return BadInputError("log_not_understood", start=" ".join(text[:200].split())[:80])
+
+
+def _as_data(written: str) -> object:
+    """Logs hold arguments as JSON, or as Python prints them."""
+    for read in (json.loads, ast.literal_eval):
+        try:
+            return read(written[:MAX_INPUT_CHARACTERS])
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            continue
+    return written

@@ -1,0 +1,89 @@
+"""Holds Observations against the documents that they are said to come from."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from core.base.texts import language_of
+
+# In letters and digits. A Korean syllable says about as much as two and a half Latin letters.
+PHRASE = {"en": 20, "ko": 8}
+SENTENCE = {"en": 45, "ko": 22}
+PLACE = re.compile(r"^\[[^\]\n]+ p\.\d+\]", re.MULTILINE)  # what this app puts before a passage
+EMPTY_RESULT = re.compile(
+    r"\W*+(?:no (?:\w+ ){0,4}(?:results?|documents?)|nothing|not found|검색 결과가? 없)[^\n]{0,20}"
+    r"|Error: .*",
+    re.IGNORECASE | re.DOTALL,
+)
+NUMBER = re.compile(r"\d+(?:[,.]\d+)*")
+WORD = re.compile(rf"{NUMBER.pattern}|[^\W\d_]+")
+
+Context = tuple[str, str, str]  # the two words before a number, and the one after
+
+
+class Source:
+    """What a document has of these Observations. Each is looked up in time of its own length."""
+
+    def __init__(self, document: str, observations: Sequence[str]) -> None:
+        wanted = {phrase for text in observations for phrase in _phrases(text)}
+        stream = letters(document)
+        self.phrases = wanted.intersection(
+            stream[at : at + size] for size in set(map(len, wanted)) for at in range(len(stream))
+        )
+        self.numbers_at: dict[Context, set[str]] = defaultdict(set)
+        for context, number in _numbers(document):
+            self.numbers_at[context].add(number)
+        self.numbers = set[str]().union(*self.numbers_at.values())
+
+    def lacks_the_words(self, text: str, *, runs_on: bool) -> bool:
+        """Most of them, or a whole sentence. `runs_on`: the model's next words may be glued on."""
+        covered, sentence = bytearray(len(letters(text))), SENTENCE[language_of(text)]
+        for at, phrase in enumerate(_phrases(text)):
+            if phrase in self.phrases:
+                covered[at : at + len(phrase)] = b"\1" * len(phrase)
+        if runs_on:
+            return _is_mostly_bare(covered) and _is_mostly_bare(covered[:sentence])
+        return _is_mostly_bare(covered) or bytes(sentence) in covered
+
+    def changed_number(self, text: str, *, runs_on: bool) -> str | None:
+        """A number where the document has another, or one that the document has nowhere."""
+        for context, number in _numbers(text):
+            if all(context) and number not in self.numbers_at.get(context, {number}):
+                return number
+            # A single digit may only count the passages.
+            if not runs_on and len(number) > 1 and number not in self.numbers:
+                return number
+        return None
+
+
+def quoted_text(observation: str) -> str:
+    """What of an Observation should be in the document. Python prints a line break as \\n."""
+    return (
+        ""
+        if EMPTY_RESULT.fullmatch(observation)
+        else PLACE.sub("", observation).replace("\\n", " ")
+    )
+
+
+def letters(text: str) -> str:
+    """Loaders differ in their spaces, bullets and line ends."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def _is_mostly_bare(covered: bytearray) -> bool:
+    return sum(covered) < len(covered) / 2
+
+
+def _phrases(text: str) -> Iterator[str]:
+    stream = letters(text)
+    size = min(PHRASE[language_of(text)], len(stream))
+    return (stream[at : at + size] for at in range(len(stream) - size + 1))
+
+
+def _numbers(text: str) -> Iterator[tuple[Context, str]]:
+    """1,200 is 1200, but 52.7 is not 527."""
+    words = ["", "", *WORD.findall(unicodedata.normalize("NFKC", text).casefold()), ""]
+    for at, word in enumerate(words):
+        if word[:1].isdecimal():
+            yield (words[at - 2], words[at - 1], words[at + 1]), word.replace(",", "")
