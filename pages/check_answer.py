@@ -33,7 +33,7 @@ elif screen == "ask":
     ask_the_company("critic", change=with_critic)
 else:
     draw(tag("p", "", t("critic.understand")))
-    outline.recap("critic", "core/agent/answer_checks.py", "read_verdict")
+    outline.recap("critic", "core/runs/verdict.py", "read_verdict")
     outline.check_question("critic", right="b")
 
 run_dialog()

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
+from core.runs.cards import cards_of
 from core.runs.live_run import LiveRun
 from core.runs.spec import NO_MODEL
 from ui.run.ask import ask_button
 from ui.run.cards import draw_cards
 from ui.run.fork import draw_original, fork_button, retry_button
-from ui.run.frame import cards_of
 from ui.run.inside_step import draw_inside
 from ui.run.side_panel import checklist, loop_diagram, trail
 from ui.run.trace_view import TraceView
@@ -27,7 +27,9 @@ with st.container(horizontal=True, gap="xsmall", key="desk-only"):
     run, shown = view.run, view.run.events[: player.shown]
     save_and_open(run)
 
-origin = "recording" if question else "live" if isinstance(source, LiveRun) else "saved"
+origin = "recording" if question else "saved"
+if isinstance(source, LiveRun):
+    origin = "ended" if run.ending else "live"
 if run.spec.model == NO_MODEL:
     origin = "no_model"
 draw(
@@ -66,7 +68,7 @@ with whole:
     if whole.open:
         this, *other = st.columns(2 if run.original else 1)
         with this:
-            draw_cards([card for event in shown for card in cards_of(event)])
+            draw_cards(cards_of(*shown))
         for column in other:
             with column:
                 draw_original(run)

@@ -3,10 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from pydantic import ValidationError
-
 from core.course.questions import NUMBER, mentions, numbers_in
-from core.runs.verdict import Judgement
 
 NAME = re.compile(
     r"(?<![A-Za-z0-9])[A-Z][A-Za-z0-9]+(?:-[A-Za-z0-9]+)*"
@@ -25,12 +22,3 @@ def unsupported(answer: str, known: Iterable[str]) -> list[str]:
     numbers = [n for n in NUMBER.findall(answer) if not numbers_in(n) <= numbers_in(evidence)]
     names = NAME.findall(SMALL_WORDS.sub("", OPENING_WORD.sub(" ", answer)))
     return list(dict.fromkeys(numbers + [n for n in names if not mentions(evidence, [n])]))
-
-
-def read_verdict(reply: str) -> Judgement | None:
-    """None if it cannot be read, which is never a pass."""
-    reply = reply.rpartition("</think>")[2]
-    try:
-        return Judgement.model_validate_json(reply[reply.find("{") : reply.rfind("}") + 1])
-    except ValidationError:
-        return None

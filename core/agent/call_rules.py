@@ -15,7 +15,7 @@ from langgraph.prebuilt.tool_node import ToolCallRequest
 
 from core.agent.callbacks import begin_step, replay, report, sent_calls
 from core.agent.parser.labels import without_reasoning
-from core.agent.parser.turn import Mistake, Turn
+from core.agent.parser.turn import CallMistake, Turn
 from core.agent.rules import Rules, Ruling
 from core.agent.use_tool import correct, use_tool
 from core.models.chat import ChatModel, is_cut_off
@@ -132,7 +132,7 @@ class CallRules(AgentMiddleware[Any, Any]):
         return self.model.send(send, grammar=grammar)
 
     def _read(self, call: SentCall, cut_off: bool) -> Asked:
-        mistake: Mistake = "unknown_tool"
+        mistake: CallMistake = "unknown_tool"
         if call.name in self.granted:
             if text := _input_of(call, self._argument(call.name)):
                 line = Event(kind="action", author="model", text=text, tool=call.name)

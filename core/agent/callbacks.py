@@ -8,13 +8,16 @@ import time
 from typing import Any
 
 from langchain_core.callbacks import BaseCallbackHandler, dispatch_custom_event
-from langchain_core.messages import AIMessage, ToolMessage
+from langchain_core.messages import AIMessage, AIMessageChunk, ToolMessage
 from langchain_core.outputs import ChatGeneration, LLMResult
 
+from core.base.messages import message
 from core.runs.events import Author, Event, EventKind, Passage
 from core.runs.live_run import LiveRun, RunEndedError
 from core.runs.probabilities import keep_token
 from core.runs.run import ModelCall, SentCall
+
+MAX_REPLY_CHARACTERS = 100_000  # A model that is caught in a loop would write for ever.
 
 # LangChain logs each exception of a handler before it raises it, but a stopped run is no error.
 logging.getLogger("langchain_core.callbacks.manager").addFilter(
@@ -45,6 +48,15 @@ def sent_calls(reply: AIMessage) -> tuple[SentCall, ...]:
     )
 
 
+def _written_beside(chunk: Any) -> int:
+    """Reasoning and tool calls come beside the text, and can be as endless."""
+    piece = getattr(chunk, "message", None)
+    if not isinstance(piece, AIMessageChunk):
+        return 0
+    arguments = sum(len(call["args"] or "") for call in piece.tool_call_chunks)
+    return arguments + len(piece.additional_kwargs.get("reasoning_content") or "")
+
+
 class TraceHandler(BaseCallbackHandler):
     # LangChain would swallow our exceptions, and raising one is how a stopped run unwinds.
     raise_error = True
@@ -52,14 +64,20 @@ class TraceHandler(BaseCallbackHandler):
     def __init__(self, live: LiveRun) -> None:
         self.live = live
         self.call = ModelCall(step=1)
+        self.received = 0  # characters of this call's reply
         self.began = time.monotonic()
 
     def on_chat_model_start(self, *_: Any, **details: Any) -> None:
         self.call = ModelCall(step=self._next_step(), slots=details["metadata"].get("slots", ()))
-        self.began = time.monotonic()
+        self.began, self.received = time.monotonic(), 0
         self._write()
 
-    def on_llm_new_token(self, token: Any, **_: Any) -> None:
+    def on_llm_new_token(self, token: Any, **details: Any) -> None:
+        self.received += max(len(token) + _written_beside(details.get("chunk")), 1)
+        if self.received > MAX_REPLY_CHARACTERS:
+            limit = f"{MAX_REPLY_CHARACTERS:,}"
+            self.live.end("reply_limit", message("problem.reply_limit", limit=limit))
+            raise RunEndedError
         if token:
             self._write(reply=self.call.reply + token)
 

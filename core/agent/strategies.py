@@ -14,7 +14,7 @@ from core.agent.plain import plain
 from core.agent.react import react
 from core.agent.script import AwaitingLearnerError, ScriptedModel
 from core.base.downloads import download
-from core.base.messages import Progress, message, quietly
+from core.base.messages import Notice, Progress, quietly
 from core.base.pinned_models import EMBEDDERS
 from core.models.chat import ChatModel
 from core.models.settings import Endpoint
@@ -48,7 +48,7 @@ def build_tools(spec: RunSpec, endpoint: Endpoint | None, progress: Progress = q
         return {}
     searches = any(tool.searches for tool in spec.tools)
     if (searches or spec.mode == "shortlist") and not spec.search.embeddings:
-        progress(message("notice.keywords_only"), None)
+        progress(Notice.of("notice.keywords_only"), None)
     elif spec.mode == "shortlist":
         download(EMBEDDERS[spec.language], progress)
     return {tool.name: build_tool(tool, spec, endpoint, progress) for tool in spec.tools}

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Generic, TypeVar
 
-from core.base.messages import LabError, Message, Progress, message, storage_error
+from core.base.log import log_failure
+from core.base.messages import LabError, Message, Notice, Progress, message, storage_error
 
 Result = TypeVar("Result")
 
@@ -43,12 +44,13 @@ class Task(Generic[Result]):
         except OSError as error:
             self.problem = storage_error(error).message
         except Exception as error:  # Its text may quote a key.
+            log_failure("A task", error)
             self.problem = message("problem.internal", cause=type(error).__name__)
 
     def _progress(self, doing: Message, share: float | None) -> None:
         if self.cancelled:
             raise CancelledError
-        if doing.key.startswith("notice."):
+        if isinstance(doing, Notice):
             self.notices.append(doing)
         else:
             self.status = (doing, share)

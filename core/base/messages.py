@@ -2,6 +2,7 @@
 
 import errno
 from collections.abc import Callable
+from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -27,6 +28,14 @@ class Message(BaseModel):
 def message(key: str, /, **values: object) -> Message:
     strings = {name: str(value) for name, value in values.items()}
     return Message(key=key, values=strings, text=text(key, "en", **strings))
+
+
+class Notice(Message):
+    """Progress that is still true when the work is done, so it stays on show."""
+
+    @classmethod
+    def of(cls, key: str, /, **values: object) -> Self:
+        return cls(**vars(message(key, **values)))
 
 
 # Told what slow work is under way and, when it is known, what share of it is done.

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from core.base.log import log_file
 from core.base.messages import Message, Progress, message
 from core.base.paths import data_folder
 from core.base.pinned_models import EMBEDDERS, GPT2_VOCABULARY, GRANITE, HubModel, size_in_words
@@ -60,6 +61,7 @@ def examine(settings: Settings) -> Iterator[Finding]:
     )
 
     yield Finding(True, message("doctor.home", folder=data_folder()))
+    yield Finding(True, message("doctor.log", file=log_file()))
     recorded = [find_recording(take) is not None for take in every_take()]
     counts = message("doctor.recordings", found=sum(recorded), wanted=len(recorded))
     yield Finding(all(recorded), counts)

@@ -10,19 +10,20 @@ from collections.abc import Sequence
 
 import click
 
-from core.base.messages import BadInputError, LabError, Message, message, storage_error
+from core.base.messages import BadInputError, LabError, Message, Notice, message, storage_error
 from core.base.texts import Language, text
 from core.classroom.room import Room
 from core.experiments.batch import Batch
 from core.models.settings import Settings, load_env_file
-from core.running import runner
+from core.running import forks, runner
 from core.runs.cards import cards_of
 from core.runs.events import Event
 from core.runs.live_run import LiveRun
 from core.runs.run import Run
 
 # Text from a model or a document must not be able to steer the terminal.
-CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# The second half is the marks that turn the direction of writing, and the line separators.
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 
 
 def language() -> Language:
@@ -35,7 +36,8 @@ def show(result: str) -> None:
 
 def show_json(result: object) -> None:
     # Escapes keep it whole on a console that lacks some characters, such as CP949.
-    print(json.dumps(result, indent=1, ensure_ascii=sys.stdout.encoding.lower() != "utf-8"))
+    written = json.dumps(result, indent=1, ensure_ascii=sys.stdout.encoding.lower() != "utf-8")
+    print(CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", written))
 
 
 def warn(warning: str) -> None:
@@ -53,7 +55,7 @@ class Status:
     def __call__(self, doing: Message, share: float | None) -> None:
         line = doing.say(language()) + ("" if share is None else f" {share:.0%}")
         mark = (doing.text, int((share or 0) * 10))
-        if sys.stderr.isatty() and not doing.key.startswith("notice."):
+        if sys.stderr.isatty() and not isinstance(doing, Notice):
             self.rewrite(line)
         elif mark not in self.logged:
             self.logged.add(mark)
@@ -143,7 +145,9 @@ def describe(event: Event) -> str:
 
 
 def why_it_ended(run: Run) -> str:
-    return f"{run.ending}: {run.reason.say(language())}"
+    way = forks.way_on(run)
+    option = f" {text(f'option.{way}', language())}" if way in ("more_time", "more_steps") else ""
+    return f"{run.ending}: {run.reason.say(language())}{option}"
 
 
 def run(command: click.Command, arguments: Sequence[str], name: str = "rag-lab") -> int:

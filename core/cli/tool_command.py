@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from core.base.messages import message
+from core.base.messages import Notice
 from core.base.texts import LANGUAGES, Language, language_of
 from core.cli import terminal
 from core.cli.options import has_embedder
@@ -44,7 +44,7 @@ def tool(name: str, tool_input: str, table: Path | None, language: Language | No
 
     spec = search_spec(settings, embeddings=has_embedder(settings, language))
     if not spec.embeddings:
-        terminal.status(message("notice.keywords_only"), None)
+        terminal.status(Notice.of("notice.keywords_only"), None)
     built = document_tool(wanted, spec, settings.endpoint, terminal.status)
     terminal.status.clear()
     terminal.show(use_tool(built, tool_input))

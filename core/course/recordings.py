@@ -18,7 +18,13 @@ SHIPPED = ASSETS / "recordings"
 CHAPTER_QUESTIONS = ("cooperation", "compare", "four_parts")  # one, two and four searches
 COMPRESSED = ("descriptions",)  # Its 600 runs would take 18 MB.
 # These say nothing about the model. Every other ending is a result, and is kept whatever it is.
-NOT_A_RESULT: tuple[Ending, ...] = ("provider_error", "internal_error", "stopped", "interrupted")
+NOT_A_RESULT: tuple[Ending, ...] = (
+    "provider_error",
+    "tool_error",
+    "internal_error",
+    "stopped",
+    "interrupted",
+)
 
 
 class RecordingKey(NamedTuple):

@@ -13,14 +13,13 @@ from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_at
 
 from core.base.messages import Message, message
 from core.models.connection import NO_KEY, Connection
-from core.models.faults import PROVIDER_ERRORS, ProviderError, explain
+from core.models.faults import MAX_PAUSE_SECONDS, PROVIDER_ERRORS, ProviderError, explain
 from core.models.settings import Endpoint
 from core.runs.events import notice
 from core.runs.prompts import FilledPrompt
 from core.runs.spec import Probe, RunSpec
 
 MAX_TRIES = 4
-MAX_PAUSE_SECONDS = 60
 
 Request = Callable[[dict[str, Any]], AIMessage]  # It gets the options to send.
 

@@ -16,6 +16,7 @@ CONTEXT_FULL = re.compile(
 NO_QUOTA = re.compile(r"insufficient_quota|exceeded your current quota|billing_hard_limit", re.I)
 REFUSAL = re.compile(r"support|not allowed|not permitted|unrecognized|unknown|invalid|only", re.I)
 NO_MODEL = re.compile(r"model.*(?:not.found|not exist)|(?:unknown|invalid|no such) model", re.I)
+MAX_PAUSE_SECONDS = 60  # that a run sits out before it tries again
 # Settings that a run can do without, if the model will not take them.
 OPTIONAL = ("stop", "temperature", "max_tokens", "stream_options", "logprobs")
 # What a model call can raise. ValueError is a reply that is not the protocol's JSON.
@@ -56,9 +57,12 @@ def explain(error: Exception, endpoint: Endpoint, model: str, timeout: float) ->
 
     detail = _detail(error, endpoint)
     if status in (0, 408, 429) or status >= 500:
-        key = "rate_limit" if status == 429 else "server_error"
-        fault = ProviderError(key, host=host, status=status or 500, detail=detail)
-        fault.retry_after = _retry_after(error)
+        key, pause = "rate_limit" if status == 429 else "server_error", _retry_after(error)
+        values = {"host": host, "status": status or 500, "detail": detail}
+        if pause > MAX_PAUSE_SECONDS:
+            return ProviderError("long_wait", minutes=f"{pause / 60:.0f}", **values)
+        fault = ProviderError(key, **values)
+        fault.retry_after = pause
         return fault
     fault = ProviderError("rejected", host=host, status=status, detail=detail)
     if status in (400, 403, 422) and REFUSAL.search(said):

@@ -9,7 +9,7 @@ from langchain_core.documents import Document as Hit
 from langchain_core.retrievers import BaseRetriever
 from numpy.typing import NDArray
 
-from core.base.messages import Progress, message, quietly
+from core.base.messages import Notice, Progress, quietly
 from core.models.settings import Endpoint
 from core.retrieval.chunks import chunks_name, chunks_of
 from core.retrieval.embeddings import open_embedder
@@ -83,7 +83,7 @@ def open_retriever(
         on_contents_page += [chunk.page in chunks.contents_pages for chunk in chunks.chunks]
         if chunks.empty_pages:
             pages = ", ".join(map(str, chunks.empty_pages))
-            progress(message("notice.empty_pages", file=each.file, pages=pages), None)
+            progress(Notice.of("notice.empty_pages", file=each.file, pages=pages), None)
 
     language, collection = cut[document].language, None
     if search.embeddings:

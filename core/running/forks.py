@@ -1,16 +1,23 @@
 """RunSpecs that begin with given lines: a fork, a retry, and a learner's own path."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from core.base.messages import BadInputError
 from core.models.settings import Settings
 from core.running.specs import clean_text, for_model, new_spec
 from core.runs.events import Event, EventKind
-from core.runs.run import Run
+from core.runs.run import Ending, Run
 from core.runs.spec import INPUT_LABEL, NO_MODEL, RunSpec, SearchSpec, ToolSpec
 
 EDITABLE: tuple[EventKind, ...] = ("thought", "action", "observation")
 MAX_LINE_CHARACTERS = 20_000  # An Observation is one line of a script.
+WayOn = Literal["retry", "more_time", "more_steps"]
+WORTH_A_RETRY: tuple[Ending, ...] = (
+    *("provider_error", "tool_error", "internal_error", "reply_limit"),
+    *("interrupted", "stopped"),
+)
+MOST_STEPS, MOST_SECONDS = 32, 1200.0  # to which a retry raises a limit
 
 
 def script_of(events: Sequence[Event]) -> tuple[Event, ...]:
@@ -27,12 +34,34 @@ def fork(run: Run, place: int, text: str, tool: str | None, settings: Settings) 
     """The run up to its event at `place`, which the learner's line replaces."""
     edited = run.events[place]
     line = learners_line(edited.kind, text, edited.step, tool)
-    return _going_on(run.spec, [*run.events[:place], line], settings)
+    return _going_on(run.spec, [*_signed(run)[:place], line], settings)
 
 
 def retry(run: Run, settings: Settings) -> RunSpec:
     """The steps so far are not asked for, or paid for, again."""
-    return _going_on(run.spec, run.events, settings)
+    spec = _going_on(run.spec, _signed(run), settings)
+    return spec.changed(**limits_to_go_on(run, spec.timeout))
+
+
+def way_on(run: Run) -> WayOn | None:
+    """What may help a run that ended without an answer."""
+    if run.spec.strategy == "judge":
+        return None
+    if run.ending == "step_limit":
+        return "more_steps" if run.spec.max_steps < MOST_STEPS else None
+    if run.problem and run.problem.key == "problem.silent" and run.spec.timeout < MOST_SECONDS:
+        return "more_time"
+    return "retry" if run.ending in WORTH_A_RETRY else None
+
+
+def limits_to_go_on(run: Run, usual_timeout: float) -> dict[str, float]:
+    """The limit that ended the run is doubled. One that was raised before stays raised."""
+    steps, timeout, way = run.spec.max_steps, min(run.spec.timeout, MOST_SECONDS), way_on(run)
+    if way == "more_steps":
+        steps = min(max(2 * steps, 1), MOST_STEPS)
+    if way == "more_time":
+        timeout = min(2 * timeout, MOST_SECONDS)
+    return {"max_steps": steps, "timeout": max(timeout, usual_timeout)}
 
 
 def learners_spec(
@@ -53,6 +82,12 @@ def hand_over(run: Run, settings: Settings) -> RunSpec:
     )
 
 
+def _signed(run: Run) -> list[Event]:
+    """Another model may write the rest, so each of this one's lines takes its name along."""
+    name = run.spec.model.name or None
+    return [line.changed(model=name) if run.is_own_models(line) else line for line in run.events]
+
+
 def _going_on(spec: RunSpec, events: Sequence[Event], settings: Settings) -> RunSpec:
     """All stays as it was, but for the model: it is the one that the learner has now."""
     if spec.strategy == "judge":
@@ -65,7 +100,7 @@ def _going_on(spec: RunSpec, events: Sequence[Event], settings: Settings) -> Run
         if action.tool not in names:
             raise BadInputError("unknown_tool", name=action.tool, names=", ".join(names))
     changes = {
-        "script": script,
+        "script": () if spec.strategy == "solve" else script,  # It has but one step.
         # An experiment's first step becomes a whole run.
         "strategy": "react" if spec.strategy == "first_step" else spec.strategy,
         "stop": tuple(stop for stop in spec.stop if stop != INPUT_LABEL),

@@ -1,12 +1,12 @@
 """Runs agents in worker threads, where no click, page switch or reload can end them."""
 
-import logging
 import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
-from core.base.messages import CapError, LabError, message, storage_error
+from core.base.log import log, log_failure
+from core.base.messages import BadInputError, CapError, LabError, message, storage_error
 from core.models.builtin.slots import Slots
 from core.models.settings import Endpoint, Settings
 from core.runs.events import Event
@@ -15,6 +15,14 @@ from core.runs.run import Ending, Run
 from core.runs.spec import NO_MODEL, RunSpec
 
 ModelServer = AbstractContextManager[Endpoint | None]
+
+# The problems that their class does not place. Bad input here is a document or a tool's name.
+ENDINGS: dict[str, Ending] = {
+    "problem.context_full": "context_full",
+    "problem.chroma_failed": "tool_error",
+    "problem.disk_full": "internal_error",
+    "problem.storage": "internal_error",
+}
 
 _slots = Slots()
 
@@ -25,9 +33,10 @@ def start(
     save: Callable[[Run], None] = lambda run: None,
     original: tuple[Event, ...] = (),
 ) -> LiveRun:
-    """Begin a run and return at once. `save` gets the run after every change."""
+    """Begin a run and return at once. `save` gets the run as it grows, and at its end."""
     settings.check()
     live = LiveRun(spec, save, original)
+    live.close_at_end(lambda: _log_ending(live.snapshot.run))
     threading.Thread(target=_work, args=(live, settings), name="run", daemon=True).start()
     return live
 
@@ -60,20 +69,34 @@ def _work(live: LiveRun, settings: Settings) -> None:
         live.end(ending)
     except RunEndedError:
         pass
-    except CapError as error:
-        live.end("budget", error.message)
     except LabError as error:
-        full = error.message.key == "problem.context_full"
-        live.end("context_full" if full else "provider_error", error.message)
+        live.end(_ending_for(error), error.message)
     except OSError as error:
+        log_failure("A run", error)
         live.end("internal_error", storage_error(error).message)
     except Exception as error:
-        if not live.snapshot.run.ending:
+        if not live.snapshot.run.ending:  # Stop shuts the socket, which raises all sorts.
+            log_failure("A run", error)
             # The place, but not the text: an exception's text may quote a key.
             place = traceback.extract_tb(error.__traceback__)[-1]
-            logging.getLogger(__name__).info("Run failed at %s:%s", place.filename, place.lineno)
             cause = f"{type(error).__name__} in {place.name}"
             live.end("internal_error", message("problem.internal", cause=cause))
+
+
+def _ending_for(error: LabError) -> Ending:
+    if isinstance(error, CapError):
+        return "budget"
+    otherwise: Ending = "tool_error" if isinstance(error, BadInputError) else "provider_error"
+    return ENDINGS.get(error.message.key, otherwise)
+
+
+def _log_ending(run: Run) -> None:
+    spec, problem = run.spec, run.problem.key if run.problem else "-"
+    log.info(
+        "Run %s ended as %s (%s): %s, %s, %d requests, %.1f s",
+        *(run.id, run.ending, problem, spec.strategy, spec.model.provider),
+        *(len(run.calls), run.seconds),
+    )
 
 
 def _run(live: LiveRun, settings: Settings, server: ModelServer) -> Ending:

@@ -120,9 +120,12 @@ def with_critic(spec: RunSpec) -> RunSpec:
 
 
 def following(run: Run, spec: RunSpec) -> RunSpec:
-    """`spec` as the next question of the run's conversation."""
-    kept = ("action", "observation", "answer")
-    lines = tuple(line.changed(seconds=None) for line in run.events if line.kind in kept)
+    """`spec` as the next question of the run's conversation. Only an answer that stood is kept."""
+    if run.answer is None:
+        return spec.changed(earlier=run.spec.earlier)
+    searches = [line for line in run.events if line.kind in ("action", "observation")]
+    answer = [line for line in run.events if line.kind == "answer"][-1:]
+    lines = tuple(line.changed(seconds=None) for line in searches + answer)
     last = Exchange(question=run.spec.question, events=lines)
     return spec.changed(earlier=(*run.spec.earlier, last)[-MAX_EXCHANGES:])
 

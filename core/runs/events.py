@@ -45,7 +45,9 @@ class Event(Record):
     step: int = Field(default=1, ge=1)  # a step is one reply of the model and what follows it
     seconds: Seconds | None = None  # how long a tool took
     message: Message | None = None  # a notice's text, translatable
+    # Of a line that a fork took over: the model that wrote it, which may not be this run's.
+    model: str | None = Field(default=None, exclude_if=lambda name: name is None)
 
 
 def notice(message: Message) -> Event:
-    return Event(kind="notice", author="code", text=message.text, message=message)
+    return Event(kind="notice", author="code", text=message.text, message=Message(**vars(message)))

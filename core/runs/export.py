@@ -6,6 +6,7 @@ from html import escape
 
 from core.base.texts import Language, text
 from core.runs.cards import cards_of
+from core.runs.events import Event
 from core.runs.run import Run
 
 Titled = tuple[str, Run]
@@ -43,6 +44,9 @@ def as_markdown(runs: Sequence[Titled], language: Language) -> str:
         for _, label, tool, body in _blocks(run, language):
             body = f"{tool}: {body}" if tool else body
             fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", body))])
+            label = re.sub(
+                r"([\\`*_\[\]<>&~$!])", r"\\\1", " ".join(label.split())
+            )  # a model's name
             parts += [f"**{label}**", f"{fence}text\n{body}\n{fence}"]
     return "\n\n".join(parts) + "\n"
 
@@ -50,8 +54,18 @@ def as_markdown(runs: Sequence[Titled], language: Language) -> str:
 FORMATS = {"html": as_html, "md": as_markdown}
 
 
+def _author(run: Run, line: Event, language: Language) -> str:
+    """In a fork, two models may have written. A fork of release 0.1 lacks the first one's name."""
+    if line.author != "model":
+        return text(f"author.{line.author}", language, tool="").strip()
+    if not (line.model or run.is_own_models(line)):
+        return text("file.by_earlier_model", language)
+    name = line.model or run.spec.model.name
+    return text("file.by_model", language, model=name) if name else text("author.model", language)
+
+
 def _blocks(run: Run, language: Language) -> Iterator[tuple[str, str, str, str]]:
-    """Kind, label, tool and text. Only the label is the project's own wording."""
+    """Kind, label, tool and text. Each may hold words that are not the project's own."""
     spec = run.spec
     yield "question", text("trace.question", language), "", spec.question
     setup = [f"{spec.model.name or '-'}, {spec.strategy}, {run.started.date()}"]
@@ -59,9 +73,9 @@ def _blocks(run: Run, language: Language) -> Iterator[tuple[str, str, str, str]]
     yield "setup", text("file.setup", language), "", "\n".join(setup)
     for card in cards_of(*run.events):
         assert card.event
-        author = text(f"author.{card.author}", language, tool="").strip()
+        author = _author(run, card.event, language)
         label = f"{card.event.step}. {card.label(language)} ({author})"
         tool = card.tool if card.kind == "observation" else None
         yield card.kind, label, tool or "", card.words(language)
-    ending = run.reason.say(language) if run.ending else text("ending.interrupted", language)
+    ending = run.reason.say(language) if run.ending else text("file.still_running", language)
     yield "ending", text("file.ending", language), "", ending

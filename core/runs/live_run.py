@@ -5,10 +5,12 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from core.base.messages import Message
+from core.base.messages import Message, Notice
 from core.runs.events import Event, notice
 from core.runs.run import Ending, ModelCall, Run
 from core.runs.spec import RunSpec
+
+SAVED_AT_EVERY_CHANGE = 64  # events and calls, or about sixteen steps
 
 
 class RunEndedError(Exception):
@@ -31,7 +33,7 @@ class LiveRun:
         original: tuple[Event, ...] = (),
     ) -> None:
         self.snapshot = Snapshot(Run(spec=spec, original=original))
-        self._save = save
+        self._save, self._saved_size = save, 0
         self._began = time.monotonic()
         self._changed = threading.Condition()
         self._closers: list[Callable[[], None]] = []
@@ -44,7 +46,7 @@ class LiveRun:
             return self.snapshot
 
     def progress(self, doing: Message, share: float | None) -> None:
-        if doing.key.startswith("notice."):  # It is still true when the work is done.
+        if isinstance(doing, Notice):
             self.add_event(notice(doing))
         else:
             self._change(lambda now: replace(now, doing=doing, share=share))
@@ -94,7 +96,14 @@ class LiveRun:
             self.snapshot = change(before)
             self._changed.notify_all()
             if self.snapshot.run is not before.run:
-                self._save(self.snapshot.run)
+                self._save_if_due(self.snapshot.run)
+
+    def _save_if_due(self, run: Run) -> None:
+        """Each save writes the whole run. So a long one waits until it has grown by a tenth."""
+        size = len(run.events) + len(run.calls)
+        if run.ending or size <= SAVED_AT_EVERY_CHANGE or size >= self._saved_size * 1.1:
+            self._saved_size = size
+            self._save(run)
 
 
 def _with(run: Run, **fields: object) -> Run:

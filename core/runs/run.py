@@ -30,6 +30,8 @@ Ending = Literal[
     "interrupted",
     "internal_error",
     "first_step",
+    "reply_limit",
+    "tool_error",
 ]
 LogProbability = Annotated[float, Field(le=0, allow_inf_nan=False)]
 
@@ -100,6 +102,14 @@ class Run(Record):
     def reason(self) -> Message:
         """Why it ended."""
         return self.problem or message(f"ending.{self.ending}")
+
+    def is_own_models(self, line: Event) -> bool:
+        """Whether this run's model wrote the line, and not that of a run that it goes on from."""
+        if line.author != "model" or line.model:
+            return False
+        # In a fork of release 0.1, such a line is known only by standing in the script.
+        unsigned = (each for each in self.spec.script if not each.model and each.step >= line.step)
+        return all((each.kind, each.text) != (line.kind, line.text) for each in unsigned)
 
     def to_json(self) -> str:
         return self.model_dump_json(indent=1)

@@ -1,6 +1,6 @@
 """Everything that decides a run, before it begins."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
@@ -111,6 +111,21 @@ class Critic(Record):
     tries: int = Field(default=3, ge=1, le=3)
 
 
+LOOPS: tuple[Strategy, ...] = ("react", "tool-calling")
+# The switches that only some strategies read.
+READ_BY: dict[str, tuple[Strategy, ...]] = {
+    "grammar": (*LOOPS, "first_step"),
+    "probe": ("first_step",),
+    "script": (*LOOPS, "plain", "judge"),
+    "mode": ("tool-calling",),
+    "earlier": ("tool-calling",),
+    "first_step_only": LOOPS,
+    "scratchpad": LOOPS,
+    "repeat_guard": LOOPS,
+    "corrects": LOOPS,
+}
+
+
 class RunSpec(Record):
     """Everything that decides a run. It never holds a key or an address."""
 
@@ -138,3 +153,16 @@ class RunSpec(Record):
     scratchpad: bool = True
     repeat_guard: bool = True
     corrects: bool = True  # An unreadable reply gets a correction, and does not end the run.
+
+    def changed(self, **fields: object) -> Self:
+        """Refuses a switch that would do nothing. A stored spec that has one still opens."""
+        spec = super().changed(**fields)
+        if ignored := spec._ignored_switches() - self._ignored_switches():
+            raise ValueError(f"the strategy {spec.strategy!r} ignores {', '.join(sorted(ignored))}")
+        return spec
+
+    def _ignored_switches(self) -> set[str]:
+        unread = (name for name, readers in READ_BY.items() if self.strategy not in readers)
+        return {
+            name for name in unread if getattr(self, name) != RunSpec.model_fields[name].default
+        }

@@ -25,7 +25,7 @@ AT_ONCE = {"retry-after": "0.01"}
         (Failure(404, 'model "x" not found, try pulling it first'), "unknown_model"),
         (Failure(404, "Not Found"), "not_openai"),
         (Failure(403, f"No access for {KEY} or sk-te***cdef"), "rejected"),
-        (Failure(429, "Slow down.", headers={"retry-after": "3600"}), "rate_limit"),
+        (Failure(429, "Slow down.", headers={"retry-after": "3600"}), "long_wait"),
         (Stream(final("It is 5"), finish=None), "cut_short"),
         (Stream(final("It is 5"), drop=True), "cut_short"),
         (Stream("", finish="content_filter"), "filtered"),

@@ -18,8 +18,6 @@ from ui.session.visitor import say, t, visitor
 from ui.shell.sidebar import current_settings
 from ui.widgets.html import alert, draw, literal, tag
 
-CAN_GO_ON = ("provider_error", "interrupted", "stopped")
-
 
 def fork_button(view: TraceView) -> None:
     """The dialog stays open across redraws, which a live run causes."""
@@ -40,12 +38,14 @@ def fork_button(view: TraceView) -> None:
 
 def retry_button(view: TraceView) -> None:
     run = view.run
-    if run.ending not in CAN_GO_ON or view.player.shown < len(run.events):
+    if not (view.shows_ending and (way := forks.way_on(run))):
         return
     try:
         settings = _settings_for(run)
-        if st.button(with_download(t("fork.retry"), settings), "retry", icon=":material/refresh:"):
-            launch(_own(forks.retry(run, settings)), settings, run.original)
+        spec = forks.retry(run, settings)
+        label = t(f"go_on.{way}", steps=spec.max_steps, seconds=f"{spec.timeout:g}")
+        if st.button(with_download(label, settings), "retry", icon=":material/refresh:"):
+            launch(_own(spec), settings, run.original)
     except LabError as error:
         alert("note", say(error.message))
 

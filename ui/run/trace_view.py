@@ -38,6 +38,12 @@ class TraceView:
     def run(self) -> Run:
         return self.now.run
 
+    @property
+    def shows_ending(self) -> bool:
+        """A replay keeps its ending for last. A live run tells it at once, on any card."""
+        at_end = self.player.shown == len(self.run.events)
+        return bool(self.run.ending) and (at_end or isinstance(self.source, LiveRun))
+
     def controls(self) -> None:
         player, run = self.player, self.run
         last = player.shown == len(run.events)
@@ -69,7 +75,7 @@ class TraceView:
                 open_passage(self.run.spec, passage, group[0].tool)
         self._follow(bool(changing))
         self._quiz()
-        if self.run.ending not in (None, "answered") and self.player.shown == len(self.run.events):
+        if self.shows_ending and self.run.ending != "answered":
             level = (
                 "note"
                 if self.run.ending in ("stopped", "first_step", "awaiting_learner")

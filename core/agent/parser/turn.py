@@ -9,17 +9,11 @@ from typing import Literal
 from core.agent.parser.labels import Section, split_sections
 from core.runs.events import Event
 
-# Each has a correction in assets/<language>/prompts/corrections.toml, or call_corrections.toml.
+# Each has a correction in assets/<language>/prompts/corrections.toml.
 Mistake = Literal[
-    "empty",
-    "no_action",
-    "unknown_tool",
-    "several_tools",
-    "no_input",
-    "bad_arguments",
-    "empty_answer",
-    "cut_off",
+    "empty", "no_action", "unknown_tool", "several_tools", "no_input", "empty_answer", "cut_off"
 ]
+CallMistake = Literal["empty", "unknown_tool", "bad_arguments", "cut_off"]  # call_corrections.toml
 
 NO_TOOL = re.compile(
     r"\W*(?:none|n/?a|null|no (?:action|tool)|없음|필요 ?없)(?![\w-]*_)|\W*$", re.I
@@ -35,7 +29,7 @@ class Turn:
     tool: str | None = None
     input: str | None = None
     answer: str | None = None
-    mistake: Mistake | None = None
+    mistake: Mistake | CallMistake | None = None
     written: str = ""  # the Action lines that could not be used
     invented: str = ""  # what the model wrote past its turn
     observation: Event | None = None  # if a script gives the Action's result

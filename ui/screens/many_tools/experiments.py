@@ -26,6 +26,8 @@ from ui.widgets.html import Html, alert, draw, tag
 
 PARTS = ("model", "planning", "memory", "tools")
 
+RECENT_RUNS = 20  # among which a conversation is looked for
+
 
 def four_parts() -> Html:
     parts = (
@@ -120,9 +122,9 @@ def score() -> None:
 
 
 def _last_conversation() -> Run | None:
-    """The visitor's latest run, if it was an answer by tool calling."""
+    """The visitor's latest answer by tool calling. A question that failed since does not count."""
     me = visitor()
-    runs = (store.load_run(me.id, listed.id) for listed in store.list_runs(me.id)[:1])
+    runs = (store.load_run(me.id, listed.id) for listed in store.list_runs(me.id)[:RECENT_RUNS])
     return next(
         (run for run in runs if run and run.answer and run.spec.strategy == "tool-calling"), None
     )
