@@ -5,6 +5,7 @@ from starlette.middleware import Middleware
 
 from ui.session.class_gate import ClassDoor
 from ui.session.cookie import VisitorCookie
+from ui.session.server import lifespan
 from ui.shell import main
 
-app = st.App(main, middleware=[Middleware(ClassDoor), Middleware(VisitorCookie)])
+app = st.App(main, lifespan=lifespan, middleware=[Middleware(ClassDoor), Middleware(VisitorCookie)])

@@ -1,36 +1,55 @@
 """The `rag-lab` entry point: starts Streamlit for `serve`, and hands the rest to core/cli/."""
 
+import os
 import sys
 from pathlib import Path
 
 import click
 
 ROOT = Path(__file__).resolve().parent
-CLASS_PORT = 8501
-CLASS_OPTIONS = (
-    *("--server.address=0.0.0.0", "--server.headless=true", "--logger.hideWelcomeMessage=true"),
-)
+SHARED_PORT = 8501
+SERVE_FLAGS = ("--port", "--classroom", "--new-class", "--public")
+# Streamlit's own welcome would ask an outside service for this machine's address.
+SHARED_OPTIONS = ("--server.headless=true", "--logger.hideWelcomeMessage=true")
+EVERY_NETWORK = "0.0.0.0"
 
 
 @click.command()
 @click.option("--port", type=click.IntRange(1, 65535), help="Default: 8501, or the next free one.")
 @click.option("--classroom", is_flag=True, help="Let students on the local network in, by a code.")
 @click.option("--new-class", is_flag=True, help="With --classroom: new codes, no tokens spent.")
-def serve(port: int | None, classroom: bool, new_class: bool) -> None:
+@click.option("--public", is_flag=True, help="Serve strangers, who never get your key or model.")
+def serve(port: int | None, classroom: bool, new_class: bool, public: bool) -> None:
     """Serve the app on this machine. This is the default command."""
     from streamlit.web.cli import main as streamlit
 
-    options = [f"--server.port={port}"] if port else []
+    from core.base.messages import BadInputError
+    from core.visitors.roles import serves_guests
+
     if new_class and not classroom:
         raise click.UsageError("--new-class goes with --classroom.")
-    if classroom:
-        from core.classroom.room import open_room
-        from core.cli.terminal import announce
+    if public:
+        os.environ["RAG_LAB_PUBLIC"] = "1"
+    if classroom and serves_guests():
+        raise BadInputError("public_class")
 
-        announce(open_room(port or CLASS_PORT, new=new_class))
-        # Streamlit's own welcome would ask an outside service for this machine's address.
-        options = [f"--server.port={port or CLASS_PORT}", *CLASS_OPTIONS]
+    options = [f"--server.port={port}"] if port else []
+    if classroom or serves_guests():
+        port = port or SHARED_PORT
+        address = os.environ.get("STREAMLIT_SERVER_ADDRESS") or EVERY_NETWORK
+        options = [f"--server.port={port}", f"--server.address={address}", *SHARED_OPTIONS]
+        if classroom:
+            _open_class(port, new=new_class)
     streamlit(["run", str(ROOT / "app.py"), *options], prog_name="streamlit")
+
+
+def _open_class(port: int, *, new: bool) -> None:
+    from core.classroom.port_lock import take_port
+    from core.classroom.room import open_room
+    from core.cli.terminal import announce
+
+    take_port(port, new_class=new)
+    announce(open_room(port, new=new))
 
 
 def main() -> None:
@@ -39,7 +58,7 @@ def main() -> None:
     from core.cli import terminal
 
     arguments = sys.argv[1:]
-    if not arguments or arguments[0].startswith(("--port", "--classroom", "--new-class")):
+    if not arguments or arguments[0].startswith(SERVE_FLAGS):
         arguments = ["serve", *arguments]
     if arguments[0] == "serve":  # It need not wait for what the other commands import.
         sys.exit(terminal.run(serve, arguments[1:], "rag-lab serve"))

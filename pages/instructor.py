@@ -1,17 +1,20 @@
-"""Instructor: get ready, run the room, and plan the hour."""
+"""Instructor: get ready, run the room, see what the class learnt, and plan the hour."""
 
 from ui.lesson.screen_row import choose_screen
-from ui.screens import instructor
+from ui.screens.instructor import in_class, preparing, report
+from ui.session.role import require
 from ui.shell.navigation import next_button
 
 SCREENS = {
-    "before": instructor.before_class,
-    "room": instructor.in_class,
-    "handed_in": instructor.handed_in,
-    "plan": instructor.lesson_plan,
-    "record": instructor.record,
+    "before": preparing.before_class,
+    "room": in_class.run_the_room,
+    "handed_in": in_class.handed_in,
+    "report": report.what_the_class_learnt,
+    "plan": preparing.lesson_plan,
+    "record": preparing.record,
 }
 
+require("teach")
 screen = choose_screen()
 SCREENS[screen]()
 next_button()

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from core.base.messages import CapError
-from core.visitors.database import open_database
+from core.visitors.database import once_more_if_damaged, open_database
 
 CLASS_FORMAT = 1
 SCHEMA = """
@@ -30,6 +30,10 @@ class Caps(NamedTuple):
 
 def codes(*, new: bool = False) -> Codes:
     """A new class has new codes, and has spent nothing."""
+    return once_more_if_damaged(lambda: _codes(new))
+
+
+def _codes(new: bool) -> Codes:
     code = "".join(secrets.choice(CODE_LETTERS) for _ in range(6))
     with _ledger() as ledger:
         if new:

@@ -2,29 +2,25 @@
 
 import ipaddress
 import socket
-from collections import Counter, defaultdict
-from contextlib import AbstractContextManager
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import psutil
 
-from core.base.messages import BadInputError
+from core.base.messages import BadInputError, CapError, LabError, Message
 from core.base.pinned_models import downloads
 from core.classroom import ledger
 from core.classroom.request_queue import RequestQueue
+from core.classroom.student_work import TOPICS, HandedIn, Question, StudentWork, class_values
 from core.models.settings import variable
 from core.runs.live_run import LiveRun
-from core.runs.spec import ToolSpec
+from core.visitors.kept import Kept
 
 CLASS_TOKENS, VISITOR_TOKENS = 3_000_000, 100_000
-
-
-class HandedIn(NamedTuple):
-    """A student's question, or their tools, for the instructor to run."""
-
-    question: str = ""
-    tools: tuple[ToolSpec, ...] = ()
+# Problems that a student can do something about. Of the rest, only the instructor is told.
+FOR_STUDENTS = ("problem.context_full", "problem.filtered", "problem.download_locked")
 
 
 @dataclass
@@ -34,12 +30,43 @@ class Room:
     port: int
     line: RequestQueue = field(default_factory=RequestQueue)
     builtin_is_open: bool = False  # to students. One run keeps a laptop busy for a minute.
-    # Each visitor has one of each kind, and one vote in each lesson. Both stay in memory.
-    handed_in: dict[tuple[str, bool], HandedIn] = field(default_factory=dict)
-    votes: dict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
+    holds_results: bool = True  # back from students, until the instructor reveals them
+    work: StudentWork = field(default_factory=StudentWork)
+    last_fault: Message | None = None  # why the latest student's run failed, if it did
+    _switches: Kept = field(default_factory=lambda: class_values("switches"))
+    _revealed: Kept = field(default_factory=lambda: class_values("revealed"))
+
+    def __post_init__(self) -> None:
+        for name, is_on in self._switches.items():
+            self.switch(name, is_on)
+
+    def switch(self, name: str, is_on: bool) -> None:
+        """Set `paused`, `builtin_is_open` or `holds_results`, for after a restart too."""
+        self._switches[name] = is_on
+        if name == "paused":
+            self.line.pause(is_on)
+        else:
+            setattr(self, name, is_on)
+
+    def hides(self, lesson: str) -> bool:
+        return self.holds_results and lesson not in self._revealed
+
+    def reveal(self, lesson: str) -> None:
+        self._revealed[lesson] = True
+
+    def reveal_only(self, lessons: Collection[str]) -> None:
+        """With none, every result is hidden again."""
+        for lesson in set(self._revealed).difference(lessons):
+            del self._revealed[lesson]
+        self._revealed.update(dict.fromkeys(lessons, True))
+
+    @property
+    def handed_in(self) -> dict[tuple[str, bool], HandedIn]:
+        return self.work.handed_in()
 
     def tally(self, lesson: str) -> Counter[str]:
-        return Counter(list(self.votes.get(lesson, {}).values()))
+        guesses = self.work.answers()[Question("predict", lesson)]
+        return Counter(guess.choice for guess in guesses.values())
 
     def join_links(self) -> list[str]:
         """One for each network that this machine is on, the likeliest first."""
@@ -55,8 +82,18 @@ class StudentSeat:
     room: Room
     visitor: str
 
-    def turn(self, live: LiveRun, at_once: int) -> AbstractContextManager[None]:
-        return self.room.line.turn(self.visitor, live, at_once)
+    @contextmanager
+    def turn(self, live: LiveRun, at_once: int) -> Iterator[None]:
+        try:
+            with self.room.line.turn(self.visitor, live, at_once):
+                yield
+            self.room.last_fault = None
+        except LabError as error:
+            is_theirs = isinstance(error, CapError | BadInputError)
+            if is_theirs or error.message.key in FOR_STUDENTS or live.snapshot.run.ending:
+                raise
+            self.room.last_fault = error.message
+            raise LabError("class_model_failed") from None
 
     def reserve(self, tokens: int) -> None:
         ledger.reserve(self.visitor, tokens, self.room.caps)
@@ -76,6 +113,9 @@ def open_room(port: int, *, new: bool = False) -> Room:
     caps = ledger.Caps(
         _cap("RAG_LAB_CLASS_TOKENS", CLASS_TOKENS), _cap("RAG_LAB_VISITOR_TOKENS", VISITOR_TOKENS)
     )
+    if new:
+        for topic in TOPICS:
+            class_values(topic).clear()
     _open[:] = [Room(ledger.codes(new=new), caps, port)]
     downloads.locked = True
     return _open[0]

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from core.base.messages import CapError, Message, message
+from core.base.messages import CapError, LabError, message
 from core.runs.live_run import LiveRun
 
 GUEST = "guest-"  # begins a guest's id, so that nobody else's data is ever limited or expired
@@ -69,6 +69,8 @@ class OwnKeySeat:
 
     @contextmanager
     def turn(self, live: LiveRun, at_once: int) -> Iterator[None]:
+        if live.snapshot.run.spec.model.provider == "builtin":
+            raise LabError("not_allowed")
         while not _places.acquire(timeout=0.5):
             live.progress(message("doing.server_busy"), None)  # It raises if the run was stopped.
         try:
@@ -81,6 +83,3 @@ class OwnKeySeat:
 
     def settle(self, difference: int) -> None:
         """Their tokens are between them and their provider."""
-
-    def explain(self, fault: Message) -> Message:
-        return fault

@@ -43,6 +43,10 @@ def test_a_class_on_an_endpoint(visit, home, server, tmp_path):
         assert "instructor=" not in teacher.url
         click(student, "Only B")
         expect(teacher.locator(".tally tbody")).to_have_text("Only B1")
+        expect(student.get_by_text("Your guess is in")).to_be_visible()
+        expect(student.locator(".side")).to_have_count(0)
+        teacher.get_by_test_id("stMain").get_by_text("Chain of thought", exact=True).click()
+        expect(student.locator(".side")).to_have_count(2)
 
         teacher.get_by_text("Pause students").click()
         student.goto(f"{url}/instructor")

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from core.classroom.student_work import Question
 from core.experiments.design import Experiment
 from core.experiments.results import Results
 from core.experiments.summary import label
+from ui.session.classwork import note_answer
 from ui.session.visitor import t, visitor
 from ui.shell.navigation import show_screen
 from ui.widgets.html import Html, alert, draw, tag
@@ -47,7 +49,8 @@ def reveal(results: Results, lesson: str | None) -> None:
     )
     guess = visitor().guesses.get(lesson or "")
     sentences = [t(f"happened.{happened}")]
-    if guess:
+    if lesson and guess:
+        note_answer(Question("predict", lesson), guess, happened)
         sentences.append(
             t("guess.right" if guess == happened else "guess.wrong", guess=t(f"guess.{guess}"))
         )
@@ -82,5 +85,6 @@ def check_question(lesson: str, right: str) -> None:
         persist_state="session",
     )
     if chosen:
+        note_answer(Question("check", lesson), chosen, right)
         verdict = t("check.right" if chosen == right else "check.wrong")
         alert("good" if chosen == right else "note", verdict, t(f"{lesson}.why_{chosen}"))

@@ -4,8 +4,9 @@ import streamlit as st
 
 from core.classroom.room import current_room
 from core.course.curriculum import Lesson
-from ui.lesson.tally import follow_tally
-from ui.session.visitor import student_room, t, visitor
+from ui.lesson.tally import follow_tally, wait_for_the_reveal
+from ui.session.role import may
+from ui.session.visitor import t, visitor
 from ui.shell.navigation import here, show_screen
 from ui.shell.projector import CurtainError
 from ui.widgets.html import draw, tag
@@ -19,6 +20,8 @@ def choose_screen() -> str:
         _on_the_projector(lesson, screen)
     else:
         _draw_row(lesson, screen)
+    if screen in lesson.results:
+        wait_for_the_reveal(lesson.texts)
     return screen
 
 
@@ -49,7 +52,14 @@ def _on_the_projector(lesson: Lesson, screen: str) -> None:
     if screen not in lesson.results or place in revealed:
         return
     draw(tag("h2", "ask", t(f"screen.{screen}")), tag("p", "lead", t("screen.hidden")))
-    if (room := current_room()) and screen == "watch" and not student_room():
+    room = current_room() if may("teach") else None
+    if room and screen == "watch":
         follow_tally(room, lesson.texts)
-    st.button(t("screen.reveal"), "reveal", on_click=revealed.add, args=(place,), type="primary")
+
+    def reveal() -> None:
+        revealed.add(place)
+        if room:
+            room.reveal(lesson.texts)
+
+    st.button(t("screen.reveal"), "reveal", on_click=reveal, type="primary")
     raise CurtainError

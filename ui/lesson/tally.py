@@ -1,32 +1,54 @@
-"""The class's predictions, counted as they come in. Who guessed what is never shown."""
+"""The class's predictions: counted for the instructor, and waited on by the students."""
 
+from core.classroom.report import Asked, questions_asked
 from core.classroom.room import Room
-from core.experiments.summary import label
-from ui.session.visitor import t, visitor
+from ui.session.visitor import student_room, t, visitor
+from ui.shell.projector import CurtainError
 from ui.widgets.charts import bar, table
-from ui.widgets.html import Html, draw, tag
+from ui.widgets.html import Html, alert, draw, tag
 from ui.widgets.polling import keep_drawing
 
 POLL_SECONDS = 1.5
 
 
 def follow_tally(room: Room, lesson: str | None = None) -> None:
-    """Of one lesson, or of all that have a guess."""
+    """Of one lesson, or of all that have a guess. Who guessed what is never shown."""
 
     def look() -> Html:
-        lessons = [lesson] if lesson else list(room.votes)
-        tallies = [_tally(room, name) for name in lessons if room.tally(name)]
+        tallies = [
+            tally_table(asked)
+            for asked in questions_asked(room.work, visitor().language)
+            if asked.question.kind == "predict" and lesson in (None, asked.question.name)
+        ]
         return tag("div", "tally", *tallies or [tag("p", "", t("teach.no_guesses"))])
 
     keep_drawing(look(), look, draw, moving=True, poll_seconds=POLL_SECONDS)
 
 
-def _tally(room: Room, lesson: str) -> Html:
-    counts, switch = room.tally(lesson), lesson.removeprefix("fault-")
-    is_switch = switch != lesson
-    title = label(switch, visitor().language) if is_switch else t(f"{lesson}.predict")
+def tally_table(asked: Asked, *, marks_right: bool = False) -> Html:
     rows = [
-        (t(f"{'harm' if is_switch else 'guess'}.{choice}"), bar(n / counts.total()), str(n))
-        for choice, n in counts.most_common()
+        (
+            t("report.right_choice", choice=wording) if right and marks_right else wording,
+            bar(students / asked.students),
+            str(students),
+        )
+        for wording, students, right in asked.choices
     ]
-    return table("bars", (title, "", t("teach.guesses")), rows)
+    return table("bars", (asked.wording, "", t("teach.guesses")), rows)
+
+
+def wait_for_the_reveal(lesson: str) -> None:
+    """A student's page ends here, and goes on by itself when the instructor reveals the result."""
+    room = student_room()
+    if not (room and room.hides(lesson)):
+        return
+    has_guessed = any(name.partition("-")[0] == lesson for name in visitor().guesses)
+    sentence = t("room.guessed" if has_guessed else "room.guess_first")
+    keep_drawing(
+        sentence,
+        lambda: sentence if room.hides(lesson) else None,
+        lambda shown: alert("note", shown),
+        moving=True,
+        poll_seconds=POLL_SECONDS,
+    )
+    raise CurtainError

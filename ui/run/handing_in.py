@@ -1,31 +1,44 @@
-"""Where live runs are off, students hand in their work, and the instructor picks some to run."""
+"""Students hand in their work, and the instructor picks some to run on the projector."""
 
 from collections.abc import Sequence
 
 import streamlit as st
 
-from core.classroom.room import HandedIn
+from core.classroom.student_work import HandedIn
 from core.running.specs import clean_question
 from core.runs.spec import ToolSpec
+from ui.session.role import may
 from ui.session.visitor import student_room, t, visitor
+from ui.shell.sidebar import must_hand_in
 from ui.widgets.html import alert, draw, tag
 
 
 def hand_in_question() -> None:
-    draw(tag("p", "", t("hand_in.about")))
+    """In place of the form that asks, where live runs are off."""
+    draw(tag("p", "", t("hand_in.too_slow"), " ", t("hand_in.about")))
     with st.form("hand-in", border=False):
         question = st.text_input(t("ask.question"), placeholder=t("ask.example"))
-        if st.form_submit_button(t("hand_in.button"), type="primary"):
-            _hand_in(HandedIn(question=clean_question(question)))
+        hand_in_button(question)
+
+
+def hand_in_button(question: str) -> None:
+    """A second button for the form that asks. Only a student sees it."""
+    if may("hand_in") and st.form_submit_button(t("hand_in.button"), icon=":material/send:"):
+        _hand_in(HandedIn(question=clean_question(question)))
 
 
 def hand_in_tools(tools: Sequence[ToolSpec]) -> None:
-    draw(tag("p", "aside", t("hand_in.about")))
-    if st.button(t("hand_in.button"), icon=":material/send:"):
+    if not may("hand_in"):
+        return
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        is_pressed = st.button(t("hand_in.button"), icon=":material/send:")
+        why = t("hand_in.too_slow") if must_hand_in() else ""
+        draw(tag("p", "aside", why, " ", t("hand_in.about")))
+    if is_pressed:
         _hand_in(HandedIn(tools=tuple(tools)))
 
 
 def _hand_in(work: HandedIn) -> None:
     if room := student_room():
-        room.handed_in[visitor().id, bool(work.tools)] = work
+        room.work.hand_in(visitor().id, work)
         alert("good", t("hand_in.done"))

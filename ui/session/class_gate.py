@@ -5,6 +5,7 @@ from html import escape
 from typing import Literal
 from urllib.parse import quote
 
+import streamlit as st
 from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -12,10 +13,10 @@ from starlette.websockets import WebSocketClose
 
 from core.base.texts import LANGUAGES, text
 from core.classroom.room import Room, current_room
+from ui.session.cookie import is_over_tls
 
 PASS = "rag_lab_class"
 PASS_SECONDS = 30 * 24 * 3600
-OPEN_TO_ALL = ("/_stcore/health",)  # for a proxy
 PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Agentic RAG Lab</title>
 <meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
 <style>body, input, button {{ font: 1.2rem/1.6 sans-serif }}
@@ -38,7 +39,7 @@ class ClassDoor:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         room = current_room()
-        if not room or scope["type"] == "lifespan" or scope["path"] in OPEN_TO_ALL:
+        if not room or scope["type"] == "lifespan" or _is_health_check(scope["path"]):
             return await self.app(scope, receive, send)
         request = HTTPConnection(scope)
         held = role_of(room, request.cookies.get(PASS))
@@ -57,12 +58,21 @@ class ClassDoor:
         return await answer(scope, receive, send)
 
 
+def _is_health_check(path: str) -> bool:
+    """A proxy may ask that without a code."""
+    base = str(st.get_option("server.baseUrlPath")).strip("/")
+    return path.lstrip("/") == f"{base}/_stcore/health".lstrip("/")
+
+
 def _let_in(request: HTTPConnection, code: str) -> Response:
     """The code leaves the address bar, which may be on the projector."""
     query = request.url.remove_query_params(["instructor", "code"]).query
-    path = "/" + quote(request.scope["path"].lstrip("/"))
+    # Relative, since a proxy may have taken a sub-path off the front.
+    path = "./" + quote(request.scope["path"].rpartition("/")[2])
     response = RedirectResponse(f"{path}?{query}" if query else path, status_code=303)
-    response.set_cookie(PASS, code, max_age=PASS_SECONDS, httponly=True)
+    response.set_cookie(
+        PASS, code, max_age=PASS_SECONDS, httponly=True, secure=is_over_tls(request)
+    )
     return response
 
 

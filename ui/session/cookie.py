@@ -19,6 +19,10 @@ def is_id(value: object) -> bool:
     return isinstance(value, str) and bool(re.fullmatch("[0-9a-f]{32}", value))
 
 
+def is_over_tls(request: HTTPConnection) -> bool:
+    return "https" in (request.url.scheme, request.headers.get("x-forwarded-proto"))
+
+
 class VisitorCookie:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
@@ -33,6 +37,7 @@ class VisitorCookie:
                 # Only with the page itself: its scripts load side by side, and would each get one.
                 if message["status"] == 304 or "text/html" in headers.get("content-type", ""):
                     flags = f"Path=/; Max-Age={YEAR_SECONDS}; HttpOnly; SameSite=Lax"
+                    flags += "; Secure" * is_over_tls(HTTPConnection(scope))
                     headers.append("set-cookie", f"{COOKIE}={new_id()}; {flags}")
             await send(message)
 

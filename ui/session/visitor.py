@@ -11,15 +11,18 @@ from core.base.background_task import Task
 from core.base.messages import LabError, Message
 from core.base.texts import Language, text
 from core.classroom.room import Room, current_room
+from core.classroom.student_work import Question
 from core.runs.live_run import LiveRun, Snapshot
 from core.runs.run import Run
 from core.visitors import store
 from core.visitors.kept import Kept
+from core.visitors.limits import GUEST
 from core.visitors.live_sets import Batches
-from ui.session.class_gate import PASS, role_of
+from core.visitors.present import Present
 from ui.session.cookie import COOKIE, is_id, new_id
 from ui.session.model_choice import ModelChoice
 from ui.session.player import Player
+from ui.session.role import role
 
 
 @dataclass
@@ -80,11 +83,15 @@ class Visitor:
     def running(self) -> bool:
         return self.live is not None and not self.live.snapshot.run.ending
 
+    @property
+    def busy(self) -> bool:
+        tasks = (self.fetching, self.chore, self.indexing[1] if self.indexing else None)
+        return self.running or self.batches.running or any(task.running for task in tasks if task)
+
     def guess(self, lesson: str, choice: str) -> None:
-        """Only a student's first guess is counted: a later one may have seen the result."""
         self.guesses[lesson] = choice
         if room := student_room():
-            room.votes[lesson].setdefault(self.id, choice)
+            room.work.answer(self.id, Question("predict", lesson), choice)
 
     def save(self, run: Run) -> None:
         """A full disk must not end the run: it goes on in memory, and the page says so."""
@@ -108,25 +115,29 @@ class Visitor:
         return Snapshot(run) if run else None
 
 
-_visitors: dict[str, Visitor] = {}
+present: Present[Visitor] = Present()
 
 
 def visitor() -> Visitor:
     found: Visitor | None = st.session_state.get("visitor")  # Every sentence on a page asks.
-    if not found:
-        cookie = st.context.cookies.get(COOKIE)
-        korean = str(st.context.locale).lower().startswith("ko")
-        new = Visitor(str(cookie) if is_id(cookie) else new_id(), "ko" if korean else "en")
-        # Without the cookie, a visitor lasts as long as their connection.
-        found = _visitors.setdefault(new.id, new) if is_id(cookie) else new
-        st.session_state.visitor = found
+    if found:
+        return found
+    cookie = st.context.cookies.get(COOKIE)
+    return become(str(cookie) if is_id(cookie) else new_id())
+
+
+def become(browser_id: str) -> Visitor:
+    """From now on, this tab belongs to the visitor whom the browser knows by that id."""
+    name = GUEST + browser_id if role() == "guest" else browser_id
+    korean = str(st.context.locale).lower().startswith("ko")
+    found = present.see(name, lambda: Visitor(name, "ko" if korean else "en"))
+    st.session_state.visitor = found
     return found
 
 
 def student_room() -> Room | None:
-    """The class, if this visitor is one of its students. Outside a class, nobody is."""
-    room = current_room()
-    return room if room and role_of(room, st.context.cookies.get(PASS)) != "instructor" else None
+    """The class, if this visitor is one of its students."""
+    return current_room() if role() == "student" else None
 
 
 def t(key: str, /, **values: object) -> str:

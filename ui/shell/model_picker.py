@@ -9,7 +9,9 @@ import streamlit as st
 from core.base.messages import LabError
 from core.models.providers import HOSTED, PROVIDERS
 from core.models.settings import BUILTIN, Settings
+from core.visitors.limits import REQUESTS
 from ui.session.model_choice import ANOTHER_SERVER, ModelChoice
+from ui.session.role import may
 from ui.session.visitor import say, t, visitor
 from ui.shell.connection_test import draw_connection_test, drop_test
 from ui.widgets.html import alert, draw, tag
@@ -126,6 +128,8 @@ class ModelPicker:
             endpoint = self.choice.settings(self.environment).endpoint
             if endpoint and (endpoint.key or name not in HOSTED):
                 if endpoint not in listed:
+                    if not may("choose_any_model"):
+                        REQUESTS.spend(visitor().id)
                     listed.clear()
                     listed[endpoint] = list_models(endpoint)
                 return listed.get(endpoint, [])

@@ -6,7 +6,9 @@ import streamlit as st
 
 from core.base.paths import ROOT
 from core.course.curriculum import Lesson, Place, lessons, place_after
-from ui.session.visitor import student_room, t, visitor
+from ui.session.classwork import note_visit
+from ui.session.role import may
+from ui.session.visitor import present, t, visitor
 from ui.shell.progress import note_move
 
 PAGES = {page: ROOT / "pages" / f"{page}.py" for page in lessons()}
@@ -14,7 +16,7 @@ PAGES = {page: ROOT / "pages" / f"{page}.py" for page in lessons()}
 
 def open_lessons() -> list[Lesson]:
     """Those that this visitor may open."""
-    return [row for row in lessons().values() if row.section != "teach" or not student_room()]
+    return [row for row in lessons().values() if row.section != "teach" or may("teach")]
 
 
 def open_page() -> st.Page:
@@ -46,6 +48,8 @@ def _arrive(url: str) -> None:
     if (before, screen_before) != (lesson, screen):
         note_move(Place(before.page, screen_before), Place(lesson.page, screen))
     st.session_state.here = (lesson, screen)
+    present.see(visitor().id, visitor)
+    note_visit(Place(lesson.page, screen))
 
 
 def here() -> tuple[Lesson, str]:

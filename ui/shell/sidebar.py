@@ -1,31 +1,37 @@
 """The sidebar: language, projector and model."""
 
 from dataclasses import replace
+from functools import cache
 
 import streamlit as st
 
 from core.base.messages import LabError
+from core.classroom.ledger import Codes
 from core.classroom.room import StudentSeat, current_room
+from core.classroom.student_work import class_values
 from core.models.providers import HOSTED
 from core.models.settings import BUILTIN, Settings, from_environment
+from core.visitors.limits import EXPIRY_HOURS, OwnKeySeat
 from ui.session.model_choice import EVERY_CHOICE, ModelChoice
-from ui.session.role import may
+from ui.session.role import may, role
 from ui.session.visitor import say, student_room, t, visitor
 from ui.shell.model_picker import ModelPicker
 from ui.widgets.html import alert
 
 LANGUAGE_NAMES = {"en": "English", "ko": "한국어"}
-
-
-_class_choice = ModelChoice()  # The instructor's sidebar chooses for the whole class.
+# A guest's settings are built on this, so nothing of the host's environment can reach them.
+NOT_SET = Settings()
 
 
 def model_choice() -> ModelChoice:
-    return _class_choice if current_room() else visitor().choice
+    """In a class, the instructor's sidebar chooses for everyone."""
+    return _class_choice(room.codes) if (room := current_room()) else visitor().choice
 
 
 def chosen_settings() -> Settings:
     """Enough to search with. A student's embeddings are local: no cap would count the server's."""
+    if _own_key() or not may("use_host_model"):
+        return _own_settings()
     settings = model_choice().settings(from_environment())
     if room := student_room():
         return replace(settings, embeddings=BUILTIN, seat=StudentSeat(room, visitor().id))
@@ -39,9 +45,42 @@ def must_hand_in() -> bool:
 
 def current_settings() -> Settings:
     """For a live run."""
+    if _own_key() or not may("use_host_model"):
+        return _checked_own_settings()
+    try:
+        settings = chosen_settings()
+        settings.check()
+    except LabError:
+        if student_room():  # What to do about it is for the instructor to read.
+            raise LabError("class_model_failed") from None
+        raise
     if must_hand_in():
         raise LabError("live_off")
-    settings = chosen_settings()
+    return settings
+
+
+@cache
+def _class_choice(codes: Codes) -> ModelChoice:
+    return ModelChoice(class_values("model"))
+
+
+def _own_key() -> bool:
+    """Whether a guest or a student has pasted a key for a provider that is open to them."""
+    if may("choose_any_model") or not may("use_own_key"):
+        return False
+    choice = visitor().choice
+    return choice.chosen in HOSTED and bool(choice.typed_key(choice.name(NOT_SET), NOT_SET))
+
+
+def _own_settings() -> Settings:
+    settings = visitor().choice.settings(NOT_SET) if _own_key() else NOT_SET
+    return replace(settings, seat=OwnKeySeat(visitor().id))
+
+
+def _checked_own_settings() -> Settings:
+    if not _own_key():
+        raise LabError("guest_needs_key")
+    settings = _own_settings()
     settings.check()
     return settings
 
@@ -57,16 +96,21 @@ def draw_sidebar() -> None:
         required=True,
         on_change=lambda: setattr(me, "language", st.session_state.language),
     )
-    if student_room():
-        return
-    st.session_state.projector = me.projector
-    st.toggle(
-        t("sidebar.projector"),
-        key="projector",
-        on_change=lambda: setattr(me, "projector", st.session_state.projector),
-    )
-    offered = EVERY_CHOICE if may("choose_any_model") else HOSTED
+    if may("project"):
+        st.session_state.projector = me.projector
+        st.toggle(
+            t("sidebar.projector"),
+            key="projector",
+            on_change=lambda: setattr(me, "projector", st.session_state.projector),
+        )
     try:
-        ModelPicker(model_choice(), from_environment(), offered, current_settings).draw()
+        if may("choose_any_model"):
+            ModelPicker(model_choice(), from_environment(), EVERY_CHOICE, current_settings).draw()
+        elif may("use_own_key"):
+            ModelPicker(me.choice, NOT_SET, HOSTED, _checked_own_settings).draw()
     except LabError as error:
         alert("note", say(error.message))
+    if role() == "guest":
+        st.caption(t("host.guest_note", hours=EXPIRY_HOURS))
+    elif role() == "student" and may("use_own_key"):
+        st.caption(t("room.own_model" if _own_key() else "room.class_model"))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -32,5 +32,7 @@ def offer_link(path: str) -> None:
     changed = {name: v for name, v in st.session_state.on_screen.items() if name in me.fields}
     query = {**st.query_params, "lang": me.language, **changed}
     query |= {"code": room.codes.student} if room else {"projector": 1} if me.projector else {}
-    site = urlsplit(room.join_links()[0] if room else st.context.url or "")
-    fold.code(f"{site.scheme}://{site.netloc}/{path}?{urlencode(query)}", None, wrap_lines=True)
+    # The app may stand under a sub-path, so only the page's own part is taken off.
+    here = (st.context.url or "").removesuffix(path)
+    site = (room.join_links()[0].partition("?")[0] if room else here).rstrip("/")
+    fold.code(f"{site}/{path}?{urlencode(query)}", None, wrap_lines=True)

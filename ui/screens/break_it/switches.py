@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from core.base.messages import LabError
+from core.classroom.student_work import Question
 from core.experiments.claims import break_it
 from core.experiments.claims.break_it import (
     FIRST_SWITCHES,
@@ -22,8 +23,10 @@ from core.runs.cards import cards_of
 from core.runs.live_run import Snapshot
 from ui.lesson.outline import question_line
 from ui.lesson.side_by_side import SideBySide
+from ui.lesson.tally import wait_for_the_reveal
 from ui.run.compact import searches
 from ui.run.trace_view import TraceView
+from ui.session.classwork import note_answer
 from ui.session.player import Player
 from ui.session.visitor import say, t, visitor
 from ui.widgets.fields import either, switch, text_field
@@ -43,6 +46,7 @@ def flip_a_switch() -> None:
         name = either(t("fault.switch"), "switch", {n: label(n, me.language) for n in names})
     pair, lesson = break_it.pair(me.language, name), f"fault-{name}"
     if lesson in me.guesses:
+        wait_for_the_reveal("fault")
         draw(question_line(pair.wording(pair.questions[0])))
         _side_by_side(pair, me.guesses[lesson])
         return
@@ -134,6 +138,8 @@ def _tell_what_happened(results: Results, guess: str) -> None:
         if before[name] != after[name]
     ]
     if guess and happened != "unclear":
+        lesson = f"fault-{results.experiment.conditions[1]}"
+        note_answer(Question("predict", lesson), guess, happened)
         sentences.append(
             t("guess.right" if guess == happened else "guess.wrong", guess=t(f"harm.{guess}"))
         )

@@ -11,8 +11,10 @@ from core.models.settings import BUILTIN, Settings
 from core.running.specs import clean_question, search_spec
 from core.runs.events import Passage
 from core.runs.spec import SearchSpec
+from core.visitors import limits
 from core.visitors.store import Source
 from ui.run.cards import place
+from ui.session.role import may
 from ui.session.visitor import say, t, visitor
 from ui.widgets.fields import one_of, switch, text_field, whole_number
 from ui.widgets.html import Html, alert, draw, tag
@@ -33,7 +35,10 @@ def choose_search(sources: list[Source], settings: Settings) -> SearchSpec | Non
         suited = default.korean_chunk_tokens if korean else default.chunk_tokens
         size = whole_number(t("own.size"), "chunk-size", SIZES, suited)
         overlap = whole_number(t("own.overlap"), "chunk-overlap", OVERLAPS, 0)
-        by_meaning = switch(t("own.by_meaning"), "by-meaning", default=True)
+        is_here = not any(EMBEDDERS[source.language].bytes_missing() for source in sources)
+        by_meaning = (is_here or may("download")) and switch(
+            t("own.by_meaning"), "by-meaning", default=True
+        )
     if overlap > size // 2:
         alert("problem", t("own.too_much_overlap"))
         return None
@@ -47,6 +52,8 @@ def indexed(sources: list[Source], search: SearchSpec, settings: Settings) -> Re
     if not (me.indexing and me.indexing[0] == wanted):
         if (label := _cost(sources, search)) and not st.button(label, "index", type="primary"):
             return None
+        if limits.is_guest(me.id):
+            limits.FILE_JOBS.spend(me.id)
         me.stop_indexing()
         me.indexing = (wanted, Task(lambda progress: _index(sources, search, settings, progress)))
     task: Task[Retrievers] = me.indexing[1]
@@ -102,6 +109,8 @@ def warn_of_no_shared_word(query: str, retrievers: list["HybridRetriever"]) -> b
 
 
 def _cost(sources: list[Source], search: SearchSpec) -> str:
+    if not may("download"):
+        return ""
     if search.embeddings not in (None, BUILTIN):
         return t("own.index_at_server")
     embedders = {EMBEDDERS[source.language] for source in sources if search.embeddings}

@@ -13,9 +13,11 @@ from core.course.samples import SAMPLES
 from core.retrieval.library import MAX_MEGABYTES, SUFFIXES
 from core.running.specs import check_names
 from core.visitors import store, uploads
+from core.visitors.limits import FILE_MEGABYTES
 from core.visitors.store import Source
 from ui.run.passage import page_image
-from ui.session.visitor import say, student_room, t, visitor
+from ui.session.role import may, require, role
+from ui.session.visitor import say, t, visitor
 from ui.widgets.fields import shared_text
 from ui.widgets.html import alert, draw, tag
 from ui.widgets.status import follow_task
@@ -30,7 +32,7 @@ def add_files() -> None:
         [suffix.lstrip(".") for suffix in SUFFIXES],
         accept_multiple_files=True,
         key=f"upload-{round_}",
-        max_upload_size=MAX_MEGABYTES,
+        max_upload_size=FILE_MEGABYTES if role() == "guest" else MAX_MEGABYTES,
         on_change=_take_uploads,
     )
     for level, sentence in st.session_state.pop("upload-results", []):
@@ -38,7 +40,7 @@ def add_files() -> None:
 
     fetching = me.fetching is not None and me.fetching.running
     with st.container(horizontal=True, gap="xsmall"):
-        if not student_room():
+        if may("download"):
             icon = ":material/download:"
             st.button(t("own.fetch"), icon=icon, on_click=_fetch_book, disabled=fetching)
         with st.popover(t("own.legal"), icon=":material/gavel:"):
@@ -132,6 +134,7 @@ def _delete(source: Source) -> None:
 
 
 def _fetch_book() -> None:
+    require("download")
     me = visitor()
     me.stop_indexing()
     me.fetching = Task(lambda progress: _add_book(me.id, me.language, progress))

@@ -3,8 +3,10 @@
 import streamlit as st
 
 from core.base.texts import catalogue
+from core.classroom.student_work import Question
 from core.visitors import store
 from ui.lesson.outline import CHECK_OPTIONS
+from ui.session.classwork import note_answer
 from ui.session.visitor import t, visitor
 from ui.shell.navigation import PAGES
 from ui.widgets.html import alert, draw, tag
@@ -57,6 +59,8 @@ def quiz(progress: dict[str, str]) -> None:
     open_ones = (
         at for at, name in enumerate(names) if progress.get(f"quiz.{name}") != QUIZ[name][0]
     )
+    if (linked := st.query_params.pop("question", None)) in names:
+        st.session_state["quiz-at"] = names.index(linked)
     at = st.session_state.setdefault("quiz-at", next(open_ones, 0))
     name, (right, page) = names[at], QUIZ[names[at]]
     options = {option: t(f"review_quiz.{name}_{option}") for option in CHECK_OPTIONS}
@@ -71,6 +75,7 @@ def quiz(progress: dict[str, str]) -> None:
         on_change=lambda: _mark(f"quiz.{name}", st.session_state[key]),
     )
     if chosen:
+        note_answer(Question("quiz", name), chosen, right)
         verdict = t("check.right" if chosen == right else "check.wrong")
         alert("good" if chosen == right else "note", verdict, t(f"review_quiz.{name}_why_{chosen}"))
         st.page_link(

@@ -1,0 +1,135 @@
+"""What the class learnt, as counts. No row of it tells one student from another."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from core.base.sheets import as_csv
+from core.base.texts import Language, catalogue, text
+from core.classroom.student_work import Answer, Question, StudentWork, ToolScore
+from core.course.curriculum import Place, lessons
+from core.experiments.summary import label
+from core.runs.spec import ToolSpec
+
+FAULT = "fault-"  # begins the name of a prediction under Break it
+MOST_MISSED = 5
+CSV_COLUMNS = ("part", "page", "screen", "item", "answer", "count", "out_of", "right", "model")
+
+
+class Choice(NamedTuple):
+    wording: str
+    students: int
+    right: int  # of those students
+
+
+class Asked(NamedTuple):
+    question: Question
+    wording: str
+    place: Place
+    choices: list[Choice]  # the most chosen first
+    missed: int
+    marked: int
+
+    @property
+    def students(self) -> int:
+        return sum(choice.students for choice in self.choices)
+
+
+class Reach(NamedTuple):
+    page: str
+    opened: int
+    finished: int  # saw all of its main screens
+
+
+class Report(NamedTuple):
+    students: int
+    asked: list[Asked]  # in the course's order
+    reach: list[Reach]
+    descriptions: list[tuple[tuple[ToolSpec, ...], ToolScore | None]]  # the best first
+
+    @property
+    def most_missed(self) -> list[Asked]:
+        missed = [each for each in self.asked if each.missed]
+        return sorted(missed, key=lambda each: (-each.missed, each.marked))[:MOST_MISSED]
+
+    def to_csv(self) -> bytes:
+        rows: list[tuple[object, ...]] = [CSV_COLUMNS]
+        for asked in self.asked:
+            about = (asked.question.kind, *asked.place, asked.wording)
+            rows += [
+                (*about, c.wording, c.students, asked.students, c.right, "") for c in asked.choices
+            ]
+        for page, opened, finished in self.reach:
+            rows.append(("opened", page, "", "", "", opened, self.students, "", ""))
+            rows.append(("finished", page, "", "", "", finished, self.students, "", ""))
+        for tools, score in self.descriptions:
+            written = "\n".join(f"{tool.name}: {tool.description}" for tool in tools)
+            correct, n, model = score or ("", "", "")
+            rows.append(("descriptions", "descriptions", "own", written, "", correct, n, "", model))
+        return as_csv(rows)
+
+
+def class_report(work: StudentWork, language: Language) -> Report:
+    reached = work.reached()
+    students = len(set().union(*reached.values()))
+    return Report(students, questions_asked(work, language), _reach(reached), _scored(work))
+
+
+def questions_asked(work: StudentWork, language: Language) -> list[Asked]:
+    places = [place for lesson in lessons().values() for place in lesson.places]
+    asked = [
+        _count(question, list(answers.values()), language)
+        for question, answers in work.answers().items()
+    ]
+    return sorted(asked, key=lambda each: (places.index(each.place), each.question))
+
+
+def _count(question: Question, answers: list[Answer], language: Language) -> Asked:
+    title, choice_start = _text_keys(question)
+
+    def wording(key: str) -> str:
+        """A later release may have dropped a question that this class answered."""
+        return text(key, language) if key in catalogue(language) else key
+
+    chosen = Counter(answer.choice for answer in answers)
+    right = Counter(answer.choice for answer in answers if answer.is_right)
+    choices = [Choice(wording(choice_start + c), n, right[c]) for c, n in chosen.most_common()]
+    marked = sum(answer.is_right is not None for answer in answers)
+    asks = wording(title)
+    if question.name.startswith(FAULT):
+        asks = f"{label(question.name.removeprefix(FAULT), language)}: {asks}"
+    return Asked(question, asks, _place_of(question), choices, marked - right.total(), marked)
+
+
+def _text_keys(question: Question) -> tuple[str, str]:
+    """The key of the question's sentence, and how the keys of its choices begin."""
+    kind, name = question
+    if kind == "quiz":
+        return f"review_quiz.{name}", f"review_quiz.{name}_"
+    if kind == "check":
+        return f"{name}.check", f"{name}.check_"
+    return ("fault.predict", "harm.") if name.startswith(FAULT) else (f"{name}.predict", "guess.")
+
+
+def _place_of(question: Question) -> Place:
+    texts = "review" if question.kind == "quiz" else question.name.partition("-")[0]
+    lesson = next((row for row in lessons().values() if row.texts == texts), lessons()["review"])
+    return lesson.main_places[-1 if question.kind == "check" else 0]
+
+
+def _reach(reached: dict[Place, set[str]]) -> list[Reach]:
+    return [
+        Reach(
+            lesson.page,
+            len(set().union(*(reached[place] for place in lesson.places))),
+            len(set.intersection(*(reached[place] for place in lesson.main_places))),
+        )
+        for lesson in lessons().values()
+        if lesson.section != "teach"
+    ]
+
+
+def _scored(work: StudentWork) -> list[tuple[tuple[ToolSpec, ...], ToolScore | None]]:
+    """Ties are in the order of their words, since the order of handing in could give one away."""
+    handed_in = sorted((each.tools for each in work.handed_in().values() if each.tools), key=str)
+    scored = [(tools, work.score_of(tools)) for tools in handed_in]
+    return sorted(scored, key=lambda each: -each[1].correct / each[1].n if each[1] else 1)

@@ -1,0 +1,1 @@
+"""The Instructor page: getting ready, running the room, and what the class learnt."""

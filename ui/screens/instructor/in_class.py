@@ -1,0 +1,133 @@
+"""Instructor: run the room, and see what students handed in."""
+
+import streamlit as st
+
+from core.base.messages import LabError
+from core.base.texts import language_of
+from core.classroom import ledger
+from core.classroom.report import FAULT
+from core.classroom.room import Room, current_room
+from core.classroom.student_work import HandedIn
+from core.course.curriculum import lessons
+from core.course.samples import NEWS, source_of
+from core.running.specs import new_spec
+from ui.lesson.tally import POLL_SECONDS, follow_tally
+from ui.lesson.tool_choice import tool_lines
+from ui.run.launching import launch, without_downloads
+from ui.session.role import require
+from ui.session.visitor import say, t, visitor
+from ui.shell.navigation import PAGES
+from ui.shell.sidebar import chosen_settings, current_settings
+from ui.widgets.html import Html, alert, draw, tag
+from ui.widgets.polling import keep_drawing
+
+MOST_HANDED_IN = 10  # on one page
+
+
+def room_or_advice() -> Room | None:
+    require("teach")
+    if not (room := current_room()):
+        alert("note", t("teach.no_class"))
+        st.code("python run.py serve --classroom", "bash")
+    return room
+
+
+def run_the_room() -> None:
+    if not (room := room_or_advice()):
+        return
+    joining, state = st.columns([2, 3], gap="medium")
+    with joining:
+        draw(_how_to_join(room))
+    with state.container(gap="xsmall"):
+        keep_drawing(_load(room), lambda: _load(room), draw, moving=True, poll_seconds=POLL_SECONDS)
+        _room_switch(room, "paused", t("teach.pause"), room.line.paused)
+        if chosen_settings().provider == "builtin":
+            _room_switch(room, "builtin_is_open", t("teach.open"), room.builtin_is_open)
+        _room_switch(room, "holds_results", t("teach.hold"), room.holds_results)
+        if room.holds_results:
+            _reveal_buttons(room)
+        draw(tag("h2", "", t("teach.predictions")))
+        follow_tally(room)
+
+
+def handed_in() -> None:
+    room = current_room()
+    works = list(room.handed_in.values()) if room else []
+    with st.container(horizontal=True, vertical_alignment="center"):
+        draw(tag("p", "", t("teach.handed_in", count=len(works))))
+        st.button(t("teach.refresh"), icon=":material/refresh:")
+    first = 1
+    if len(works) > MOST_HANDED_IN:
+        first = st.number_input(t("teach.from"), 1, len(works), step=MOST_HANDED_IN)
+    for number, work in list(enumerate(works))[first - 1 :][:MOST_HANDED_IN]:
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            draw(tag("p", "body", work.question or tool_lines(work.tools)))
+            # A student may replace their work between this drawing and the click.
+            if st.button(t("teach.run"), f"handed-{number}-{hash(work)}"):
+                _run(work)
+
+
+def _how_to_join(room: Room) -> Html:
+    import segno
+
+    link = room.join_links()[0]
+    picture = segno.make_qr(link).svg_data_uri(scale=8, light="white")
+    image = tag("img", "", src=picture, alt=t("teach.qr"))
+    return tag("div", "join", image, tag("p", "score", room.codes.student), tag("p", "", link))
+
+
+def _load(room: Room) -> Html:
+    tokens = {"spent": f"{ledger.spent().whole_class:,}", "cap": f"{room.caps.whole_class:,}"}
+    fault = room.last_fault and t("teach.fault", cause=say(room.last_fault))
+    return tag(
+        "div",
+        "",
+        tag("p", "alert problem", fault) if fault else "",
+        tag("p", "lead", t("teach.queue", running=room.line.running, waiting=room.line.waiting)),
+        tag("p", "lead", t("teach.tokens", each=f"{room.caps.visitor:,}", **tokens)),
+    )
+
+
+def _run(work: HandedIn) -> None:
+    require("teach")
+    me = visitor()
+    if work.question:
+        try:
+            settings = without_downloads(current_settings(), language_of(work.question))
+            launch(new_spec(work.question, settings), settings)
+        except LabError as error:
+            alert("problem", say(error.message))
+            return
+    me.fields["own-news"] = any(source_of(tool) == NEWS for tool in work.tools)
+    for tool in work.tools:
+        me.fields[f"name-{source_of(tool)}-{me.language}"] = tool.name
+        me.fields[f"description-{source_of(tool)}-{me.language}"] = tool.description
+    st.switch_page(PAGES["descriptions"], query_params={"screen": "own"})
+
+
+def _room_switch(room: Room, name: str, label: str, is_on: bool) -> None:
+    st.session_state[name] = is_on
+    st.toggle(label, key=name, on_change=lambda: room.switch(name, st.session_state[name]))
+
+
+def _reveal_buttons(room: Room) -> None:
+    """The projector's own Reveal button does the same."""
+    titles = {
+        lesson.texts: t(f"page.{lesson.page}")
+        for lesson in lessons().values()
+        if lesson.results or f"{lesson.texts}-" == FAULT
+    }
+    key = f"revealed-{visitor().language}"
+    st.session_state[key] = [name for name in titles if not room.hides(name)]
+
+    def change() -> None:
+        room.reveal_only(st.session_state[key])
+
+    st.pills(
+        t("teach.revealed"),
+        list(titles),
+        selection_mode="multi",
+        format_func=titles.__getitem__,
+        key=key,
+        on_change=change,
+    )

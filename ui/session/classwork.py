@@ -1,0 +1,25 @@
+"""Tells the class's report what a student did. Outside a class, all of it does nothing."""
+
+from core.classroom.room import current_room
+from core.classroom.student_work import Question, ToolScore
+from core.course.curriculum import Place
+from core.runs.spec import ToolSpec
+from ui.session.visitor import student_room, visitor
+
+
+def note_answer(question: Question, choice: str, right_choice: str | None = None) -> None:
+    """A prediction is noted when it is made, and again when its result is shown."""
+    if room := student_room():
+        room.work.answer(visitor().id, question, choice)
+        if right_choice:
+            room.work.mark(visitor().id, question, right_choice)
+
+
+def note_visit(place: Place) -> None:
+    if room := student_room():
+        room.work.reach(visitor().id, place)
+
+
+def note_score(tools: tuple[ToolSpec, ...], score: ToolScore) -> None:
+    if room := current_room():
+        room.work.note_score(tools, score)

@@ -1,0 +1,88 @@
+"""What the server does as it starts, and every few minutes after, however it was started."""
+
+import ipaddress
+import os
+import sys
+import threading
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+import streamlit as st
+from streamlit import config
+
+from core.base.background_task import Task
+from core.base.messages import LabError, Progress
+from core.base.pinned_models import GPT2_VOCABULARY, downloads
+from core.base.texts import text
+from core.classroom.room import current_room
+from core.cli.terminal import language
+from core.models.settings import load_env_file, variable
+from core.visitors import limits
+from core.visitors.roles import serves_guests
+from ui.session.visitor import present
+
+TIDY_SECONDS = 300
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    with suppress(LabError):  # The first page reports it.
+        load_env_file()
+    address = st.get_option("server.address") or "0.0.0.0"
+    if serves_guests():
+        _open_to_guests()
+    elif variable("OPENAI_API_KEY") and not current_room() and not is_loopback(address):
+        _tell_host("host.open_key", address=address)
+    threading.Thread(target=_keep_tidy, name="tidy", daemon=True).start()
+    yield
+
+
+def is_loopback(address: str) -> bool:
+    try:
+        return ipaddress.ip_address(address).is_loopback
+    except ValueError:
+        return address == "localhost"
+
+
+def _open_to_guests() -> None:
+    downloads.locked = True
+    _tell_host("host.public", port=st.get_option("server.port"))
+    if variable("OPENAI_API_KEY"):
+        _tell_host("host.key_unused")
+    # The OpenAI client reads these by itself, and would send the host's account with a request.
+    for name in [name for name in os.environ if name.startswith("OPENAI_")]:
+        del os.environ[name]
+    config.set_option("server.maxUploadSize", limits.FILE_MEGABYTES)
+    # The check needs a cookie, which an iframe or the host may strip, and then no upload works.
+    # An upload's address holds its session's secret id, which another site cannot know.
+    config.set_option("server.enableXsrfProtection", False)
+    if variable("RAG_LAB_FETCH_VOCABULARY") == "1":
+        Task(_fetch_vocabulary)
+    elif GPT2_VOCABULARY.bytes_missing():
+        _tell_host("host.no_vocabulary")
+
+
+def _fetch_vocabulary(progress: Progress) -> None:
+    from core.base.downloads import download
+
+    downloads.by_instructor.set(True)  # in this thread alone
+    try:
+        download(GPT2_VOCABULARY, progress)
+    except LabError as error:
+        print(error.message.say(language()), file=sys.stderr, flush=True)
+
+
+def _keep_tidy() -> None:
+    while True:
+        time.sleep(TIDY_SECONDS)
+        present.let_go()
+        if serves_guests():
+            from core.visitors.uploads import expire_guests
+
+            with suppress(LabError, OSError):  # It is tried again next time.
+                expire_guests()
+
+
+def _tell_host(key: str, **values: object) -> None:
+    print(text(key, language(), **values), file=sys.stderr, flush=True)
