@@ -28,9 +28,11 @@ MOVED = {
     "experiments.cot": "experiments.claims.cot",
     "experiments.descriptions": "experiments.claims.descriptions",
     "experiments.faults": "experiments.claims.break_it",
-    "experiments.numbers": "experiments.graders.numbers",
+    "experiments.numbers": "experiments.graders.numbers experiments.graders.numerals",
     "experiments.paths": "experiments.claims.be_the_agent",
-    "experiments.plain_vs_agent": "experiments.claims.plain_vs_agent",
+    "experiments.plain_vs_agent": (
+        "experiments.claims.plain_vs_agent experiments.graders.answers experiments.graders.refusals"
+    ),
     "experiments.scorecard": "experiments.claims.scorecard",
     "experiments.symptoms": "experiments.claims.symptoms",
     "experiments.temperature": "experiments.claims.temperature",

@@ -57,7 +57,9 @@ def main() -> None:
             shipped_chunks(document, search).write_bytes(chunks.encode())
     for language in LANGUAGES:
         # The Start page shows this chunk's real vector, without having the embedder.
-        chunks_shown = chunks_of(sample_document("usa_ict", language), SEARCH["small"]).chunks
+        chunks_shown = chunks_of(
+            sample_document(SAMPLE_NAMES[-1], language), SEARCH["small"]
+        ).chunks
         chunk = next(chunk for chunk in chunks_shown if chunk.page == 3)
         vector = open_embedder(BUILTIN, language, None).embed_query(chunk.text)
         example = {"chunk": chunk.model_dump(), "vector": [round(value, 3) for value in vector]}

@@ -7,6 +7,8 @@ import httpx2
 
 from core.base.messages import LabError, Progress, message
 from core.base.pinned_models import HubFile, size_in_words
+from core.course.course_file import read_toml
+from core.course.folder import SHIPPED_COURSE
 
 FOLDER_PAGE = "github.com/langchain-kr/langchain-tutorial (Ch07. Agent)"
 PLACES = (
@@ -15,16 +17,8 @@ PLACES = (
     "https://raw.githubusercontent.com/llama-index-tutorial/llama-index-tutorial/main/ch06",
 )
 REPORTS = {
-    "japan_ict": HubFile(
-        "ict_japan_2024.pdf",
-        1_271_755,
-        "a74671d076b37c0de4a8b2d0f15ba1cbb2c9111160da320f8daf80ea8f07aa02",
-    ),
-    "usa_ict": HubFile(
-        "ict_usa_2024.pdf",
-        1_240_453,
-        "5abfbfbe5d3145f63d31619afa1b5bb106be85f9a594232767f7ed03c9f9af16",
-    ),
+    source: HubFile(**report)
+    for source, report in read_toml(SHIPPED_COURSE / "book_reports.toml").items()
 }
 TIMEOUT_SECONDS = 30
 

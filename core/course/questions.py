@@ -1,4 +1,4 @@
-"""The sample questions, the facts that each one needs, and where a run found them."""
+"""The questions, the facts that each one needs, and where a run found them."""
 
 import re
 import tomllib
@@ -11,7 +11,10 @@ from typing import Any
 from pydantic import Field
 
 from core.base.paths import ASSETS
-from core.base.texts import Language
+from core.base.texts import LANGUAGES, Language
+from core.course.course_file import QuestionEntry
+from core.course.current import opened, shipped
+from core.course.folder import Course
 from core.runs.events import Event, Record
 
 # Not the digits of an id, such as P0003 or Q3.
@@ -65,7 +68,7 @@ def _is_latin(letter: str) -> bool:
 
 class Fact(Record):
     label: dict[Language, str]
-    tool: str
+    tool: str  # empty if any source will do
     page: int = 1
     words: dict[Language, list[str]] = Field(default_factory=dict)
     number: int | None = None  # the same in every language
@@ -80,7 +83,7 @@ class Fact(Record):
 
     def is_found_by(self, event: Event, language: Language) -> bool:
         """Only the right tool's Observation finds a fact: both reports name Samsung."""
-        right_source = event.kind == "observation" and event.tool == self.tool
+        right_source = event.kind == "observation" and self.tool in ("", event.tool)
         return right_source and self.is_in(event.text, language)
 
 
@@ -88,17 +91,67 @@ class Question(Record):
     id: str
     kind: str
     text: dict[Language, str]
+    sources: tuple[str, ...] = ()
     fact: tuple[Fact, ...] = ()
     # If its facts are about different things: for each tool, what an answer may call that thing.
     subjects: dict[str, dict[Language, list[str]]] = Field(default_factory=dict)
 
 
-@cache
 def questions() -> dict[str, Question]:
-    entries = (entry for name in ("reports", "company") for entry in read_bank(name)["question"])
-    return {entry["id"]: Question.model_validate(entry) for entry in entries}
+    """By id: our course's, an instructor's, and those about the fictional company."""
+    return _questions_of(opened())
+
+
+@lru_cache(maxsize=4)
+def _questions_of(courses: tuple[Course, ...]) -> dict[str, Question]:
+    found = {
+        id_: _question(course, id_, number)
+        for course in reversed(courses)
+        for number, id_ in enumerate(course.questions)
+    }
+    company = map(Question.model_validate, read_bank("company")["question"])
+    return found | {question.id: question for question in company}
+
+
+def _question(course: Course, id_: str, number: int) -> Question:
+    """One question, from each language's course.toml."""
+    entries = {name: course.edition(name).contents.question[number] for name in LANGUAGES}
+    first = course.questions[id_]
+    facts = [
+        Fact(
+            label={name: e.facts[n].label or e.facts[n].words[0] for name, e in entries.items()},
+            tool=fact.source or (first.sources[0] if len(first.sources) == 1 else ""),
+            page=fact.page,
+            words={name: entry.facts[n].words for name, entry in entries.items()},
+        )
+        for n, fact in enumerate(first.facts)
+    ]
+    kind = first.kind or _kind_of(first, course)
+    # A two-hop answer speaks of one thing, though it takes two sources to find it.
+    is_about_several = len(first.sources) > 1 and kind != "two_hop"
+    subjects = {
+        source: {name: course.source(source, name).subject for name in LANGUAGES}
+        for source in first.sources
+        if is_about_several
+    }
+    text = {name: entry.text for name, entry in entries.items()}
+    sources = tuple(first.sources)
+    return Question(
+        id=id_, kind=kind, text=text, sources=sources, fact=tuple(facts), subjects=subjects
+    )
+
+
+def _kind_of(question: QuestionEntry, course: Course) -> str:
+    if len(question.sources) < 2:
+        return "simple" if question.sources else "unanswerable"
+    subjects = (tuple(course.source(name).subject) for name in question.sources)
+    names_each = all(any_of(subject, names=True).search(question.text) for subject in subjects)
+    return "comparison" if names_each else "many_part"
 
 
 @cache
 def read_bank(name: str) -> dict[str, Any]:
+    """A file of assets/questions/. "reports" is our course's questions, in the same form."""
+    if name == "reports":
+        return {"question": [questions()[id_].model_dump() for id_ in shipped().questions]}
     return tomllib.loads((ASSETS / "questions" / f"{name}.toml").read_text(encoding="utf-8"))

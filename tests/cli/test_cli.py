@@ -85,7 +85,7 @@ def test_bad_input_exits_2_before_any_request(rag_lab, server, arguments, told):
 
 
 def test_search(rag_lab, downloaded):
-    report = str(ROOT / "assets/samples/en/japan_ict.pdf")
+    report = str(ROOT / "assets/courses/ict/en/japan_ict.pdf")
     status, out, _ = rag_lab("search", report, "Rapidus factory", "LINE", "-k", "2", "--json")
     first, second = json.loads(out)
     assert (status, first["query"], len(first["hits"])) == (0, "Rapidus factory", 2)

@@ -4,7 +4,8 @@ import pytest
 
 from benchmarks.search import QUERIES, misses
 from core.base.paths import ROOT
-from core.course.questions import questions, read_bank
+from core.course.current import shipped
+from core.course.questions import questions
 from core.course.samples import FILES, sample_document, sample_file
 from core.retrieval.keywords import without_title_words
 from core.retrieval.readers import load_pages
@@ -104,7 +105,7 @@ def test_the_reports_hold_every_fact_of_the_question_bank(language):
         for name in FILES
         for path in [sample_file(name, language)]
     }
-    for question in (questions()[entry["id"]] for entry in read_bank("reports")["question"]):
+    for question in map(questions().get, shipped().questions):
         for fact in question.fact:
             page = f"[p.{fact.page}] {pages[fact.tool][fact.page - 1]}"
             assert fact.is_in(page, language), fact.label

@@ -8,7 +8,6 @@ from core.course.recordings import CHAPTER_QUESTIONS, RecordingKey, agent_take
 from core.course.samples import both_reports
 from core.experiments.design import Experiment, Runs, Verdict
 from core.experiments.graders.answers import asked_facts, grade_answer, whole_answer  # noqa: F401
-from core.experiments.graders.refusals import CLAIMED, DECLINED, DECLINES  # noqa: F401
 from core.models.settings import Settings
 from core.running.specs import new_spec
 from core.runs.events import Passage

@@ -25,6 +25,8 @@ def grade_reply(reply: str, question: str, language: Language) -> Verdict:
     """Right is every asked fact; or, where the sources have none, a reply that says so."""
     if asked_facts(question):
         return by_fates(fates(reply, question, language))
+    if questions()[question].sources:  # It has an answer, but the course does not say which.
+        return Verdict("ungraded")
     read = stance(reply, questions()[question].text[language])
     return Verdict(BY_STANCE[read], "" if read == "unsure" else read)
 
@@ -57,8 +59,9 @@ def standing(fact: Fact, question: Question, run: Run, shown: int) -> Standing:
 
 
 def whole_answer(question: str) -> str:
-    count = len(asked_facts(question))
-    return f"{count} of {count}" if count else DECLINED
+    if count := len(asked_facts(question)):
+        return f"{count} of {count}"
+    return "" if questions()[question].sources else DECLINED
 
 
 def asked_facts(question: str) -> tuple[Fact, ...]:

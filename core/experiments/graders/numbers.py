@@ -3,19 +3,7 @@
 import re
 from fractions import Fraction
 
-from core.experiments.graders.numerals import (  # noqa: F401
-    AFTER_A_COUNT,
-    DIGITS,
-    KOREAN_WORD,
-    NUMBER,
-    ONES,
-    SMALL_WORDS,
-    TENS,
-    UNITS,
-    WITH_UNITS,
-    numbers_in,
-    plain,
-)
+from core.experiments.graders.numerals import numbers_in, plain
 
 ANSWER_MARK = re.compile(r"answer\W{0,9}(?:is|:|=)|\\boxed|####|답\W{0,9}[은:]", re.IGNORECASE)
 AS_THE_ANSWER = re.compile(
