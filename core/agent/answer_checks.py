@@ -11,14 +11,18 @@ NAME = re.compile(
     r"|(?<![가-힣])(?:[가-힣]{3}(?= ?(?:씨|님|팀장|부장|과장|대리))|[가-힣]{2,4}팀(?!장))"
 )
 # A capital that opens a sentence marks no name, unless another capital or a digit follows.
-OPENING_WORD = re.compile(r"(?:^|(?<=[.!?:] ))[-*\s]*[A-Z][a-z]*\b(?!-| [A-Z])", re.MULTILINE)
+OPENING_WORD = re.compile(r"(?:^|(?<=[.!?:] ))[-* \t]*[A-Z][a-z]*\b(?!-| [A-Z])", re.MULTILINE)
 SMALL_WORDS = re.compile(r"\b(?:The|An?|In|On|At|For|As|If|Both|Our|Your)\b")
-LIST_MARK = re.compile(r"^\s*\d+[.)] ", re.MULTILINE)
+LIST_MARK = re.compile(r"^[ \t]*\d+[.)] ", re.MULTILINE)
 
 
 def unsupported(answer: str, known: Iterable[str]) -> list[str]:
     """The answer's numbers and names that stand in none of the `known` texts."""
     evidence, answer = "\n".join(known), LIST_MARK.sub("", answer)
-    numbers = [n for n in NUMBER.findall(answer) if not numbers_in(n) <= numbers_in(evidence)]
-    names = NAME.findall(SMALL_WORDS.sub("", OPENING_WORD.sub(" ", answer)))
-    return list(dict.fromkeys(numbers + [n for n in names if not mentions(evidence, [n])]))
+    known_numbers = numbers_in(evidence)
+    numbers = dict.fromkeys(NUMBER.findall(answer))
+    names = dict.fromkeys(NAME.findall(SMALL_WORDS.sub("", OPENING_WORD.sub(" ", answer))))
+    return [
+        *(number for number in numbers if not numbers_in(number) <= known_numbers),
+        *(name for name in names if not mentions(evidence, [name])),
+    ]

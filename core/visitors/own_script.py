@@ -8,14 +8,20 @@ from core.models.settings import BUILTIN, Settings
 from core.runs.spec import SearchSpec
 from core.visitors.store import Source
 
+# Roughly. The script counts characters, since tiktoken would have to download its vocabulary.
+CHARACTERS_A_TOKEN = {"en": 4, "ko": 0.5}
+
 
 def own_script(sources: Sequence[Source], search: SearchSpec, settings: Settings) -> str:
     """It holds no key or address. `repr` keeps a description from being read as code."""
     rows = "".join(f"    {(s.name, s.file, s.description)!r},\n" for s in sources)
+    is_korean = any(source.language == "ko" for source in sources)
+    tokens = search.korean_chunk_tokens if is_korean else search.chunk_tokens
+    per_token = CHARACTERS_A_TOKEN["ko" if is_korean else "en"]
     values = {
         "SOURCES": f"[\n{rows}]",
-        "CHUNK_SIZE": str(search.chunk_tokens),
-        "OVERLAP": str(search.overlap_tokens),
+        "CHUNK_SIZE": str(round(tokens * per_token)),
+        "OVERLAP": str(round(search.overlap_tokens * per_token)),
         "K": str(search.k),
     }
     if settings.provider != "builtin":

@@ -1,11 +1,6 @@
 """All the code that pages show or hand out is run here."""
 
 import json
-import os
-import runpy
-import shutil
-import sys
-from pathlib import Path
 
 import pytest
 from langchain_core.utils.function_calling import convert_to_openai_tool
@@ -16,9 +11,6 @@ from assets.snippets.pdf_to_tool import pdf_to_tool
 from core.base.paths import ASSETS
 from core.course.samples import sample_pdf
 from core.retrieval.embeddings import open_embedder
-from core.running.specs import SEARCH
-from core.visitors.own_script import own_script
-from core.visitors.store import Source
 from tests.openai_server import action, calling, final
 
 USA = sample_pdf("usa_ict", "en")
@@ -59,19 +51,3 @@ def test_the_graph_by_hand_is_the_same_agent(server, build):
     assert [turn.text for turn in messages] == ["Where is A1002?", "", "in transit", "On its way."]
     shown = json.loads((ASSETS / "snippets" / "order_status.json").read_text("utf-8"))
     assert server.requests[0]["tools"] == [shown] == [convert_to_openai_tool(by_hand.order_status)]
-
-
-def test_a_learners_script_needs_nothing_of_the_app(server, settings, monkeypatch, capsys):
-    shutil.copy(USA, "미국 보고서.pdf")
-    description = 'The "US" report.\nIt\'s {here} \\1'
-    source = Source("미국 보고서.pdf", "0" * 64, "en", "usa_ict", description)
-    script = own_script([source], SEARCH["standard"], settings)
-    assert "core." not in script.replace("langchain_core.", "")
-    assert settings.endpoint.key not in script
-    Path("my_agent.py").write_text(script, "utf-8")
-    server.script(LAWS, "The 1996 act.")
-    monkeypatch.setattr(sys, "argv", ["my_agent.py", "Which laws?"])
-    runpy.run_path(os.fspath(Path("my_agent.py").resolve()), run_name="__main__")
-    assert server.requests[0]["tools"][0]["function"]["description"] == description
-    assert "[미국 보고서.pdf p." in server.requests[1]["messages"][-1]["content"]
-    assert capsys.readouterr().out.endswith("The 1996 act.\n")

@@ -47,20 +47,20 @@ def parse_turn(text: str, tool_names: Sequence[str]) -> Turn:
     sections = split_sections(text)
     thoughts: list[str] = []
     invented: list[str] = []
+    last_answer = max((at for at, s in enumerate(sections) if s.label == "answer"), default=0)
     for number, section in enumerate(sections):
-        following = sections[number + 1 :]
-        thought = "\n".join(filter(None, thoughts))
         if section.label == "answer":
+            thought, following = "\n".join(thoughts), sections[number + 1 :]
             if _runs_on(section, following):
                 return _final(thought, section.text, following[0].rest)
             return _final(thought, section.after, "\n".join(invented))
-        if section.label == "action" and not _declines(section, following, tool_names):
-            return _action(thought, section, following, tool_names)
+        if section.label == "action" and not _declines(section, tool_names, number < last_answer):
+            return _action("\n".join(thoughts), section, sections[number + 1 :], tool_names)
         if section.label == "observation" and section.text:
             invented.append(f"Observation: {section.text}")
-        if section.label == "thought":
+        if section.label == "thought" and section.text:
             thoughts.append(section.text)
-    thought = "\n".join(filter(None, thoughts))
+    thought = "\n".join(thoughts)
     mistake: Mistake = "no_action" if any(section.text for section in sections) else "empty"
     if any(section.label == "action" and section.text for section in sections):
         mistake = "empty_answer"  # It declined every tool, so what it lacks is the answer.
@@ -80,12 +80,12 @@ def _runs_on(answer: Section, following: list[Section]) -> bool:
     return new_round and not answer.text.endswith(":") and "```" not in answer.after
 
 
-def _declines(action: Section, following: list[Section], tool_names: Sequence[str]) -> bool:
+def _declines(action: Section, tool_names: Sequence[str], answer_follows: bool) -> bool:
     """`Action: None` and `Action: Final Answer` say that no tool is wanted."""
     if _tools_named(action.text, tool_names):
         return False
-    answers = any(section.label == "answer" for section in following)
-    return bool(NO_TOOL.match(action.text)) or (answers and _bare(action.text) == "finalanswer")
+    points_to_answer = answer_follows and _bare(action.text) == "finalanswer"
+    return points_to_answer or bool(NO_TOOL.match(action.text))
 
 
 def _action(
