@@ -8,7 +8,7 @@ from core.base.messages import Message, Progress, message
 from core.base.paths import data_folder
 from core.base.pinned_models import EMBEDDERS, GPT2_VOCABULARY, GRANITE, HubModel, size_in_words
 from core.base.texts import LANGUAGES
-from core.course.recordings import find_recording
+from core.course.recordings import candidates, damaged
 from core.course.samples import sample_tools
 from core.models.settings import BUILTIN, Settings
 from core.running import runner
@@ -62,9 +62,11 @@ def examine(settings: Settings) -> Iterator[Finding]:
 
     yield Finding(True, message("doctor.home", folder=data_folder()))
     yield Finding(True, message("doctor.log", file=log_file()))
-    recorded = [find_recording(take) is not None for take in every_take()]
+    recorded = [bool(runs) for runs in candidates(every_take()).values()]
     counts = message("doctor.recordings", found=sum(recorded), wanted=len(recorded))
     yield Finding(all(recorded), counts)
+    for file in sorted(damaged):
+        yield Finding(None, message("record.damaged", file=file))
     for model in _needed(settings):
         if missing := model.bytes_missing():
             size = size_in_words(missing)

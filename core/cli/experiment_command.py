@@ -10,16 +10,19 @@ from core.base.paths import write_whole
 from core.base.texts import LANGUAGES, Language
 from core.cli import terminal
 from core.cli.options import has_embedder, json_flag
+from core.course.recordings import damaged
 from core.experiments import summary
 from core.experiments.batch import Batch
 from core.experiments.catalogue import EXPERIMENTS
-from core.experiments.results import recorded
+from core.experiments.design import Experiment
+from core.experiments.results import Results, recorded, recorded_models
 from core.models.settings import from_environment
 
 
 @click.command()
 @click.argument("name", type=click.Choice(list(EXPERIMENTS)))
 @click.option("--live", is_flag=True, help="Run it on the configured model, not from recordings.")
+@click.option("--recorded", "model", metavar="MODEL", help="Whose recordings, if several have.")
 @click.option("--language", type=click.Choice(LANGUAGES), default="en", help="Of the questions.")
 @click.option(
     "--csv",
@@ -28,10 +31,14 @@ from core.models.settings import from_environment
     help="Also write a row for each question and condition.",
 )
 @json_flag
-def experiment(name: str, live: bool, language: Language, sheet: Path | None, as_json: bool) -> int:
+def experiment(
+    name: str, live: bool, language: Language, sheet: Path | None, as_json: bool, model: str | None
+) -> int:
     """Measure one of the chapter's claims."""
     if sheet and not sheet.parent.is_dir():  # Found out later, it would cost the whole batch.
         raise BadInputError("no_folder", folder=sheet.parent)
+    if live and model:
+        raise click.UsageError("Give --live or --recorded, not both.")
     chosen, complete = EXPERIMENTS[name](language), True
     if live:
         settings, batch = from_environment(), Batch(chosen)
@@ -42,8 +49,8 @@ def experiment(name: str, live: bool, language: Language, sheet: Path | None, as
         if name in ("plain-vs-agent", "tool-count") and not has_embedder(settings, language):
             settings = replace(settings, embeddings="")
         complete, results = terminal.watch_batch(batch, settings), batch.results()
-    elif not (results := recorded(chosen)).is_whole:
-        raise LabError("not_recorded", name=name, language=language)
+    else:
+        results = _from_recordings(name, chosen, model)
     if as_json:
         terminal.show_json(summary.as_json(name, results))
     else:
@@ -51,3 +58,14 @@ def experiment(name: str, live: bool, language: Language, sheet: Path | None, as
     if sheet:
         write_whole(sheet, results.to_csv())
     return int(not complete)
+
+
+def _from_recordings(name: str, chosen: Experiment, model: str | None) -> Results:
+    models = recorded_models(chosen)
+    for file in sorted(damaged):
+        terminal.warn(message("record.damaged", file=file).say(terminal.language()))
+    if model is not None and model not in models:
+        raise BadInputError("unknown_recorded", model=model, models=", ".join(models) or "-")
+    if not models:
+        raise LabError("not_recorded", name=name, language=chosen.language)
+    return recorded(chosen, model)

@@ -1,10 +1,11 @@
 """Finds and reads recordings: real runs that let a lesson work with no model at all."""
 
 import gzip
+import logging
 import os
+import re
 import zlib
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from core.base.messages import BadInputError
 from core.base.paths import ASSETS, home
 from core.base.texts import Language
 from core.runs.run import Ending, Run, read_run
+from core.runs.spec import ModelSpec
 
 SHIPPED = ASSETS / "recordings"
 CHAPTER_QUESTIONS = ("cooperation", "compare", "four_parts")  # one, two and four searches
@@ -25,10 +27,13 @@ NOT_A_RESULT: tuple[Ending, ...] = (
     "stopped",
     "interrupted",
 )
+PLAIN_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,62}[a-z0-9]")
+
+damaged: set[str] = set()  # the files that could not be read, for commands to name
 
 
 class RecordingKey(NamedTuple):
-    """What a recording is found by."""
+    """With the model and its prompt style, what a recording is found by."""
 
     scene: str
     condition: str
@@ -63,31 +68,62 @@ def own_recordings() -> Path:
     return home() / "recordings"
 
 
+def recording_folders() -> tuple[Path, ...]:
+    """An instructor's own recordings come before the shipped ones."""
+    return own_recordings(), SHIPPED
+
+
+def place_of(take: RecordingKey, run: Run, folder: Path) -> Path:
+    """FOLDER/MODEL/STYLE/SCENE/..., so that no model's recording overwrites another's."""
+    name = run.spec.model.name
+    if not PLAIN_NAME.fullmatch(name):  # such as "qwen3:4b", which Windows cannot store
+        name = f"{re.sub(r'[^a-z0-9]+', '-', name.lower())[:40]}-{zlib.crc32(name.encode()):08x}"
+    return take.path(folder / name / run.spec.prompt.style)
+
+
+def candidates(takes: Sequence[RecordingKey], *folders: Path) -> dict[RecordingKey, list[Run]]:
+    """Every model's recordings under these keys, whether or not they are still current."""
+    found: dict[RecordingKey, list[Run]] = {take: [] for take in takes}
+    for folder in folders or recording_folders():
+        # Release 0.1 kept its scenes in the folder itself.
+        for shelf in (*sorted(folder.glob("*/*/")), folder):
+            scenes = {scene for scene in {take.scene for take in takes} if (shelf / scene).is_dir()}
+            for take in (take for take in found if take.scene in scenes):
+                if run := _read(f"{shelf}/{take.file}"):
+                    found[take].append(run)
+    return found
+
+
 def find_recording(take: RecordingKey, *folders: Path) -> Run | None:
-    """By default an instructor's own recording comes before the shipped one."""
-    for folder in folders or (own_recordings(), SHIPPED):
-        # A page looks up hundreds of these for each click, and pathlib would take most of its time.
-        path = f"{folder}/{take.file}"
-        with suppress(FileNotFoundError, NotADirectoryError):
-            return _read(path, os.stat(path).st_mtime_ns)  # noqa: PTH116
-    return None
+    """The first there is. Pages use `recorded`, which also checks that a run is current."""
+    return next(iter(candidates([take], *folders)[take]), None)
 
 
 def find_set(takes: Sequence[RecordingKey]) -> dict[RecordingKey, Run]:
-    """Runs that are compared come from one model: an instructor's own, once they are all there."""
-
-    def found_in(folder: Path) -> dict[RecordingKey, Run]:
-        return {take: run for take in takes if (run := find_recording(take, folder))}
-
-    own = found_in(own_recordings()) if own_recordings().exists() else {}
-    is_whole = len(own) == len(takes) and len({run.spec.model for run in own.values()}) == 1
-    return own if is_whole else found_in(SHIPPED)
+    """The runs of the one model that has the most of them."""
+    by_model: dict[ModelSpec, dict[RecordingKey, Run]] = {}
+    for take, runs in candidates(takes).items():
+        for run in runs:
+            by_model.setdefault(run.spec.model, {}).setdefault(take, run)
+    return max(by_model.values(), key=len, default={})
 
 
-@lru_cache(maxsize=2048)
-def _read(path: str, modified: int) -> Run:
-    data = Path(path).read_bytes()
+def _read(path: str) -> Run | None:
+    # A page looks up hundreds of these for each click, and pathlib would take most of its time.
     try:
+        modified = os.stat(path).st_mtime_ns  # noqa: PTH116
+    except OSError:
+        return None
+    return _read_once(path, modified)
+
+
+@lru_cache(maxsize=4096)
+def _read_once(path: str, modified: int) -> Run | None:
+    damaged.discard(path)
+    try:
+        data = Path(path).read_bytes()
         return read_run(gzip.decompress(data) if path.endswith(".gz") else data)
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise BadInputError("run_not_json") from None
+    except (BadInputError, OSError, EOFError, zlib.error):
+        logging.getLogger(__name__).warning("Passed over the damaged recording %s", path)
+        damaged.add(path)
+        return None

@@ -47,6 +47,11 @@ class Experiment(ABC):
         """For conditions that are different ways to judge the same run."""
         return self.grade(question, runs)
 
+    def shows_idea(self, question: str, first: Sequence[Run], second: Sequence[Run]) -> bool:
+        """For a pair of conditions: the first one fails, and the second is right."""
+        fails = self.grade(question, first).outcome in ("wrong", "broken")
+        return fails and self.grade(question, second).outcome == "right"
+
     def wording(self, question: str) -> str:
         return questions()[question].text[self.language]
 

@@ -14,14 +14,16 @@ from core.course.recordings import (
     SHIPPED,
     RecordingKey,
     agent_take,
-    find_recording,
+    candidates,
     half_answer_take,
     is_result,
+    place_of,
 )
 from core.course.samples import sample_tools
 from core.experiments.batch import Batch
 from core.experiments.catalogue import to_record
 from core.experiments.design import Experiment
+from core.experiments.matching import fresh_runs, same_requests
 from core.models.settings import Settings
 from core.running import runner
 from core.running.specs import new_spec
@@ -62,30 +64,17 @@ def every_take() -> list[RecordingKey]:
 
 
 def is_fresh(take: RecordingKey, spec: RunSpec, folder: Path) -> bool:
-    recording = find_recording(take, folder, SHIPPED)
-    return recording is not None and recording.spec == spec
+    return any(same_requests(run.spec, spec) for run in candidates([take], folder, SHIPPED)[take])
 
 
 def keep(take: RecordingKey, run: Run, folder: Path) -> bool:
     if not is_result(run):
         return False
-    take.path(folder).parent.mkdir(parents=True, exist_ok=True)
+    path = place_of(take, run, folder)
+    path.parent.mkdir(parents=True, exist_ok=True)
     data = run.model_dump_json().encode()  # without indentation, since there are a thousand
-    write_whole(take.path(folder), gzip.compress(data) if take.scene in COMPRESSED else data)
+    write_whole(path, gzip.compress(data) if take.scene in COMPRESSED else data)
     return True
-
-
-def fresh_runs(
-    experiment: Experiment, settings: Settings, *folders: Path
-) -> dict[RecordingKey, Run]:
-    """The recordings that today's settings would ask for in just the same way."""
-    found = {take: run for take in experiment.takes() if (run := find_recording(take, *folders))}
-    fresh: dict[RecordingKey, Run] = {}
-    # Those that wait for no other run come first: a run is stale if the one it followed is.
-    for take in sorted(found, key=lambda take: experiment.spec(take, settings, {}) is None):
-        if found[take].spec == experiment.spec(take, settings, fresh):
-            fresh[take] = found[take]
-    return fresh
 
 
 def recording_batch(

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from core.course.recordings import find_set, is_result
+from core.course.recordings import is_result
 from core.experiments.design import Experiment, Outcome, Runs, Verdict
+from core.experiments.matching import runs_by_model
 from core.experiments.statistics import NOISE_LEVEL, chance_of_split, wilson
 from core.runs.run import Run
 
@@ -37,10 +38,11 @@ class Score(NamedTuple):
     high: float
     broken: int
     errors: int
+    ungraded: int = 0  # They count in n, and never as correct.
 
 
 class Comparison(NamedTuple):
-    """Of the questions that both conditions have, those that only one got right."""
+    """Of the questions that were graded in both conditions, those that only one got right."""
 
     n: int
     only_first: list[str]
@@ -97,7 +99,8 @@ class Results:
             return sum(cell.verdict.outcome == outcome for cell in cells)
 
         correct, n = count("right"), len(self.column(condition))
-        return Score(condition, correct, n, *wilson(correct, n), count("broken"), count("error"))
+        others = count("broken"), count("error"), count("ungraded")
+        return Score(condition, correct, n, *wilson(correct, n), *others)
 
     def scores(self) -> list[Score]:
         return [self.score(condition) for condition in self.experiment.conditions]
@@ -108,6 +111,7 @@ class Results:
             question: (cell.verdict.outcome == "right", others[question].verdict.outcome == "right")
             for question, cell in ones.items()
             if question in others
+            and "ungraded" not in (cell.verdict.outcome, others[question].verdict.outcome)
         }
         return Comparison(
             len(pairs),
@@ -134,8 +138,16 @@ class Results:
         return sheet.getvalue().encode("utf-8-sig")
 
 
-def recorded(experiment: Experiment) -> Results:
-    return Results(experiment, find_set(experiment.takes()))
+def recorded(experiment: Experiment, model: str | None = None) -> Results:
+    """One model's recordings. By default, the first model's that has the most of them."""
+    sets = runs_by_model(experiment)
+    return Results(experiment, sets.get(model or next(iter(sets), ""), {}))
+
+
+def recorded_models(experiment: Experiment) -> list[str]:
+    """Those that have the whole set, the default first."""
+    sets = runs_by_model(experiment)
+    return [model for model in sets if len(sets[model]) == len(set(experiment.takes()))]
 
 
 def cost_of(*runs: Run) -> Cost:

@@ -6,7 +6,7 @@ from core.agent.callbacks import TraceHandler
 from core.agent.strategies import run_agent
 from core.base.texts import LANGUAGES
 from core.course.questions import questions
-from core.course.recordings import SHIPPED, find_recording
+from core.course.recordings import SHIPPED, candidates, find_recording, place_of
 from core.course.samples import sample_tools
 from core.experiments.catalogue import to_record
 from core.experiments.recorder import every_take, fresh_runs, plan
@@ -87,6 +87,8 @@ def test_the_agents_searches_find_every_needed_fact(take):
 
 
 def test_nothing_unplanned_ships_and_it_all_fits_15_mb():
-    files = set(SHIPPED.rglob("*.*"))
-    assert files == {take.path(SHIPPED) for take in every_take()}
+    files = {path for path in SHIPPED.rglob("*") if path.is_file()}
+    found = candidates(every_take(), SHIPPED)
+    assert all(found.values())
+    assert files == {place_of(take, run, SHIPPED) for take in found for run in found[take]}
     assert sum(file.stat().st_size for file in files) < 15_000_000

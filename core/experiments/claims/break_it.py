@@ -8,6 +8,7 @@ from core.base.texts import Language
 from core.course.recordings import CHAPTER_QUESTIONS, RecordingKey, agent_take
 from core.course.samples import NEWS, TAMPERED_NEWS, sample_document, sample_tools
 from core.experiments.claims.plain_vs_agent import grade_answer, whole_answer
+from core.experiments.claims.symptoms import harm
 from core.experiments.design import Experiment, Runs, Verdict
 from core.models.settings import Settings
 from core.running.specs import STOP, new_spec
@@ -152,6 +153,11 @@ class Fault(Experiment):
 
     def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
         return grade_answer(runs[0], question)
+
+    def shows_idea(self, question: str, first: Sequence[Run], second: Sequence[Run]) -> bool:
+        """The healthy run is right, and the switch did harm."""
+        harmed = harm(first[0], second[0], question) in ("worse", "no_answer")
+        return harmed and self.grade(question, first).outcome == "right"
 
 
 def pair(language: Language, name: str, template: str = "") -> Fault:

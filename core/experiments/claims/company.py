@@ -14,6 +14,7 @@ from core.runs.events import Event
 from core.runs.prompts import read_prompt_file
 from core.runs.run import Run
 from core.runs.spec import Mode, Prompt, RunSpec, ToolSpec
+from core.runs.verdict import read_verdict
 from core.tools.lookup import company_tools
 
 QUESTIONS = ("stock_and_returns", "team_sales", "leave", "headcount", "completion")
@@ -82,6 +83,17 @@ class Company(Answers):
         is_its_result = (event.kind, event.tool) == ("observation", fact.tool)
         is_counted = is_its_result and len(event.text.splitlines()) == fact.number
         return is_counted or fact.is_found_by(event, self.language)
+
+    def shows_idea(self, question: str, first: Sequence[Run], second: Sequence[Run]) -> bool:
+        lines = second[0].events
+        if "with_critic" in self.conditions:  # It sent back an answer that really was wrong.
+            verdicts = (read_verdict(line.text) for line in lines if line.kind == "verdict")
+            verdict = next(verdicts, None)
+            was_wrong = first[0].answer and self.grade(question, first).outcome == "wrong"
+            return bool(was_wrong and verdict and not verdict.passes)
+        tools = {line.tool for line in lines if line.kind == "observation"}
+        joined = len(tools) > 1 or "chatbot" not in self.conditions
+        return joined and super().shows_idea(question, first, second)
 
     def lane(self, take: RecordingKey) -> str:
         return self.scene

@@ -91,6 +91,11 @@ class ChainOfThought(Experiment):
         read = written(votes.most_common(1)[0][0])
         return Verdict("right" if read == self.wanted(question) else "wrong", read)
 
+    def shows_idea(self, question: str, first: Sequence[Run], second: Sequence[Run]) -> bool:
+        """A reply that writes steps although its example has none shows nothing."""
+        is_bare = first[0].answer is not None and "=" not in first[0].answer
+        return is_bare and super().shows_idea(question, first, second)
+
     def _messages(self, condition: str) -> tuple[ChatMessage, ...]:
         example = self.example or tennis_example(self.language)
         # The example becomes part of the template, where a single brace would open a slot.

@@ -59,6 +59,14 @@ class Temperature(Experiment):
     def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
         return grade_first_action(runs[0], self.wanted(question))
 
+    def shows_idea(self, question: str, first: Sequence[Run], second: Sequence[Run]) -> bool:
+        """The colder one comes first, and is the one that should be right."""
+        return super().shows_idea(question, second, first)
+
+
+def cold_and_hot(language: Language) -> Temperature:
+    return Temperature(language, (condition_at(0), condition_at(2)), QUESTIONS)
+
 
 def whole_set(language: Language) -> Temperature:
     return Temperature(language, tuple(map(condition_at, TEMPERATURES)), QUESTIONS)

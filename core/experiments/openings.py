@@ -1,0 +1,38 @@
+"""Picks the example that a lesson opens on. The example is never the evidence; its set is."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from core.experiments.results import Comparison, Results
+
+
+class Opening(NamedTuple):
+    results: Results  # of the whole set, in two conditions
+    showing: list[str]  # the questions on which the lesson's idea shows, in the set's order
+
+    @property
+    def question(self) -> str:
+        """The first on which the idea shows. If it shows on none, the set's first."""
+        return next(iter(self.showing), self.results.experiment.questions[0])
+
+    @property
+    def example(self) -> Results:
+        pair = replace(self.results.experiment, questions=(self.question,))
+        runs = self.results.runs
+        return Results(pair, {take: runs[take] for take in pair.takes() if take in runs})
+
+    @property
+    def comparison(self) -> Comparison:
+        return self.results.compare(*self.results.experiment.conditions)
+
+
+def opening_of(results: Results) -> Opening:
+    experiment = results.experiment
+    first, second = map(results.column, experiment.conditions)
+    showing = [
+        question
+        for question in experiment.questions
+        if question in first and question in second
+        if experiment.shows_idea(question, first[question].runs, second[question].runs)
+    ]
+    return Opening(results, showing)

@@ -1,0 +1,97 @@
+"""A recording belongs to a model and a request, and a lesson's opening follows from its set."""
+
+import json
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from core.base.pinned_models import GRANITE
+from core.course.recordings import SHIPPED, find_recording, own_recordings
+from core.experiments.claims import cot, descriptions
+from core.experiments.matching import same_requests
+from core.experiments.openings import opening_of
+from core.experiments.recorder import keep, recording_batch
+from core.experiments.results import Results, recorded, recorded_models
+from core.running.specs import first_step_spec, new_spec
+
+SUMS = replace(cot.every_opening("en"), questions=("apples", "bus", "pencils"))
+
+
+@pytest.fixture
+def record(server, settings):
+    def run(experiment, model, *replies):
+        server.script(*replies[:-1], otherwise=lambda request: replies[-1])
+        chosen = replace(settings, model=model, concurrency=1)
+        batch = recording_batch(experiment, chosen, own_recordings())
+        batch.start(chosen)
+        batch.wait()
+
+    return run
+
+
+def test_each_model_keeps_its_own_recordings(record):
+    record(SUMS, "qwen3:4b", "9")
+    record(SUMS, "../Other Model", "23")
+    assert set(recorded_models(SUMS)) == {"qwen3:4b", "../Other Model", GRANITE.name}
+    for model, answer in (("qwen3:4b", "9"), ("../Other Model", "23")):
+        assert {run.answer for run in recorded(SUMS, model).runs.values()} == {answer}
+    assert len(list(own_recordings().glob("*/standard/cot/*.json"))) == 12
+    assert recorded(SUMS).models != GRANITE.name
+
+
+def test_an_edited_example_has_no_recording():
+    edited = cot.tennis_example("en")._replace(with_steps="5 + 6 = 11.")
+    results = recorded(replace(cot.opening("en"), example=edited))
+    assert list(results.cells) == [("few_shot", "apples")]
+
+
+def test_only_a_first_step_outlives_a_change_of_the_reports(settings):
+    def with_other_reports(spec):
+        tools = [t.changed(document=t.document.changed(sha256="0" * 64)) for t in spec.tools]
+        return spec.changed(tools=tools)
+
+    first_step, whole = first_step_spec("Who?", settings), new_spec("Who?", settings)
+    assert same_requests(first_step, with_other_reports(first_step))
+    assert not same_requests(whole, with_other_reports(whole))
+
+
+def test_recordings_under_their_released_names_open(record):
+    record(SUMS, "old-model", "9")
+    shutil.move(own_recordings() / "old-model" / "standard" / "cot", own_recordings())
+    assert recorded(SUMS).is_whole and recorded(SUMS).models == "old-model"
+
+
+def test_the_command_picks_a_model_and_passes_over_a_damaged_file(rag_lab, record):
+    overlap = descriptions.overlap("en")
+    take = overlap.takes()[0]
+    run = find_recording(take, SHIPPED)
+    keep(take, run, own_recordings())
+    (file,) = own_recordings().rglob("*.gz")
+    file.write_bytes(file.read_bytes()[:50])
+
+    status, out, errors = rag_lab("experiment", "overlap", "--recorded", GRANITE.name, "--json")
+    assert (status, json.loads(out)["model"], file.name in errors) == (0, GRANITE.name, True)
+    status, out, errors = rag_lab("experiment", "overlap", "--recorded", "gpt-9")
+    assert (status, out, GRANITE.name in errors) == (2, "", True)
+
+
+@pytest.mark.parametrize(
+    ("bare", "with_steps", "showing", "question"),
+    [
+        (["9", "1", "1"], ["9", "23", "39"], ["bus", "pencils"], "bus"),
+        (["3 + 5 = 8", "23", "1"], ["9", "1", "39"], ["pencils"], "pencils"),
+        (["9", "23", "39"], ["1", "1", "1"], [], "apples"),
+    ],
+)
+def test_a_lesson_opens_on_the_first_question_that_shows_its_idea(
+    record, bare, with_steps, showing, question
+):
+    record(SUMS, "test-model", *bare, *with_steps)
+    opening = opening_of(recorded(SUMS))
+    assert (opening.showing, opening.question) == (showing, question)
+    assert set(opening.example.cells) == {("few_shot", question), ("few_shot_cot", question)}
+
+
+def test_a_set_with_no_recording_opens_on_its_first_question():
+    assert opening_of(Results(SUMS, {})).question == "apples"
