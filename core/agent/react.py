@@ -26,7 +26,8 @@ def react(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseTool]) ->
         if turn.kind == "final":
             return "answered"
 
-        ruling = rules.check(turn)  # unreadable? a repeat? too many steps?
+        # Is it unreadable, a repeat, or a step too many?
+        ruling = rules.check(turn)
         if ruling.ending:
             return ruling.ending
         if ruling.mistake:

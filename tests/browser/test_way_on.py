@@ -24,7 +24,7 @@ def test_a_failure_is_shown_on_an_earlier_card_and_each_ending_has_a_way_on(visi
     expect(page.get_by_text("It goes on if")).to_have_count(0)
 
     model.script(*(action("usa_ict", f"laws {n}") for n in range(8)), final("The 1996 act."))
-    click(page, "Retry from this step")
+    click(page, "Retry from where it stopped")
     click(page, "Go on, with up to 16 tool calls")
     expect(card(page, "answer")).to_have_text("The 1996 act.")
     assert len(model.requests) == 9
