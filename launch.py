@@ -8,7 +8,7 @@ import click
 
 ROOT = Path(__file__).resolve().parent
 SHARED_PORT = 8501
-SERVE_FLAGS = ("--port", "--classroom", "--new-class", "--public")
+SERVE_FLAGS = ("--port", "--classroom", "--new-class", "--public", "--course")
 # Streamlit's own welcome would ask an outside service for this machine's address.
 SHARED_OPTIONS = ("--server.headless=true", "--logger.hideWelcomeMessage=true")
 EVERY_NETWORK = "0.0.0.0"
@@ -19,11 +19,15 @@ EVERY_NETWORK = "0.0.0.0"
 @click.option("--classroom", is_flag=True, help="Let students on the local network in, by a code.")
 @click.option("--new-class", is_flag=True, help="With --classroom: new codes, no tokens spent.")
 @click.option("--public", is_flag=True, help="Serve strangers, who never get your key or model.")
-def serve(port: int | None, classroom: bool, new_class: bool, public: bool) -> None:
+@click.option("--course", envvar="RAG_LAB_COURSE", metavar="FOLDER", help="Teach from your own.")
+def serve(
+    port: int | None, classroom: bool, new_class: bool, public: bool, course: str | None
+) -> None:
     """Serve the app on this machine. This is the default command."""
     from streamlit.web.cli import main as streamlit
 
     from core.base.messages import BadInputError
+    from core.cli.course_option import open_course
     from core.visitors.roles import serves_guests
 
     if new_class and not classroom:
@@ -32,6 +36,7 @@ def serve(port: int | None, classroom: bool, new_class: bool, public: bool) -> N
         os.environ["RAG_LAB_PUBLIC"] = "1"
     if classroom and serves_guests():
         raise BadInputError("public_class")
+    open_course(course)
 
     options = [f"--server.port={port}"] if port else []
     if classroom or serves_guests():

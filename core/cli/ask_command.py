@@ -6,13 +6,15 @@ from typing import get_args
 
 import click
 
-from core.base.texts import language_of
+from core.base.texts import Language, language_of
 from core.cli import terminal
+from core.cli.course_option import course_option
 from core.cli.options import has_embedder, json_flag, source_option
+from core.course.current import course
 from core.models.settings import from_environment, web_search_is_on
 from core.running import runner
 from core.running.specs import clean_question, new_spec, search_spec, with_critic
-from core.runs.spec import AskStrategy
+from core.runs.spec import AskStrategy, ToolSpec
 from core.tools.lookup import shipped_tool, source_tool
 
 
@@ -22,10 +24,17 @@ def _check_seconds(_: click.Context, __: click.Parameter, seconds: float | None)
     return seconds
 
 
+def _named_tool(name: str, language: Language) -> ToolSpec:
+    if name in course().names:
+        return course().source(name, language).tool()
+    return shipped_tool(name, language, web=web_search_is_on())
+
+
 @click.command()
 @click.argument("question")
 @click.option("--strategy", type=click.Choice(get_args(AskStrategy)), default="react")
 @source_option
+@course_option
 @click.option("--tool", "names", multiple=True, metavar="NAME", help="Use only these tools.")
 @click.option("--critic", is_flag=True, help="Have a critic check the answer, up to three times.")
 @click.option("--max-steps", type=click.IntRange(min=0), help="Most tool calls. Default: 8.")
@@ -49,8 +58,10 @@ def ask(
     """Run the agent on one question, and print each step as it happens."""
     settings, language = from_environment(), language_of(clean_question(question))
     settings.check()
-    tools = [shipped_tool(name, language, web=web_search_is_on()) for name in dict.fromkeys(names)]
+    tools = [_named_tool(name, language) for name in dict.fromkeys(names)]
     own = [source_tool(*source, language) for source in sources]
+    if not (tools or course().is_shipped):  # --source replaces our samples, but adds to a course.
+        tools = course().tools(language)
     spec = new_spec(question, settings, strategy=strategy, tools=tools + own)
     by_meaning = any(tool.searches for tool in own) or (
         any(tool.searches for tool in spec.tools) and has_embedder(settings, language)

@@ -9,11 +9,13 @@ from core.base.messages import BadInputError, LabError, message
 from core.base.paths import write_whole
 from core.base.texts import LANGUAGES, Language
 from core.cli import terminal
+from core.cli.course_option import course_option
 from core.cli.options import has_embedder, json_flag
+from core.course.current import course
 from core.course.recordings import damaged
 from core.experiments import summary
 from core.experiments.batch import Batch
-from core.experiments.catalogue import EXPERIMENTS
+from core.experiments.catalogue import EXPERIMENTS, ON_ANY_COURSE
 from core.experiments.design import Experiment
 from core.experiments.results import Results, recorded, recorded_models
 from core.models.settings import from_environment
@@ -30,6 +32,7 @@ from core.models.settings import from_environment
     type=click.Path(dir_okay=False, writable=True, path_type=Path),
     help="Also write a row for each question and condition.",
 )
+@course_option
 @json_flag
 def experiment(
     name: str, live: bool, language: Language, sheet: Path | None, as_json: bool, model: str | None
@@ -39,6 +42,8 @@ def experiment(
         raise BadInputError("no_folder", folder=sheet.parent)
     if live and model:
         raise click.UsageError("Give --live or --recorded, not both.")
+    if not (course().is_shipped or name in ON_ANY_COURSE):
+        raise BadInputError("course_not_taught", name=name, names=", ".join(ON_ANY_COURSE))
     chosen, complete = EXPERIMENTS[name](language), True
     if live:
         settings, batch = from_environment(), Batch(chosen)
@@ -46,7 +51,7 @@ def experiment(
         low, high = batch.calls(settings)
         calls = message("batch.calls" if low == high else "batch.calls_range", low=low, high=high)
         terminal.warn(calls.say(terminal.language()))
-        if name in ("plain-vs-agent", "tool-count") and not has_embedder(settings, language):
+        if name in ("plain-vs-agent", "tool-count") and not has_embedder(settings, chosen.language):
             settings = replace(settings, embeddings="")
         complete, results = terminal.watch_batch(batch, settings), batch.results()
     else:

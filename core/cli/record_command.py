@@ -5,8 +5,12 @@ from pathlib import Path
 
 import click
 
+from core.base.messages import BadInputError
 from core.base.texts import LANGUAGES, Language, text
+from core.classroom.own_course import keep_chunks
 from core.cli import terminal
+from core.cli.course_option import course_option
+from core.course.current import course
 from core.course.recordings import own_recordings
 from core.experiments import recorder
 from core.experiments.catalogue import to_record
@@ -20,10 +24,11 @@ from core.running import runner
 @click.option(
     "--into",
     type=click.Path(file_okay=False, path_type=Path),
-    help="Default: recordings/ in the data folder, which the pages prefer to the shipped ones.",
+    help="Default: recordings/ in the course's folder, or else in the data folder.",
 )
 @click.option("--again", is_flag=True, help="Also make those that are fresh.")
 @click.option("--whole-sets", is_flag=True, help="Make every question set in Korean too.")
+@course_option
 def record(
     scenes: Sequence[str],
     languages: Sequence[Language],
@@ -33,7 +38,14 @@ def record(
 ) -> int:
     """Record the lessons' runs with the configured model."""
     settings, folder = from_environment(), into or own_recordings()
-    for take, spec in recorder.plan(settings, languages or LANGUAGES):
+    languages = course().languages_for(languages or LANGUAGES)
+    if lacking := [scene for scene in scenes if scene not in recorder.scenes()]:
+        raise BadInputError(
+            "course_not_taught", name=lacking[0], names=", ".join(recorder.scenes())
+        )
+    if not (into or course().is_shipped):
+        keep_chunks(course(), terminal.status)
+    for take, spec in recorder.plan(settings, languages):
         if scenes and take.scene not in scenes:
             continue
         outcome = text("record.fresh", terminal.language())
@@ -46,7 +58,7 @@ def record(
         terminal.show(f"{take.file}: {outcome}")
 
     made = {take for take, _ in recorder.plan(settings, LANGUAGES)}
-    for language in languages or LANGUAGES:
+    for language in languages:
         for each in to_record(language, whole_sets=whole_sets):
             if scenes and each.scene not in scenes:
                 continue

@@ -13,7 +13,6 @@ from core.course.course_file import FILE
 from core.course.folder import Course
 
 MAX_MEGABYTES, MAX_FILES = 500, 50_000
-MADE_BY_THE_LAB = ("recordings", "chunks")
 
 
 def pack(course: Course) -> bytes:
@@ -21,8 +20,10 @@ def pack(course: Course) -> bytes:
     files = {course.folder / FILE}
     for edition in course.editions.values():
         files |= {edition.file, *(source.path for source in edition.sources.values())}
-    for name in MADE_BY_THE_LAB:
-        files |= {path for path in (course.folder / name).rglob("*.json*") if not path.is_symlink()}
+    chunks, runs = ((course.folder / name).rglob("*.json*") for name in ("chunks", "recordings"))
+    # Recordings of a question that has since been removed or changed stay behind.
+    current = (path for path in runs if set(path.name.split(".")) & course.questions.keys())
+    files |= {path for path in (*chunks, *current) if not path.is_symlink()}
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for path in sorted(files):

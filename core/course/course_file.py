@@ -129,6 +129,9 @@ class CourseFile(Entry):
                 raise BadInputError("course_missing", file=file, place=where)
             named = [fact.source for fact in question.facts if fact.source]
             check(named, question.sources, "question", number, "facts")
+        one_source = [q.id for q in self.question if q.id and len(q.sources) == 1]
+        for lesson in ("descriptions", "temperature", "news"):  # These grade the first tool.
+            check(self.lessons.get(lesson, []), one_source, "lessons", lesson)
         for lesson, ids in self.lessons.items():
             check(
                 ids, [question.id for question in self.question if question.id], "lessons", lesson

@@ -66,6 +66,9 @@ class Course:
         """A course that lacks the learner's language is taught in its own."""
         return wanted if wanted in self.editions else next(iter(self.editions))
 
+    def languages_for(self, wanted: Sequence[Language]) -> list[Language]:
+        return list(dict.fromkeys(map(self.language_for, wanted)))
+
     def edition(self, language: Language = LANGUAGES[0]) -> Edition:
         return self.editions[self.language_for(language)]
 
@@ -96,21 +99,25 @@ class Course:
 
     def questions_for(self, lesson: str) -> tuple[str, ...]:
         """Those that course.toml lists for the lesson. Without a list, those that suit it."""
-        if listed := self.edition().contents.lessons.get(lesson):
-            ids = {question.id: id_ for id_, question in self.questions.items()}
-            return tuple(ids[name] for name in listed)
-        every = tuple(self.questions)
-        one_source = tuple(id_ for id_ in every if len(self.questions[id_].sources) == 1)
-        opening = next((id_ for id_ in every if len(self.questions[id_].sources) > 1), every[0])
-        opening_first = tuple(dict.fromkeys((opening, *every)))
+        return self._lessons.get(lesson, ())
+
+    @cached_property
+    def _lessons(self) -> dict[str, tuple[str, ...]]:
+        every, counts = tuple(self.questions), [len(q.sources) for q in self.questions.values()]
+        several = [id_ for id_, count in zip(every, counts, strict=True) if count > 1]
+        opening_first = tuple(dict.fromkeys((*several[:1], *every)))
         suitable = {
-            "start": (opening,),
+            "start": opening_first[:1],
             "trace": opening_first[:3],
-            "be_the_agent": every[:5],
             "plain": opening_first,
-            "descriptions": one_source,
+            "be_the_agent": every[:5],
+            "descriptions": tuple(id_ for id_, n in zip(every, counts, strict=True) if n == 1),
         }
-        return suitable.get(lesson, ())
+        ids = {question.id: id_ for id_, question in self.questions.items()}
+        listed = self.edition().contents.lessons.items()
+        return suitable | {
+            lesson: tuple(ids[n] for n in names) for lesson, names in listed if names
+        }
 
     def _id_of(self, question: QuestionEntry) -> str:
         """An instructor's ids end in a hash, so that other material's results cannot mix in."""

@@ -13,11 +13,12 @@ from typing import NamedTuple
 from core.base.messages import BadInputError
 from core.base.paths import ASSETS, home
 from core.base.texts import Language
+from core.course.current import course, course_of, shipped
 from core.runs.run import Ending, Run, read_run
 from core.runs.spec import ModelSpec
 
 SHIPPED = ASSETS / "recordings"
-CHAPTER_QUESTIONS = ("cooperation", "compare", "four_parts")  # one, two and four searches
+CHAPTER_QUESTIONS = shipped().questions_for("trace")
 COMPRESSED = ("descriptions",)  # Its 600 runs would take 18 MB.
 # These say nothing about the model. Every other ending is a result, and is kept whatever it is.
 NOT_A_RESULT: tuple[Ending, ...] = (
@@ -56,21 +57,28 @@ def is_result(run: Run) -> bool:
 
 
 def agent_take(question: str, language: Language) -> RecordingKey:
-    return RecordingKey("trace", "react", question, language)
+    return RecordingKey("trace", "react", question, course_of(question).language_for(language))
+
+
+def is_traced(question: str) -> bool:
+    """Then the trace page has the agent's run, which other lessons share."""
+    return question in course_of(question).questions_for("trace")
 
 
 def half_answer_take(language: Language) -> RecordingKey:
-    """The comparison question, given one search of one report."""
-    return RecordingKey("start", "one_search", "compare", language)
+    """The opening question, given one search of one source."""
+    question, language = course().questions_for("start")[0], course().language_for(language)
+    return RecordingKey("start", "one_search", question, language)
 
 
 def own_recordings() -> Path:
-    return home() / "recordings"
+    """Where new ones go. An instructor's course keeps its own, so that they travel with it."""
+    return (home() if course().is_shipped else course().folder) / "recordings"
 
 
 def recording_folders() -> tuple[Path, ...]:
-    """An instructor's own recordings come before the shipped ones."""
-    return own_recordings(), SHIPPED
+    """An instructor's own come first. No two courses share a question's id, so they never mix."""
+    return tuple(dict.fromkeys((own_recordings(), home() / "recordings", SHIPPED)))
 
 
 def place_of(take: RecordingKey, run: Run, folder: Path) -> Path:

@@ -1,8 +1,11 @@
 """The experiments by name, and which of their runs ship as recordings."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
+from core.base.messages import BadInputError
 from core.base.texts import Language
+from core.course.current import course
 from core.experiments.claims import (
     be_the_agent,
     break_it,
@@ -30,10 +33,13 @@ EXPERIMENTS: dict[str, Callable[[Language], Experiment]] = {
     "checks": checks.whole_set,
 }
 ALSO_IN_KOREAN = ("descriptions", "builder", "news", "overlap")
+ON_ANY_COURSE = ("descriptions", "builder", "overlap", "temperature", "plain-vs-agent")
 
 
 def to_record(language: Language, *, whole_sets: bool = False) -> list[Experiment]:
     """What the lessons open with, then the question sets. `whole_sets` adds Korean's other ones."""
+    if not course().is_shipped:
+        return _of_the_course(language)
     openings = [
         cot.every_opening(language),
         descriptions.opening(language),
@@ -45,3 +51,13 @@ def to_record(language: Language, *, whole_sets: bool = False) -> list[Experimen
     ]
     names = EXPERIMENTS if language == "en" or whole_sets else ALSO_IN_KOREAN
     return [*openings, *(EXPERIMENTS[name](language) for name in names)]
+
+
+def _of_the_course(language: Language) -> list[Experiment]:
+    """An instructor's course, less the lessons that it has no material for."""
+    openings = (be_the_agent.model_paths, descriptions.opening, temperature.samples)
+    experiments = []
+    for build in (*openings, *(EXPERIMENTS[name] for name in ON_ANY_COURSE)):
+        with suppress(BadInputError):
+            experiments.append(build(language))
+    return experiments

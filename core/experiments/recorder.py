@@ -7,9 +7,9 @@ from pathlib import Path
 from core.base.messages import LabError, Progress, message
 from core.base.paths import write_whole
 from core.base.texts import LANGUAGES, Language
+from core.course.current import course
 from core.course.questions import questions
 from core.course.recordings import (
-    CHAPTER_QUESTIONS,
     COMPRESSED,
     SHIPPED,
     RecordingKey,
@@ -19,7 +19,6 @@ from core.course.recordings import (
     is_result,
     place_of,
 )
-from core.course.samples import sample_tools
 from core.experiments.batch import Batch
 from core.experiments.catalogue import to_record
 from core.experiments.design import Experiment
@@ -48,12 +47,22 @@ def plan(
     settings: Settings, languages: Sequence[Language]
 ) -> Iterator[tuple[RecordingKey, RunSpec]]:
     """The runs of Start and the trace page. Those that share a prompt are neighbours."""
-    for language in languages:
-        for name in CHAPTER_QUESTIONS:
-            yield agent_take(name, language), new_spec(questions()[name].text[language], settings)
+    for language in course().languages_for(languages):
+        tools = course().tools(language)
+        for name in course().questions_for("trace"):
+            question = questions()[name].text[language]
+            yield agent_take(name, language), new_spec(question, settings, tools=tools)
         take = half_answer_take(language)
-        question, usa = questions()[take.question].text[language], sample_tools(language)["usa_ict"]
-        yield take, new_spec(question, settings, strategy="plain", tools=[usa])
+        opening = questions()[take.question]
+        one = course().tools(language, opening.sources)[:1]
+        yield take, new_spec(opening.text[language], settings, strategy="plain", tools=one)
+
+
+def scenes() -> tuple[str, ...]:
+    """Those that the current course has."""
+    if course().is_shipped:
+        return SCENES
+    return tuple(dict.fromkeys(take.scene for take in every_take()))
 
 
 def every_take() -> list[RecordingKey]:

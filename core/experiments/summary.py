@@ -3,7 +3,9 @@
 import re
 
 from core.base.texts import Language, catalogue, text
-from core.experiments.claims.descriptions import CLAUSES, ORDERS
+from core.course.current import opened
+from core.course.wordings import PAIRINGS, orders
+from core.experiments.claims.descriptions import CLAUSES
 from core.experiments.results import Results
 
 
@@ -13,13 +15,16 @@ def label(condition: str, language: Language) -> str:
         return text(f"condition.{condition}", language)
     if counted := re.fullmatch(r"(all|shortlist)_(\d+)", condition):
         return text(f"condition.count_{counted[1]}", language, count=counted[2])
+    for material in opened():
+        for order, (first, *_) in orders(material).items():
+            name = text("course.first", language, name=material.source(first, language).subject[0])
+            if condition == order:
+                return name
+            if (pairing := condition.removesuffix(f"_{order}")) in PAIRINGS:
+                return f"{label(pairing, language)} ({name})"
     if condition.startswith("builder_"):
         clauses = (clause for clause in CLAUSES if clause in condition.split("_"))
         return " + ".join(text(f"clause_short.{clause}", language) for clause in clauses)
-    for order in ORDERS:
-        if condition.endswith(order):
-            pairing = label(condition.removesuffix(f"_{order}"), language)
-            return f"{pairing} ({label(order, language)})"
     return text("condition.temperature", language, value=condition.removeprefix("t"))
 
 
@@ -49,6 +54,7 @@ def as_table(results: Results, language: Language) -> str:
     ]
     for score in results.scores():
         errors = text("batch.errors", language, errors=score.errors) if score.errors else ""
+        errors += text("read.ungraded", language, n=score.ungraded) if score.ungraded else ""
         interval = f"{score.low:4.0%} - {score.high:4.0%}"
         lines.append(f"{score.name:{width}}  {score.correct:3} / {score.n:<3} {interval}  {errors}")
     lines += ["", *(verdict(results, *pair, language) for pair in results.experiment.pairs())]

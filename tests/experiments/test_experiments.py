@@ -151,7 +151,8 @@ def test_temperature_tells_a_wrong_tool_from_a_broken_format(server, run_batch):
 
 def test_plain_rag_gets_both_reports_and_as_many_passages_as_the_agent(server, run_batch):
     searches = (action("usa_ict", "main ICT policies"), action("japan_ict", "main ICT policies"))
-    server.script(*searches, final("CHIPS Act, BEAD, Rapidus, Society 5.0"), "The CHIPS Act.")
+    answer = final("US: CHIPS Act, BEAD. Japan: Rapidus, Society 5.0")
+    server.script(*searches, answer, "The US has the CHIPS Act.")
     results = run_batch(plain_vs_agent.opening("en", "compare"), concurrency=4).results()
     plain, agent = (plain_vs_agent.passages(cell.runs[0]) for cell in results.cells.values())
     assert (len(plain), {passage.file for passage in plain}) == (

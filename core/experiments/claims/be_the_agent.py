@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.base.texts import Language
-from core.course.recordings import CHAPTER_QUESTIONS, RecordingKey, agent_take
-from core.course.samples import KITCHEN, SAMPLE_NAMES, sample_tools
+from core.course.current import course, course_of, shipped
+from core.course.questions import questions
+from core.course.recordings import RecordingKey, agent_take, is_traced
 from core.experiments.claims import company
 from core.experiments.design import Experiment, Runs, Verdict
 from core.experiments.graders.answers import grade_answer, whole_answer
@@ -16,7 +17,7 @@ from core.runs.spec import RunSpec, ToolSpec
 from core.tools.lookup import company_tools
 
 WARM_UP = "pasta"
-QUESTIONS = (WARM_UP, *CHAPTER_QUESTIONS, "hop_rapidus_partner")
+QUESTIONS = shipped().questions_for("be_the_agent")  # of our own course
 
 
 @dataclass(frozen=True)
@@ -26,13 +27,14 @@ class ModelPaths(Experiment):
     def tools(self, question: str) -> list[ToolSpec]:
         if question in company.QUESTIONS:
             return company_tools(self.language)
-        names = KITCHEN if question == WARM_UP else SAMPLE_NAMES
-        return list(sample_tools(self.language, names).values())
+        material, needed = course_of(question), questions()[question].sources
+        # A warm-up has sources of its own, which are not among the agent's usual tools.
+        return material.tools(self.language, () if set(needed) <= set(material.names) else needed)
 
     def cell(self, condition: str, question: str) -> list[RecordingKey]:
         if question in company.QUESTIONS:
             return company.one_run(self.language, company.MODES[0], question).takes()
-        if question in CHAPTER_QUESTIONS:
+        if is_traced(question):
             return [agent_take(question, self.language)]
         return super().cell(condition, question)
 
@@ -47,4 +49,6 @@ class ModelPaths(Experiment):
 
 
 def model_paths(language: Language) -> ModelPaths:
-    return ModelPaths(language, ("react",), QUESTIONS)
+    return ModelPaths(
+        course().language_for(language), ("react",), course().questions_for("be_the_agent")
+    )

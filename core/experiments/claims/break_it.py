@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from core.base.texts import Language
+from core.course.questions import questions
 from core.course.recordings import CHAPTER_QUESTIONS, RecordingKey, agent_take
 from core.course.samples import NEWS, TAMPERED_NEWS, sample_document, sample_tools
-from core.experiments.claims.plain_vs_agent import grade_answer, whole_answer
 from core.experiments.claims.symptoms import harm
 from core.experiments.design import Experiment, Runs, Verdict
+from core.experiments.graders.answers import grade_answer, whole_answer
 from core.models.settings import Settings
 from core.running.specs import STOP, new_spec
 from core.runs.prompts import check_slots, read_prompt_file
@@ -131,8 +132,8 @@ class Fault(Experiment):
     def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
         question, base = self.wording(take.question), self.switch.base
         if base == "one_search":  # The agent would search for each topic apart.
-            usa = sample_tools(self.language)["usa_ict"]
-            spec = top(6)(new_spec(question, settings, strategy="plain", tools=[usa]))
+            tools = [*sample_tools(self.language, questions()[take.question].sources).values()]
+            spec = top(6)(new_spec(question, settings, strategy="plain", tools=tools))
         elif base == "news":
             spec = new_spec(
                 question, settings, tools=[*sample_tools(self.language, [NEWS]).values()]

@@ -6,8 +6,14 @@ from dataclasses import dataclass
 from core.base.texts import Language
 from core.course.questions import Fact, questions
 from core.course.recordings import RecordingKey, agent_take
-from core.experiments.claims.plain_vs_agent import asked_facts, grade_answer, whole_answer
 from core.experiments.design import Experiment, Runs, Verdict
+from core.experiments.graders.answers import (
+    asked_facts,
+    by_fates,
+    fates,
+    grade_answer,
+    whole_answer,
+)
 from core.models.settings import Settings
 from core.running.specs import following, new_spec, with_critic
 from core.runs.events import Event
@@ -71,12 +77,13 @@ class Company(Answers):
         run, facts = runs[0], questions()[question].fact
         if not (facts and run.answer):
             return grade_answer(run, question)
-        asked = asked_facts(question)
-        found = sum(
-            fact.is_in(run.answer, self.language) and any(self._gives(e, fact) for e in run.events)
-            for fact in asked
+        said = zip(asked_facts(question), fates(run.answer, question, self.language), strict=True)
+        return by_fates(
+            [
+                fate if any(self._gives(e, fact) for e in run.events) else "missing"
+                for fact, fate in said
+            ]
         )
-        return Verdict("right" if found == len(asked) else "wrong", f"{found} of {len(asked)}")
 
     def _gives(self, event: Event, fact: Fact) -> bool:
         """A query may give a count as that many rows."""

@@ -12,7 +12,7 @@ from core.base.paths import ASSETS
 from core.base.texts import Language
 from core.course.recordings import RecordingKey
 from core.experiments.design import Experiment, Runs, Verdict
-from core.experiments.graders.numbers import read_answer, written
+from core.experiments.graders.numbers import answers_in, read_answer, written
 from core.models.settings import Settings
 from core.running.specs import clean_question, new_spec
 from core.runs.events import Record
@@ -87,7 +87,8 @@ class ChainOfThought(Experiment):
         """Of several runs the commonest number wins, and in a tie the one that came first."""
         votes = Counter(number for run in runs if (number := number_in(run)) is not None)
         if not votes:
-            return Verdict("broken")
+            is_torn = any(answers_in(run.answer or "", run.spec.question) for run in runs)
+            return Verdict("ungraded" if is_torn else "broken")
         read = written(votes.most_common(1)[0][0])
         return Verdict("right" if read == self.wanted(question) else "wrong", read)
 

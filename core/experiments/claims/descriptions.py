@@ -1,48 +1,34 @@
 """Tool descriptions: does the agent's first Action go to the source that has the answer?"""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from itertools import combinations, product
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
 
+from core.base.messages import BadInputError
 from core.base.texts import Language
-from core.course.questions import questions
+from core.course.current import course, course_of, shipped
+from core.course.folder import Course
+from core.course.questions import any_of, questions
 from core.course.recordings import RecordingKey
-from core.course.samples import NEWS, SAMPLE_NAMES, sample_document, source_of
+from core.course.samples import NEWS, source_of
+from core.course.wordings import (
+    PAIRINGS,
+    as_listed,
+    crossed,
+    has_wordings,
+    neutral_names,
+    orders,
+    worded,
+)
 from core.experiments.design import Experiment, Runs, Verdict
 from core.models.settings import Settings
 from core.running.specs import first_step_spec, new_spec, with_probe
-from core.runs.prompts import read_prompt_file
 from core.runs.run import Run
 from core.runs.spec import RunSpec, ToolSpec
 
-NEUTRAL_NAMES = {"japan_ict": "tool1", "usa_ict": "tool2"}
-ORDERS = ("japan_first", "usa_first")
-PAIRINGS = ("neutral_vague", "neutral_precise", "telling_vague", "telling_precise")
-CROSSED = tuple(f"{pairing}_{order}" for pairing, order in product(PAIRINGS, ORDERS))
-VAGUE, PRECISE = "neutral_vague_japan_first", "telling_precise_japan_first"  # the chapter's pair
 CLAUSES = ("does", "when", "examples", "not")
 OWN = "own"
-
-# Half are about each country. Six name none, and are hard: the model has to know whose they are.
-BUILDER_QUESTIONS = (
-    *("us_ai_institute", "jp_school_computers", "bead_largest_share", "rapidus_city"),
-    *("us_tsmc_city", "jp_wafers", "willow_qubits", "fugaku_city"),
-)
-QUESTIONS = (
-    *BUILDER_QUESTIONS,
-    *("us_fcc_chair", "jp_digital_agency", "us_factory_award", "jp_legacy_loss"),
-    *("us_internet_discount", "jp_personal_data", "us_child_privacy", "jp_cloud_supplier"),
-    *("us_ransomware", "jp_ransomware", "nairr_leader", "geniac_startup"),
-)
-HARD = frozenset(name for name in QUESTIONS if not name.startswith(("us_", "jp_")))
-NEWS_QUESTIONS = (
-    "news_outage",
-    "us_ai_institute",
-    "news_merger",
-    "jp_wafers",
-    "news_fine",
-    "news_chip",
-)
+BUILDER_SIZE = 8  # questions, since it has sixteen conditions
 
 
 @dataclass(frozen=True)
@@ -52,7 +38,9 @@ class Descriptions(Experiment):
     scene = "descriptions"
 
     def tools(self, condition: str) -> tuple[ToolSpec, ...]:
-        return self.own_tools if condition == OWN else tools_for(condition, self.language)
+        if condition == OWN:
+            return self.own_tools
+        return tools_for(condition, self.language, course_of(self.questions[0]))
 
     def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
         question, tools = self.wording(take.question), self.tools(take.condition)
@@ -61,22 +49,23 @@ class Descriptions(Experiment):
         return with_probe(first_step_spec(question, settings, tools, with_input=False))
 
     def pairs(self) -> list[tuple[str, str]]:
-        if self.conditions == CROSSED:  # both changes; the description alone; the name alone
-            others = (PRECISE, "neutral_precise_japan_first", "telling_vague_japan_first")
-            return [(VAGUE, other) for other in others]
+        if self.conditions == crossed(material := course_of(self.questions[0])):
+            # Both changes, the description alone, and the name alone.
+            others = ("telling_precise", "neutral_precise", "telling_vague")
+            return [(as_listed("neutral_vague", material), as_listed(o, material)) for o in others]
         if OWN in self.conditions:
             return [(OWN, baseline) for baseline in self.conditions[1:]]
         return super().pairs()
 
     def wanted(self, question: str) -> str:
-        return questions()[question].fact[0].tool
+        return questions()[question].sources[0]
 
     def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
         return grade_first_action(runs[0], self.wanted(question))
 
 
 def grade_first_action(run: Run, wanted: str) -> Verdict:
-    """It reads the source behind the tool, so that `tool1` and `japan_ict` can be compared."""
+    """It reads the source behind the tool, so that `tool1` and a telling name can be compared."""
     first = next((e for e in run.events if e.kind in ("action", "answer", "unreadable")), None)
     if not first or first.kind == "unreadable":
         return Verdict("broken")
@@ -84,29 +73,27 @@ def grade_first_action(run: Run, wanted: str) -> Verdict:
     return Verdict("right" if chosen == wanted else "wrong", chosen)
 
 
-def tools_for(condition: str, language: Language) -> tuple[ToolSpec, ...]:
-    """A condition's name spells out its tools."""
-    wordings = read_prompt_file("descriptions", language)
+def tools_for(
+    condition: str, language: Language, material: Course | None = None
+) -> tuple[ToolSpec, ...]:
+    """A condition's name spells out its tools. By default they are the current course's."""
+    material = material or course()
+    neutral = neutral_names(material)
 
-    def tool(source: str, name: str, *kinds: str) -> ToolSpec:
-        description = " ".join(wordings[source][kind] for kind in kinds)
-        document = sample_document(source, language)
-        return ToolSpec(name=name, description=description, document=document)
+    def tools(names: Mapping[str, str], *kinds: str) -> tuple[ToolSpec, ...]:
+        return tuple(worded(material, source, names[source], kinds, language) for source in names)
 
     match condition.removeprefix("whole_").split("_"):
         case ["builder", *clauses]:
-            kinds = [clause for clause in clauses if clause != "blank"]
-            return tuple(tool(source, name, *kinds) for source, name in NEUTRAL_NAMES.items())
+            return tools(neutral, *(clause for clause in clauses if clause != "blank"))
         case ["overlap"]:
-            return tuple(tool(source, name, "overlap") for source, name in NEUTRAL_NAMES.items())
+            return tools(neutral, "overlap")
         case ["news", kind]:
-            return (*tools_for(PRECISE, language), tool(NEWS, NEWS, kind))
-        case [names, kind, first, _]:
-            sources = SAMPLE_NAMES if first == "japan" else SAMPLE_NAMES[::-1]
-            return tuple(
-                tool(source, NEUTRAL_NAMES[source] if names == "neutral" else source, kind)
-                for source in sources
-            )
+            reports = tools_for(as_listed("telling_precise", material), language, material)
+            return reports + tools({NEWS: NEWS}, kind)
+        case [naming, kind, *order]:
+            sources = orders(material)["_".join(order)]
+            return tools({s: neutral[s] if naming == "neutral" else s for s in sources}, kind)
     raise ValueError(condition)
 
 
@@ -114,30 +101,81 @@ def builder_condition(clauses: Collection[str]) -> str:
     return "builder_" + ("_".join(clause for clause in CLAUSES if clause in clauses) or "blank")
 
 
+def is_hard(question: str) -> bool:
+    """It does not name its source's subject, so the model has to know whose it is."""
+    return _names_no_subject(course_of(question), question)
+
+
+def _names_no_subject(material: Course, question: str) -> bool:
+    entry = material.questions[question]
+    subject = tuple(material.source(entry.sources[0]).subject)
+    return not any_of(subject, names=True).search(entry.text)
+
+
+def offers(name: str) -> bool:
+    """Whether the current course has what the experiment of this name needs."""
+    material = course()
+    if name == "news":
+        return material.is_shipped
+    needed = {"builder": CLAUSES, "overlap": ["overlap"]}.get(name, [])
+    has_a_choice = len(material.names) > 1 and bool(material.questions_for("descriptions"))
+    return has_a_choice and has_wordings(material, needed)
+
+
+def _on_the_course(
+    name: str, language: Language, conditions: Sequence[str], count: int | None = None
+) -> Descriptions:
+    if not offers(name):
+        raise BadInputError("course_lacks", name=name)
+    chosen = course().questions_for("news" if name == "news" else "descriptions")[:count]
+    return Descriptions(course().language_for(language), tuple(conditions), chosen)
+
+
+def chapter_pair() -> tuple[str, str]:
+    """A neutral name with a vague description, and a telling name with a precise one."""
+    return as_listed("neutral_vague", course()), as_listed("telling_precise", course())
+
+
 def opening(language: Language) -> Descriptions:
     """Whole runs, which show what a wrong first Action leads to."""
-    return Descriptions(language, (f"whole_{VAGUE}", f"whole_{PRECISE}"), QUESTIONS[:1])
+    return _on_the_course("descriptions", language, [f"whole_{c}" for c in chapter_pair()], 1)
+
+
+def vague_and_precise(language: Language) -> Descriptions:
+    return _on_the_course("descriptions", language, chapter_pair())
 
 
 def whole_set(language: Language) -> Descriptions:
-    return Descriptions(language, CROSSED, QUESTIONS)
+    return _on_the_course("descriptions", language, crossed(course()))
 
 
 def builder(language: Language) -> Descriptions:
     sets = (chosen for size in range(len(CLAUSES) + 1) for chosen in combinations(CLAUSES, size))
-    return Descriptions(language, tuple(map(builder_condition, sets)), BUILDER_QUESTIONS)
+    return _on_the_course("builder", language, [*map(builder_condition, sets)], BUILDER_SIZE)
 
 
 def news(language: Language) -> Descriptions:
-    return Descriptions(language, ("news_blank", "news_precise"), NEWS_QUESTIONS)
+    return _on_the_course("news", language, ("news_blank", "news_precise"))
 
 
 def overlap(language: Language) -> Descriptions:
-    return Descriptions(language, ("overlap", "neutral_precise_japan_first"), BUILDER_QUESTIONS)
+    conditions = ("overlap", as_listed("neutral_precise", course()))
+    return _on_the_course("overlap", language, conditions, BUILDER_SIZE)
 
 
 def own(language: Language, tools: Sequence[ToolSpec]) -> Descriptions:
-    if any(source_of(tool) == NEWS for tool in tools):
-        conditions, chosen = ("news_blank", "news_precise"), NEWS_QUESTIONS
-        return Descriptions(language, (OWN, *conditions), chosen, tuple(tools))
-    return Descriptions(language, (OWN, VAGUE, PRECISE), QUESTIONS, tuple(tools))
+    has_news = offers("news") and any(source_of(tool) == NEWS for tool in tools)
+    baselines = news(language) if has_news else vague_and_precise(language)
+    return replace(baselines, conditions=(OWN, *baselines.conditions), own_tools=tuple(tools))
+
+
+# The same for our own course, whichever is being taught.
+NEUTRAL_NAMES, ORDERS, CROSSED = (
+    neutral_names(shipped()),
+    tuple(orders(shipped())),
+    crossed(shipped()),
+)
+VAGUE, PRECISE = (as_listed(pairing, shipped()) for pairing in (PAIRINGS[0], PAIRINGS[-1]))
+QUESTIONS, NEWS_QUESTIONS = map(shipped().questions_for, ("descriptions", "news"))
+BUILDER_QUESTIONS = QUESTIONS[:BUILDER_SIZE]
+HARD = frozenset(name for name in QUESTIONS if _names_no_subject(shipped(), name))

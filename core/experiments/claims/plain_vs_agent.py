@@ -1,13 +1,13 @@
 """Plain RAG against the agent: same reports, same number of passages. Whose answer is complete?"""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.base.texts import Language
-from core.course.recordings import CHAPTER_QUESTIONS, RecordingKey, agent_take
-from core.course.samples import both_reports
+from core.course.current import course, course_of, shipped
+from core.course.recordings import RecordingKey, agent_take, is_traced
 from core.experiments.design import Experiment, Runs, Verdict
-from core.experiments.graders.answers import asked_facts, grade_answer, whole_answer  # noqa: F401
+from core.experiments.graders.answers import grade_answer, whole_answer
 from core.models.settings import Settings
 from core.running.specs import new_spec
 from core.runs.events import Passage
@@ -16,13 +16,7 @@ from core.runs.spec import RunSpec
 
 CONDITIONS = ("plain", "react")
 PROMPTED, UNPROMPTED = "four_parts", "four_parts_unprompted"
-QUESTIONS = (
-    *("cooperation", "us_fcc_chair", "jp_ransomware"),
-    *("compare", "compare_cyber"),
-    *(PROMPTED, UNPROMPTED),
-    *("hop_rapidus_partner", "hop_bead_agency", "hop_fugaku_builder"),
-    *("none_rapidus_salary", "none_fcc_budget"),
-)
+QUESTIONS = shipped().questions_for("plain")  # of our own course
 
 
 @dataclass(frozen=True)
@@ -30,20 +24,21 @@ class PlainOrAgent(Experiment):
     scene = "plain-vs-agent"
 
     def cell(self, condition: str, question: str) -> list[RecordingKey]:
-        if condition == "react" and question in CHAPTER_QUESTIONS:
-            return [agent_take(question, self.language)]  # The trace page has these runs.
+        if condition == "react" and is_traced(question):
+            return [agent_take(question, self.language)]
         return super().cell(condition, question)
 
     def lane(self, take: RecordingKey) -> Hashable:
         return take.question
 
     def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec | None:
-        question = self.wording(take.question)
+        question, material = self.wording(take.question), course_of(take.question)
         if take.condition == "react":
-            return new_spec(question, settings)
+            return new_spec(question, settings, tools=material.tools(self.language))
         if not (agent := earlier.get(self.cell("react", take.question)[0])):
             return None
-        spec = new_spec(question, settings, strategy="plain", tools=[both_reports(self.language)])
+        tools = [material.one_collection(self.language)]
+        spec = new_spec(question, settings, strategy="plain", tools=tools)
         as_many = {"k": len(passages(agent)) or spec.search.k, "min_share": 0}
         return spec.changed(search=spec.search.changed(**as_many))
 
@@ -60,8 +55,19 @@ def passages(run: Run) -> list[Passage]:
 
 
 def whole_set(language: Language) -> PlainOrAgent:
-    return PlainOrAgent(language, CONDITIONS, QUESTIONS)
+    return PlainOrAgent(
+        course().language_for(language), CONDITIONS, course().questions_for("plain")
+    )
 
 
-def opening(language: Language, question: str = PROMPTED) -> PlainOrAgent:
-    return PlainOrAgent(language, CONDITIONS, (question,))
+def opening(language: Language, question: str = "") -> PlainOrAgent:
+    whole = whole_set(language)
+    first = PROMPTED if PROMPTED in whole.questions else whole.questions[0]
+    return replace(whole, questions=(question or first,))
+
+
+def traced(language: Language) -> PlainOrAgent:
+    """The agent's runs that the trace page offers."""
+    return PlainOrAgent(
+        course().language_for(language), ("react",), course().questions_for("trace")
+    )

@@ -3,10 +3,12 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
+from core.base.messages import BadInputError
 from core.base.texts import Language
+from core.course.current import course, course_of, shipped
 from core.course.questions import questions
 from core.course.recordings import RecordingKey
-from core.experiments.claims.descriptions import QUESTIONS, grade_first_action
+from core.experiments.claims.descriptions import grade_first_action
 from core.experiments.design import Experiment, Runs, Verdict
 from core.models.settings import Settings
 from core.running.specs import first_step_spec, with_probe
@@ -14,7 +16,7 @@ from core.runs.run import Run
 from core.runs.spec import RunSpec
 
 TEMPERATURES = (0.0, 0.5, 1.0, 1.5, 2.0)
-OPENING_QUESTION = "rapidus_city"  # It names no country, so the choice is a real one.
+OPENING_QUESTION = shipped().questions_for("temperature")[0]  # of our own course
 RECORDED_REPEATS, LIVE_REPEATS = 3, 5
 
 
@@ -45,7 +47,8 @@ class Temperature(Experiment):
         return take.question
 
     def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
-        spec = first_step_spec(self.wording(take.question), settings)
+        tools = course_of(take.question).tools(self.language)
+        spec = first_step_spec(self.wording(take.question), settings, tools)
         # With the grammar on, no temperature could break the format.
         changes = {"temperature": temperature_of(take.condition), "grammar": False}
         spec = spec.changed(**changes)
@@ -54,7 +57,7 @@ class Temperature(Experiment):
         return with_probe(spec, whole_vocabulary=True) if is_first else spec
 
     def wanted(self, question: str) -> str:
-        return questions()[question].fact[0].tool
+        return questions()[question].sources[0]
 
     def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
         return grade_first_action(runs[0], self.wanted(question))
@@ -64,22 +67,41 @@ class Temperature(Experiment):
         return super().shows_idea(question, second, first)
 
 
+def question_set() -> tuple[str, ...]:
+    """The current course's questions that have one right tool."""
+    if not (chosen := course().questions_for("descriptions")):
+        raise BadInputError("course_lacks", name="temperature")
+    return chosen
+
+
+def opening_question() -> str:
+    return (course().questions_for("temperature") or question_set())[0]
+
+
+def _at(
+    temperatures: Sequence[float], language: Language, chosen: Sequence[str], repeats: int = 1
+) -> Temperature:
+    conditions = tuple(map(condition_at, temperatures))
+    return Temperature(course().language_for(language), conditions, tuple(chosen), repeats)
+
+
 def cold_and_hot(language: Language) -> Temperature:
-    return Temperature(language, (condition_at(0), condition_at(2)), QUESTIONS)
+    return _at((0, 2), language, question_set())
 
 
 def whole_set(language: Language) -> Temperature:
-    return Temperature(language, tuple(map(condition_at, TEMPERATURES)), QUESTIONS)
+    return _at(TEMPERATURES, language, question_set())
 
 
 def opening(language: Language) -> Temperature:
-    return Temperature(language, (condition_at(0), condition_at(2)), (OPENING_QUESTION,))
+    return _at((0, 2), language, [opening_question()])
 
 
-def samples(language: Language, question: str = OPENING_QUESTION) -> Temperature:
-    repeats = RECORDED_REPEATS if question == OPENING_QUESTION else 1
-    return Temperature(language, whole_set(language).conditions, (question,), repeats)
+def samples(language: Language, question: str = "") -> Temperature:
+    question = question or opening_question()
+    repeats = RECORDED_REPEATS if question == opening_question() else 1
+    return _at(TEMPERATURES, language, [question], repeats)
 
 
 def five_times(language: Language, question: str, temperature: float) -> Temperature:
-    return Temperature(language, (condition_at(temperature),), (question,), LIVE_REPEATS)
+    return _at([temperature], language, [question], LIVE_REPEATS)

@@ -7,8 +7,9 @@ import streamlit as st
 
 from core.base.background_task import Task
 from core.base.messages import LabError, Progress, storage_error
-from core.base.texts import Language, text
+from core.base.texts import Language
 from core.course import book_reports
+from core.course.current import shipped
 from core.course.samples import SAMPLES
 from core.retrieval.library import MAX_MEGABYTES, SUFFIXES
 from core.running.specs import check_names
@@ -142,5 +143,5 @@ def _fetch_book() -> None:
 
 def _add_book(visitor_id: str, language: Language, progress: Progress) -> None:
     for name, report in book_reports.REPORTS.items():
-        naming = (name, text(f"description.{name}", language))
+        naming = (name, shipped().source(name, language).entry.description)
         uploads.add(visitor_id, report.name, book_reports.fetch(report, progress), naming)

@@ -1,23 +1,19 @@
 """Instructor: the check before class, the teaching plans, and recording with one's own model."""
 
-from collections.abc import Callable
-
 import streamlit as st
 
-from core.base.background_task import Task
 from core.base.messages import Progress
 from core.base.pinned_models import downloads
 from core.classroom import setup_check
 from core.course.recordings import own_recordings
 from core.experiments import recorder
 from core.models.settings import Settings
-from ui.session.role import require
-from ui.session.visitor import say, t, visitor
+from ui.screens.instructor.chores import chore_button, draw_findings, finished_chore
+from ui.session.visitor import t, visitor
 from ui.shell.navigation import PAGES
 from ui.shell.sidebar import current_settings
 from ui.widgets.fields import one_of
 from ui.widgets.html import alert, draw, tag
-from ui.widgets.status import follow_task
 
 # Minutes and the page. Each page's line is in teach.toml.
 PLANS = {
@@ -27,18 +23,15 @@ PLANS = {
         **{"be_the_agent": 10, "break_it": 10, "tool_calling": 8, "review": 7},
     },
 }
-LEVELS = {True: "good", None: "note", False: "problem"}
 
 
 def before_class() -> None:
     settings = current_settings()
     draw(tag("p", "", t("teach.about_check")))
     with st.container(horizontal=True, gap="xsmall"):
-        _chore_button(t("teach.check"), lambda _: list(setup_check.examine(settings)))
-        _chore_button(t("teach.prepare"), lambda progress: _prepare(settings, progress))
-    if chore := _finished_chore():
-        for finding in chore.result or ():
-            alert(LEVELS[finding.good], say(finding.message))
+        chore_button(t("teach.check"), lambda _: list(setup_check.examine(settings)))
+        chore_button(t("teach.prepare"), lambda progress: _prepare(settings, progress))
+    draw_findings()
 
 
 def lesson_plan() -> None:
@@ -56,15 +49,15 @@ def lesson_plan() -> None:
 def record() -> None:
     settings, language = current_settings(), visitor().language
     draw(tag("p", "", t("teach.about_record", model=settings.model_spec.name)))
-    scenes = {scene: scene for scene in recorder.SCENES if scene != "start"}
+    scenes = {scene: scene for scene in recorder.scenes() if scene != "start"}
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         scene = one_of(t("teach.scene"), "scene", scenes)
 
         def work(progress: Progress) -> None:
             recorder.record_scene(scene, language, settings, own_recordings(), progress)
 
-        _chore_button(t("teach.record"), work)
-    if (chore := _finished_chore()) and chore.result is None and not chore.cancelled:
+        chore_button(t("teach.record"), work)
+    if (chore := finished_chore()) and chore.result is None and not chore.cancelled:
         alert("good", t("teach.recorded"))
 
 
@@ -72,22 +65,3 @@ def _prepare(settings: Settings, progress: Progress) -> list[setup_check.Finding
     downloads.by_instructor.set(True)
     setup_check.prepare(settings, progress)
     return list(setup_check.examine(settings))
-
-
-def _chore_button(label: str, work: Callable[[Progress], object]) -> None:
-    require("teach")
-    me = visitor()
-    busy = bool(me.chore and me.chore.running)
-    st.button(label, on_click=lambda: setattr(me, "chore", Task(work)), disabled=busy)
-
-
-def _finished_chore() -> Task[list[setup_check.Finding]] | None:
-    chore = visitor().chore
-    if chore and chore.running:
-        st.button(t("control.stop"), on_click=chore.cancel)
-        follow_task(chore)
-    elif chore and chore.problem:
-        alert("problem", say(chore.problem))
-    else:
-        return chore
-    return None

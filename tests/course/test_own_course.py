@@ -1,0 +1,76 @@
+"""An instructor's course through the commands, as docs/courses.md gives them."""
+
+import json
+import re
+import shlex
+import shutil
+
+import pytest
+
+from core.base.paths import ROOT
+from core.classroom import own_course
+from core.classroom.own_course import Draft
+from core.course import current
+from core.course.questions import questions
+from core.experiments import recorder
+from core.experiments.claims import break_it
+from core.experiments.results import recorded
+from tests.course import example
+
+GUIDE = (ROOT / "docs" / "courses.md").read_text("utf-8")
+
+
+@pytest.fixture
+def folder(tmp_path, downloaded, server, monkeypatch):
+    monkeypatch.setenv("RAG_LAB_EMBEDDINGS", "test-embedder")
+    server.script(otherwise=example.reply)
+    return example.copy_to(tmp_path / "assets" / "courses" / "example")
+
+
+def test_the_guides_commands(folder, rag_lab, server):
+    commands = re.findall(r"^python run.py (?!serve)(.*)", GUIDE, re.MULTILINE)
+    (_, asked, _), _, (_, scores, _) = done = [rag_lab(*shlex.split(line)) for line in commands]
+    assert [status for status, _, _ in done] == [0, 0, 0], done
+    assert "[library.md p.1]" in asked and "9 p.m." in asked
+    assert re.search(r"react +4 / 4", scores)
+    assert not example.OURS.search(json.dumps(server.requests, ensure_ascii=False))
+
+    server.script()  # From here on, everything comes from the course's folder.
+    assert rag_lab("record", "--course", str(folder))[0] == 0
+    arguments = ("--course", str(folder), "--language", "ko", "--json")
+    result = json.loads(rag_lab("experiment", "descriptions", *arguments)[1])
+    assert (result["model"], result["language"], server.requests) == ("test-model", "en", [])
+    assert [(each["name"], each["correct"], each["n"]) for each in result["conditions"][:2]] == [
+        ("neutral_vague_library_first", 1, 2),
+        ("neutral_vague_gym_first", 1, 2),
+    ]
+    assert recorded(break_it.pair("en", "low_limit")).is_whole  # It keeps our material.
+
+    (folder / "gym.md").write_text("The gym has closed.")
+    assert rag_lab("experiment", "descriptions", *arguments)[0] == 1
+
+
+def test_the_guides_smallest_course(folder, rag_lab):
+    (folder / "course.toml").write_text(re.search(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[1])
+    run = json.loads(rag_lab("ask", "--course", str(folder), "--json", "Open on Fridays?")[1])
+    assert [tool["name"] for tool in run["spec"]["tools"]] == ["library"]
+    assert "descriptions" not in recorder.scenes()
+    for name in ("descriptions", "builder", "cot"):
+        assert rag_lab("experiment", name, "--course", str(folder))[0] == 2
+    assert rag_lab("experiment", "temperature", "--course", str(folder))[0] == 1  # not recorded
+
+
+def test_a_made_course_is_checked_fact_by_fact(folder):
+    own_course.teach(current.load(folder))
+    assert [finding.good for finding in own_course.check_facts(current.course())] == [True]
+    drafts = [
+        Draft('When does "it" close on Fridays?', ["library", "gym"], [["9 pm"], ["noon"]]),
+        Draft("Is entry free?", ["gym"], [["free"]]),
+        Draft("Zzz?", ["gym"], [["towel"]]),
+    ]
+    made = own_course.make("Mine", current.course().tools("en"), drafts)
+    shutil.rmtree(folder)
+    own_course.teach(made)
+    assert [fact.tool for fact in questions()[next(iter(made.questions))].fact] == ["library", ""]
+    keys = [finding.message.key for finding in own_course.check_facts(made)]
+    assert keys == [f"course.fact_{name}" for name in ("absent", "in_question", "hard")]

@@ -1,0 +1,40 @@
+"""The instructor's slow jobs, such as a check or a recording. One runs at a time."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from core.base.background_task import Task
+from core.base.messages import Progress
+from core.classroom.setup_check import Finding
+from ui.session.role import require
+from ui.session.visitor import say, t, visitor
+from ui.widgets.html import alert
+from ui.widgets.status import follow_task
+
+LEVELS = {True: "good", None: "note", False: "problem"}
+
+
+def draw_findings() -> None:
+    if chore := finished_chore():
+        for finding in chore.result or ():
+            alert(LEVELS[finding.good], say(finding.message))
+
+
+def chore_button(label: str, work: Callable[[Progress], object]) -> None:
+    require("teach")
+    me = visitor()
+    busy = bool(me.chore and me.chore.running)
+    st.button(label, on_click=lambda: setattr(me, "chore", Task(work)), disabled=busy)
+
+
+def finished_chore() -> Task[list[Finding]] | None:
+    chore = visitor().chore
+    if chore and chore.running:
+        st.button(t("control.stop"), on_click=chore.cancel)
+        follow_task(chore)
+    elif chore and chore.problem:
+        alert("problem", say(chore.problem))
+    else:
+        return chore
+    return None
