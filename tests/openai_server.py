@@ -33,6 +33,22 @@ class Failure:
 
 
 @dataclass
+class Whole:
+    """Any JSON, in one piece."""
+
+    status: int
+    body: object
+
+
+class Chunks(list):
+    """A stream, each chunk as given."""
+
+
+def chunk(delta=None, finish=None, **beside):
+    return {"choices": [{"index": 0, "delta": delta or {}, "finish_reason": finish}], **beside}
+
+
+@dataclass
 class Page:
     html: str
 
@@ -47,8 +63,17 @@ class Silence:
 class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
 
+    def do_GET(self):
+        """`server.pages` has JSON by path, or a function from the headers to a Whole."""
+        page = self.server.pages.get(self.path.partition("?")[0], Whole(404, "Not Found"))
+        page = page(self.headers) if callable(page) else page
+        page = page if isinstance(page, Whole) else Whole(200, page)
+        self.whole(page.status, json.dumps(page.body))
+
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        if self.server.base and self.path.rpartition("/chat/")[0] != self.server.base.rstrip("/"):
+            return self.whole(404, "404 page not found", {"content-type": "text/plain"})
         self.server.keys.append(self.headers["authorization"])
         if self.path.endswith("/embeddings"):
             self.server.embedded += body["input"]
@@ -59,6 +84,12 @@ class Handler(BaseHTTPRequestHandler):
         if isinstance(reply, Failure):
             error = {"error": {"message": reply.message, **reply.fields}}
             return self.whole(reply.status, json.dumps(error), reply.headers)
+        if isinstance(reply, Whole):
+            return self.whole(reply.status, json.dumps(reply.body))
+        if isinstance(reply, Chunks):
+            events = [f"data: {json.dumps(each)}\n\n" for each in reply]
+            stream = "".join([": keeping the line open\n\n", *events, "data: [DONE]\n\n"])
+            return self.whole(200, stream, {"content-type": "text/event-stream"})
         if isinstance(reply, Page):
             return self.whole(200, reply.html, {"content-type": "text/html"})
         if isinstance(reply, Silence):
@@ -136,6 +167,7 @@ class OpenAIServer(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.pages, self.base = {}, ""  # With a base, chat is served under that path alone.
         self.script()
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 

@@ -19,7 +19,7 @@ from core.agent.parser.turn import CallMistake, Turn
 from core.agent.rules import Rules, Ruling
 from core.agent.use_tool import correct, use_tool
 from core.models.chat import ChatModel, is_cut_off
-from core.models.text_calls import as_text, call_grammar, calls_in_text
+from core.models.text_calls import as_text, call_grammar, calls_in_text, text_before_calls
 from core.runs.events import Event
 from core.runs.prompts import read_prompt_file
 from core.runs.run import Ending, ModelCall, SentCall
@@ -101,7 +101,7 @@ class CallRules(AgentMiddleware[Any, Any]):
             reply = self._ask(request.override(messages=[*remembered, *note]), handler)
             text, cut_off = without_reasoning(str(reply.text)), is_cut_off(reply)
             if calls := sent_calls(reply) or calls_in_text(text):
-                if thought := text if sent_calls(reply) else "":
+                if thought := text if sent_calls(reply) else text_before_calls(text):
                     report("thought", "model", thought)
                 asked = [self._read(call, cut_off) for call in calls]
                 return self._calling(asked, f"{given} {thought}".strip())

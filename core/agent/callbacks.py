@@ -8,7 +8,7 @@ import time
 from typing import Any
 
 from langchain_core.callbacks import BaseCallbackHandler, dispatch_custom_event
-from langchain_core.messages import AIMessage, AIMessageChunk, ToolMessage
+from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.outputs import ChatGeneration, LLMResult
 
 from core.base.messages import message
@@ -42,19 +42,7 @@ def begin_step(unsent: ModelCall | None) -> None:
 
 def sent_calls(reply: AIMessage) -> tuple[SentCall, ...]:
     """LangChain's own `tool_calls` complete arguments that were cut off, and so hide the fault."""
-    return tuple(
-        SentCall(id=call["id"] or "", name=call["name"] or "", arguments=call["args"] or "")
-        for call in reply.additional_kwargs.get("sent_calls", ())
-    )
-
-
-def _written_beside(chunk: Any) -> int:
-    """Reasoning and tool calls come beside the text, and can be as endless."""
-    piece = getattr(chunk, "message", None)
-    if not isinstance(piece, AIMessageChunk):
-        return 0
-    arguments = sum(len(call["args"] or "") for call in piece.tool_call_chunks)
-    return arguments + len(piece.additional_kwargs.get("reasoning_content") or "")
+    return tuple(reply.additional_kwargs.get("sent_calls", ()))
 
 
 class TraceHandler(BaseCallbackHandler):
@@ -72,9 +60,11 @@ class TraceHandler(BaseCallbackHandler):
         self.began, self.received = time.monotonic(), 0
         self._write()
 
-    def on_llm_new_token(self, token: Any, **details: Any) -> None:
-        self.received += max(len(token) + _written_beside(details.get("chunk")), 1)
-        if self.received > MAX_REPLY_CHARACTERS:
+    def on_llm_new_token(self, token: Any, **_: Any) -> None:
+        self.received += max(len(token), 1)
+        # Reasoning and tool calls come beside the text, and can be as endless.
+        beside = len(self.call.reasoning) + sum(len(c.arguments) for c in self.call.tool_calls)
+        if max(self.received, beside) > MAX_REPLY_CHARACTERS:
             limit = f"{MAX_REPLY_CHARACTERS:,}"
             self.live.end("reply_limit", message("problem.reply_limit", limit=limit))
             raise RunEndedError
@@ -89,12 +79,11 @@ class TraceHandler(BaseCallbackHandler):
         logprobs = reply.response_metadata.get("logprobs") or {}
         self._write(
             reply=str(reply.text),
-            tool_calls=sent_calls(reply),
-            reasoning=reply.additional_kwargs.get("reasoning_content", ""),
             finish_reason=reply.response_metadata.get("finish_reason"),
             input_tokens=usage.get("input_tokens"),
             cached_tokens=usage.get("input_token_details", {}).get("cache_read"),
             output_tokens=usage.get("output_tokens"),
+            reasoning_tokens=usage.get("output_token_details", {}).get("reasoning") or None,
             tokens=tuple(keep_token(sent) for sent in logprobs.get("content") or ()),
         )
         self.live.add_call(self.call)
@@ -122,6 +111,8 @@ class TraceHandler(BaseCallbackHandler):
     def on_custom_event(self, name: str, data: Any, **_: Any) -> None:
         if name == "request":
             self._write(request=data)
+        elif name == "beside":
+            self._write(**data)
         elif name == "step":
             step = self._next_step()
             self.call = data.model_copy(update={"step": step}) if data else ModelCall(step=step)

@@ -20,14 +20,22 @@ class Message(BaseModel):
 
     def say(self, language: Language) -> str:
         try:
-            return text(self.key, language, **self.values)
+            return _worded(self.key, language, self.values)
         except KeyError:  # A saved run may hold a message that this release does not have.
             return self.text
 
 
 def message(key: str, /, **values: object) -> Message:
     strings = {name: str(value) for name, value in values.items()}
-    return Message(key=key, values=strings, text=text(key, "en", **strings))
+    return Message(key=key, values=strings, text=_worded(key, "en", strings))
+
+
+def _worded(key: str, language: Language, values: dict[str, str]) -> str:
+    """A server's own words follow, if it had any."""
+    sentence = text(key, language, **values)
+    if values.get("said"):
+        return f"{sentence} {text('problem.said', language, said=values['said'])}"
+    return sentence
 
 
 class Notice(Message):

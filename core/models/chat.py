@@ -6,42 +6,32 @@ from typing import Any, NamedTuple
 
 from langchain_core.callbacks import dispatch_custom_event
 from langchain_core.messages import AIMessage
-from langchain_core.outputs import ChatGenerationChunk
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
-from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
+from tenacity import RetryCallState, Retrying, retry_if_exception
 
 from core.base.messages import Message, message
+from core.models.completions import Completions
 from core.models.connection import NO_KEY, Connection
+from core.models.cut_prompts import PromptWatch
 from core.models.faults import MAX_PAUSE_SECONDS, PROVIDER_ERRORS, ProviderError, explain
+from core.models.limits import Limits, Options, known_limits, remember, wanted_by
+from core.models.providers import HOSTED, name_at
 from core.models.settings import Endpoint
 from core.runs.events import notice
 from core.runs.prompts import FilledPrompt
 from core.runs.spec import Probe, RunSpec
 
 MAX_TRIES = 4
+MAX_TRIES_PER_MINUTE_QUOTA = 10  # The runs of a batch take each other's turns.
 
 Request = Callable[[dict[str, Any]], AIMessage]  # It gets the options to send.
+KeepsEverything = ChatOpenAI  # Release 0.1 had a subclass of this name.
 
 
 class Reply(NamedTuple):
     text: str
     cut_off: bool  # It reached the token limit.
-
-
-class KeepsEverything(ChatOpenAI):
-    """ChatOpenAI drops the reasoning that is sent beside a reply, and its calls' own text."""
-
-    def _convert_chunk_to_generation_chunk(
-        self, chunk: dict[str, Any], *args: Any, **kwargs: Any
-    ) -> ChatGenerationChunk | None:
-        converted = super()._convert_chunk_to_generation_chunk(chunk, *args, **kwargs)
-        delta = (chunk.get("choices") or [{}])[0].get("delta") or {}
-        if converted and (reasoning := delta.get("reasoning_content") or delta.get("reasoning")):
-            converted.message.additional_kwargs["reasoning_content"] = reasoning
-        if converted and (calls := getattr(converted.message, "tool_call_chunks", None)):
-            converted.message.additional_kwargs["sent_calls"] = [dict(call) for call in calls]
-        return converted
 
 
 class ChatModel:
@@ -54,15 +44,13 @@ class ChatModel:
             endpoint, lambda body: dispatch_custom_event("request", json.loads(body))
         )
         # These go in `extra_body`, where ChatOpenAI neither drops nor renames them.
-        self.options: dict[str, Any] = {
-            "temperature": spec.temperature,
-            "stop": list(spec.stop) or None,
-            "max_tokens": spec.max_tokens,
-            "stream_options": {"include_usage": True},
-            "id_slot": endpoint.slot,
-        }
-        self.refused: set[str] = set()
-        self.llm = KeepsEverything(
+        self.options = wanted_by(spec) | {"id_slot": endpoint.slot}
+        self.is_builtin = spec.model.provider == "builtin"
+        self.limits = Limits() if self.is_builtin else known_limits(endpoint, spec.model.name)
+        self._remembered = self.limits.model_copy(deep=True)
+        self._prompts = PromptWatch()
+        self._told: set[str] = set()
+        self.llm = ChatOpenAI(
             model=spec.model.name,
             base_url=endpoint.url,
             api_key=SecretStr(endpoint.key or NO_KEY),
@@ -73,9 +61,11 @@ class ChatModel:
             stream_usage=False,
             use_responses_api=False,
         )
+        self._server = Completions(self.llm.client, self.limits, is_builtin=self.is_builtin)
+        self.llm.client = self._server
 
     def reply(self, prompt: FilledPrompt, **changes: object) -> Reply:
-        def request(options: dict[str, Any]) -> AIMessage:
+        def request(options: Options) -> AIMessage:
             turns = [(turn.role, turn.text) for turn in prompt.messages]
             return self.llm.invoke(turns, {"metadata": {"slots": prompt.slots}}, extra_body=options)
 
@@ -83,54 +73,100 @@ class ChatModel:
         return Reply(str(reply.text), is_cut_off(reply))
 
     def send(self, request: Request, **changes: object) -> AIMessage:
-        """Make a request, again if it may pass, and without any option that is refused."""
-        retrying = Retrying(
-            retry=retry_if_exception(_may_pass),
-            stop=stop_after_attempt(MAX_TRIES),
-            wait=_pause,
-            before_sleep=_announce,
-            sleep=self._sleep,
-            reraise=True,
-        )
+        """Make a request: again if the fault may pass, and adapted if the model refuses it."""
+        wanted: Options = self.options | changes
+        if self.reply_cap:
+            wanted["max_tokens"] = min(wanted["max_tokens"] or self.reply_cap, self.reply_cap)
         while True:
-            wanted: dict[str, Any] = self.options | changes
-            if self.reply_cap:  # It has to hold, so OpenAI's newer name for it is tried too.
-                name = "max_completion_tokens" if "max_tokens" in self.refused else "max_tokens"
-                wanted[name] = min(wanted["max_tokens"] or self.reply_cap, self.reply_cap)
-            options = {n: v for n, v in wanted.items() if v is not None and n not in self.refused}
+            for shortfall in self.limits.shortfalls(wanted):
+                self._tell_once(shortfall)
+            options = self.limits.adapt(wanted, must_cap=bool(self.reply_cap))
+            if wanted.get("logprobs") and "logprobs" not in options:
+                self._remember()
+                return AIMessage("")  # They were all that the request was for.
             try:
-                return retrying(self._request, request, options)
+                reply = self._retrying()(self._request, request, options)
             except ProviderError as fault:
-                if fault.refused not in options:
+                if not self._learn(fault, options):
                     raise
-                self.refused.add(fault.refused)
-                if not (self.reply_cap and fault.refused == "max_tokens"):
-                    notify(message(f"notice.refused_{fault.refused}"))
-                if fault.refused == "logprobs":  # They were all that the request was for.
-                    return AIMessage("")
+            else:
+                self._look_over(options)
+                self._remember()  # Only now is it sure that the refusals were read rightly.
+                return reply
 
     def probe(self, prompt: FilledPrompt, probe: Probe) -> None:
         """Ask for log-probabilities. The handler keeps them."""
         self.reply(
             FilledPrompt([*prompt.messages, probe.message], prompt.slots, grammar=None),
             temperature=0,
-            stop=["\n"],
+            stop=["\n"] if self.is_builtin else None,  # Some servers refuse white space alone.
             max_tokens=probe.max_tokens,
             logprobs=True,
             top_logprobs=probe.top_logprobs,
         )
 
-    def _request(self, request: Request, options: dict[str, Any]) -> AIMessage:
+    def _request(self, request: Request, options: Options) -> AIMessage:
         try:
             reply = request(options)
         except PROVIDER_ERRORS as error:
             raise explain(error, self.endpoint, self.spec.model.name, self.spec.timeout) from None
-        finish_reason = reply.response_metadata.get("finish_reason")
-        if not finish_reason:
+        received = self._server.received
+        if received.finish_reason in (None, "error"):
             raise ProviderError("cut_short")
-        if finish_reason == "content_filter":
+        if received.finish_reason.startswith("content_filter"):
             raise ProviderError("filtered")
+        reply.additional_kwargs["sent_calls"] = received.sent_calls
         return reply
+
+    def _learn(self, fault: ProviderError, sent: Options) -> bool:
+        """Whether the next request will differ."""
+        if fault.lacks_tools:
+            self.limits.refused.add("tools")
+            self._remember()
+        before = self.limits.model_copy(deep=True)
+        if fault.refused:
+            self.limits.learn(fault.refused, sent)
+        return self.limits != before
+
+    def _look_over(self, sent: Options) -> None:
+        """For what a server does without saying so."""
+        if self.is_builtin:
+            return
+        received, messages = self._server.received, self._server.sent["messages"]
+        if received.has_reasoned:
+            self.limits.always_reasons |= self.limits.reasons or "reasoning_effort" in sent
+            self.limits.reasons = True
+        if received.reasoning_tokens:
+            self._tell_once(message("notice.hidden_reasoning", tokens=received.reasoning_tokens))
+        elif received.has_reasoned and self.spec.strategy == "solve":
+            self._tell_once(message("notice.reasons_anyway"))
+        if sent.get("logprobs") and not received.has_logprobs:
+            self._tell_once(message("notice.refused_logprobs"))
+        may_cut = (
+            name_at(self.endpoint.url) not in HOSTED
+        )  # Those refuse a prompt that is too long.
+        if may_cut and self._prompts.was_cut(messages, received.input_tokens):
+            self._tell_once(message("notice.prompt_cut", tokens=received.input_tokens))
+
+    def _remember(self) -> None:
+        if self.limits != self._remembered and not self.is_builtin:
+            self._remembered = self.limits.model_copy(deep=True)
+            remember(self.limits, self.endpoint, self.spec.model.name)
+
+    def _tell_once(self, told: Message) -> None:
+        if told.key not in self._told:
+            self._told.add(told.key)
+            notify(told)
+
+    def _retrying(self) -> Retrying:
+        return Retrying(
+            retry=retry_if_exception(_may_pass),
+            stop=_has_tried_enough,
+            wait=_pause,
+            before_sleep=_announce,
+            sleep=self._sleep,
+            reraise=True,
+        )
 
     def _sleep(self, seconds: float) -> None:
         self.connection.closed.wait(seconds)
@@ -151,13 +187,19 @@ def _fault(state: RetryCallState) -> ProviderError:
     return fault
 
 
+def _has_tried_enough(state: RetryCallState) -> bool:
+    most = MAX_TRIES_PER_MINUTE_QUOTA if _fault(state).is_per_minute else MAX_TRIES
+    return state.attempt_number >= most
+
+
 def _pause(state: RetryCallState) -> float:
     return _fault(state).retry_after or 0.5 * 2.0 ** (state.attempt_number - 1)
 
 
 def _announce(state: RetryCallState) -> None:
-    status = _fault(state).message.values["status"]
-    notify(message("notice.retry", status=status, seconds=f"{state.upcoming_sleep:.3g}"))
+    fault, seconds = _fault(state), f"{state.upcoming_sleep:.3g}"
+    key = "notice.quota_pause" if fault.is_per_minute else "notice.retry"
+    notify(message(key, status=fault.message.values["status"], seconds=seconds))
 
 
 def notify(message: Message) -> None:

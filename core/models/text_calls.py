@@ -7,6 +7,7 @@ the schemas go into the prompt, earlier calls are written back as text, and the 
 import json
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from langchain.messages import AIMessage, AnyMessage, HumanMessage, ToolMessage
 from langchain.tools import BaseTool
@@ -27,7 +28,17 @@ value ::= object | "[" (value (", " value)*)? "]" | string | number | "true" | "
 string ::= "\"" ([^"\\\x00-\x1f] | "\\" ["\\n])* "\""
 number ::= "-"? ("0" | [1-9] [0-9]*) ("." [0-9]+)?
 answer ::= [^\[{{<` \n] [^\n]* "\n"?"""
-WRAPPING = re.compile(r"^\s*(?:<\|?tool_call\|?>|```\w*)\s*|\s*(?:</tool_call>|```)\s*$")
+WRAPPING = re.compile(r"^(?:<\|?tool_call\|?>|```\w*+)|(?:</tool_call>|```)$")
+# Each family of models has its own markup, which reaches us when a server fails to read it.
+OPENS_A_CALL = re.compile(
+    r"(?:<\|?tool_call\|?>|<\|python_tag\|>|\[TOOL_(?:CALLS|REQUEST)\])\s*+(?=[\[{])"
+    r"|(?:<tool_call>\s*+)?<(?:function=|invoke name=)\"?(?P<tag>[\w.-]++)\"?>?"
+    r"|(?:<tool_call>|\[TOOL_CALLS\])(?P<bare>[\w.-]++)\s*+(?:\[ARGS\]|(?=<arg_key>|\{))"
+)
+OPENS_AN_ARGUMENT = re.compile(
+    r"<(?:parameter=|parameter name=|arg_key>)\"?([\w.-]++)\"?(?:>|</arg_key>\s*+<arg_value>)"
+)
+CLOSES_AN_ARGUMENT = re.compile(r"</(?:parameter|arg_value|function)>")
 
 
 def as_text(
@@ -65,21 +76,63 @@ def call_grammar(tools: Sequence[BaseTool]) -> str | None:
 
 
 def calls_in_text(reply: str) -> tuple[SentCall, ...]:
-    """None, if the reply does not begin like a call. A broken one keeps its text as arguments."""
-    written = WRAPPING.sub("", reply)
-    if not re.match(r'\[?\s*\{\s*"(?:name|arguments)"', written):
-        return ()
+    """None, if the reply holds no call. A broken one keeps its text as arguments."""
+    openings = list(OPENS_A_CALL.finditer(reply))
+    whole = WRAPPING.sub("", reply.strip()).strip()
+    if _begins_like_a_call(whole) and not any(opening.start() for opening in openings):
+        return _json_calls(whole)
+    calls: list[SentCall] = []
+    for opening, following in zip(openings, [*openings[1:], None], strict=False):
+        inside = reply[opening.end() : following.start() if following else None].strip()
+        if name := opening["tag"] or opening["bare"]:
+            calls.append(SentCall(name=name, arguments=_tagged_arguments(inside)))
+        elif _begins_like_a_call(inside):
+            calls += _json_calls(_first_value(inside))
+    return tuple(calls)
+
+
+def text_before_calls(reply: str) -> str:
+    opening = OPENS_A_CALL.search(reply)
+    return reply[: opening.start()].strip() if opening and not _begins_like_a_call(reply) else ""
+
+
+def _begins_like_a_call(written: str) -> bool:
+    return bool(re.match(r'\[?\s*+\{\s*+"(?:name"|arguments"|type": ?"function")', written))
+
+
+def _json_calls(written: str) -> tuple[SentCall, ...]:
     try:
         calls = json.loads(written)
-        return tuple(
-            SentCall(
-                name=call["name"], arguments=_json(call.get("arguments", call.get("parameters")))
-            )
-            for call in (calls if isinstance(calls, list) else [calls])
-        )
-    except (ValueError, TypeError, KeyError, RecursionError):
-        name = re.search(r'"name":\s*"([^"]*)"', written)
+        return tuple(map(_json_call, calls if isinstance(calls, list) else [calls]))
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        name = re.search(r'"name":\s*+"([^"]*+)"', written)
         return (SentCall(name=name[1] if name else "", arguments=written),)
+
+
+def _json_call(written: dict[str, Any]) -> SentCall:
+    call = written.get("function", written)
+    arguments = call.get("arguments", call.get("parameters"))
+    is_encoded = isinstance(arguments, str) and arguments.startswith("{")
+    return SentCall(name=call["name"], arguments=arguments if is_encoded else _json(arguments))
+
+
+def _tagged_arguments(inside: str) -> str:
+    """As JSON. A value that was cut off before its closing tag leaves the text as it is."""
+    _, *parts = OPENS_AN_ARGUMENT.split(inside)
+    if not parts:
+        return _first_value(inside)
+    values = [CLOSES_AN_ARGUMENT.split(value, maxsplit=1) for value in parts[1::2]]
+    if len(values[-1]) == 1:
+        return inside
+    return _json({name: value[0].strip() for name, value in zip(parts[::2], values, strict=True)})
+
+
+def _first_value(written: str) -> str:
+    """The JSON that a text begins with, without the closing tags after it."""
+    try:
+        return written[: json.JSONDecoder().raw_decode(written)[1]]
+    except (ValueError, RecursionError):
+        return written
 
 
 def _listed(tool: BaseTool) -> str:

@@ -75,6 +75,7 @@ class ModelCall(Record):
     input_tokens: int | None = None
     cached_tokens: int | None = None
     output_tokens: int | None = None
+    reasoning_tokens: int | None = Field(default=None, exclude_if=lambda count: count is None)
     tokens: tuple[Token, ...] = ()  # of a probe
     seconds: Seconds = 0
 

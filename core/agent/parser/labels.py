@@ -32,10 +32,19 @@ RUN_ON = re.compile(
     r"|[,;]?(?<! ) ++(?:/ +)?(?=(?:\*\*)?Action Input:)"
 )
 REASONING = re.compile(
-    r"^[ \t]*<(think|thinking)>.*?(?:</\1>|\Z)"  # a block, or one that was cut off
-    r"|\A(?:(?!<think).)*?(?:^[ \t]*</think(?:ing)?>|</think(?:ing)?>(?=[ \t]*$|Thought|Action))",
-    re.IGNORECASE | re.MULTILINE | re.DOTALL,
+    r"""
+    ^[ \t]*<(think|thinking|thought|reasoning|seed:think)>.*?(?:</\1>|\Z)  # a block, even cut off
+    | \A\s*+\[THINK\].*?(?:\[/THINK\]|\Z)                                  # Mistral's
+    | \A\s*+<\|channel>thought.*?(?:<channel\|>|\Z)                        # Gemma's
+    | \A\s*+<\|channel\|>analysis.*?(?:final<\|message\|>|\Z)              # gpt-oss's
+    | \A(?:(?!<think).)*?  # The template opened the block. Prose would name the tag as a word.
+      (?: (?:^[ \t]*|(?<![ `"'])|(?<=[.!?][ ])) </think(?:ing)?>
+        | </think(?:ing)?>(?=[ \t]*$|Thought|Action) )
+    """,
+    re.IGNORECASE | re.MULTILINE | re.DOTALL | re.VERBOSE,
 )
+# A server that streams may have sent the start of the stop sequence before it knew it for one.
+HALF_A_STOP = tuple(f"\n{'Observation'[:length]}" for length in range(3, 11))
 FENCE = re.compile(r"^[ \t]*```[\w+-]*[ \t]*$", re.MULTILINE)
 
 
@@ -95,6 +104,8 @@ def without_reasoning(reply: str) -> str:
 
 def _visible(reply: str) -> str:
     reply = without_reasoning(reply)
+    if reply.endswith(HALF_A_STOP):
+        reply = reply.rpartition("\n")[0].rstrip()
     opening = FENCE.match(reply)
     if opening and reply.endswith("```"):
         return reply[opening.end() : -3]

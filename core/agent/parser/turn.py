@@ -19,6 +19,10 @@ NO_TOOL = re.compile(
     r"\W*(?:none|n/?a|null|no (?:action|tool)|없음|필요 ?없)(?![\w-]*_)|\W*$", re.I
 )
 CALL = re.compile(r"[`*]*([\w-]+) *(?:\((.*)\)|\[(.*)\])[`*.]*", re.DOTALL)
+# One argument as Python would write it: {'query': '...'}, or query="..."
+NAMED_INPUT = re.compile(
+    r"""(?:\{\s*+['"]?\w++['"]?\s*+:\s*+|\w++=)(['"])((?:(?!\1).)*+)\1\s*+\}?"""
+)
 WRAPPERS = ('""', "''", "``", "\u201c\u201d", "\u2018\u2019", ("**", "**"))
 
 
@@ -143,5 +147,6 @@ def _unwrap(tool_input: str) -> str:
     try:
         (value,) = json.loads(tool_input).values()  # {"query": "..."}
     except (ValueError, AttributeError, RecursionError):
-        return tool_input
+        named = NAMED_INPUT.fullmatch(tool_input)
+        return named[2].strip() if named else tool_input
     return value.strip() if isinstance(value, str) else tool_input
