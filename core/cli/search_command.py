@@ -19,7 +19,7 @@ from core.running.specs import SEARCH, clean_question
 @click.option("-k", type=click.IntRange(min=1), default=4, help="Hits a query. Default: 4.")
 @json_flag
 def search(file: Path, queries: Sequence[str], k: int, as_json: bool) -> None:
-    """Search a PDF, TXT or Markdown file, with no language model."""
+    """Search a PDF, DOCX, HWP, HWPX, TXT or Markdown file, with no language model."""
     cleaned = [clean_question(query) for query in queries]
     settings, document = from_environment(), add_document(file)
     from core.retrieval.search import open_retriever

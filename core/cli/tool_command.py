@@ -15,7 +15,7 @@ from core.running.specs import (
     clean_question,
     search_spec,
 )
-from core.tools.engines.spreadsheet import MAX_TABLE_MEGABYTES, read_table
+from core.tools.engines.spreadsheet import MAX_TABLE_MEGABYTES, read_sheet
 from core.tools.kit import kit
 from core.tools.kit.table_query import on_own_table
 from core.tools.lookup import kit_tool, shipped_tool
@@ -24,7 +24,7 @@ from core.tools.lookup import kit_tool, shipped_tool
 @click.command(context_settings={"ignore_unknown_options": True})  # An input may be "-2 + 3".
 @click.argument("name")
 @click.argument("tool_input", metavar="INPUT")
-@click.option("--table", type=Path, metavar="FILE", help="Your own CSV file, for table_query.")
+@click.option("--table", type=Path, metavar="FILE", help="Your CSV or XLSX, for table_query.")
 @click.option("--language", type=click.Choice(LANGUAGES), help="Of the data. Default: the input's.")
 def tool(name: str, tool_input: str, table: Path | None, language: Language | None) -> None:
     """Call one tool, and print the Observation that the model would get."""
@@ -34,8 +34,10 @@ def tool(name: str, tool_input: str, table: Path | None, language: Language | No
     wanted = shipped_tool(name, language, web=web_search_is_on())
     if table and name != "table_query":
         raise click.UsageError("--table goes with table_query.")
-    own = table and on_own_table(read_table(*read_file(table, MAX_TABLE_MEGABYTES)))
-    if found := own or kit_tool(wanted):
+    sheet = read_sheet(*read_file(table, MAX_TABLE_MEGABYTES)) if table else None
+    for note in sheet.notes if sheet else ():
+        terminal.warn(note.say(terminal.language()))
+    if found := on_own_table(*sheet) if sheet else kit_tool(wanted):
         terminal.show(found.call(tool_input, language))
         return
     settings = from_environment()

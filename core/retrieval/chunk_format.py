@@ -4,7 +4,7 @@ from core.base.texts import Language
 from core.runs.events import Record
 
 # Raise it when loading or splitting changes. Chunks and indexes of other versions are then remade.
-CHUNKS_FORMAT = 1
+CHUNKS_FORMAT = 2
 
 
 class Chunk(Record):
@@ -20,3 +20,4 @@ class Chunks(Record):
     chunks: tuple[Chunk, ...]
     contents_pages: tuple[int, ...]
     empty_pages: tuple[int, ...]
+    picture_pages: tuple[int, ...] = ()

@@ -1,12 +1,15 @@
 """A document's chunks: shipped, kept from an earlier time, or cut now."""
 
+from contextlib import suppress
 from pathlib import Path
+
+from pydantic import ValidationError
 
 from core.base.messages import Progress, message, quietly
 from core.base.paths import data_folder, write_whole
 from core.course.samples import SAMPLES
 from core.retrieval.chunk_format import CHUNKS_FORMAT, Chunks
-from core.retrieval.library import pages_of
+from core.retrieval.library import contents_of
 from core.runs.spec import Document, SearchSpec, is_pdf
 
 
@@ -30,9 +33,11 @@ def chunks_of(document: Document, search: SearchSpec, progress: Progress = quiet
     path = shipped_chunks(document, search)
     if not path.exists():
         path = data_folder("chunks") / path.name
-    if not path.exists():
-        write_whole(path, cut(document, search, progress).model_dump_json().encode())
-    return Chunks.model_validate_json(path.read_bytes())
+    with suppress(FileNotFoundError, ValidationError):  # Damaged ones are cut again.
+        return Chunks.model_validate_json(path.read_bytes())
+    chunks = cut(document, search, progress)
+    write_whole(data_folder("chunks") / path.name, chunks.model_dump_json().encode())
+    return chunks
 
 
 def delete_chunks(document: Document) -> None:
@@ -44,4 +49,5 @@ def cut(document: Document, search: SearchSpec, progress: Progress = quietly) ->
     from core.retrieval.split import split_pages  # Shipped chunks are read without LangChain.
 
     progress(message("doing.cutting", file=document.file), None)
-    return split_pages(pages_of(document), search, progress)
+    pages, picture_pages = contents_of(document)
+    return split_pages(pages, search, progress).changed(picture_pages=picture_pages)

@@ -5,15 +5,16 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from langchain.embeddings import Embeddings
 from langchain_openai import OpenAIEmbeddings
 from numpy.typing import NDArray
 from pydantic import SecretStr
+from threadpoolctl import threadpool_limits
 from tokenizers import Tokenizer, Truncation
 
 from core.base.downloads import download
 from core.base.messages import Progress, quietly
+from core.base.optional import lacking
 from core.base.pinned_models import EMBEDDERS, MINILM, MULTILINGUAL_MINILM
 from core.base.texts import Language
 from core.models.connection import NO_KEY, Connection
@@ -22,6 +23,8 @@ from core.models.settings import BUILTIN, Endpoint
 from core.retrieval.bert import Bert
 
 TIMEOUT_SECONDS = 60
+# A chunk is little work. On a busy machine a thread for each core mostly waits for the others.
+ONNX_THREADS, NUMPY_THREADS = 2, 1
 
 
 class Embedder(Embeddings):
@@ -46,8 +49,11 @@ class MiniLM(LocalEmbedder):
     name = f"{MINILM.repo}@{MINILM.revision}"
 
     def __init__(self, folder: Path) -> None:
+        import onnxruntime
+
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = ONNX_THREADS
         # Idle threads would keep spinning, on the cores that the built-in model needs next.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self.session = onnxruntime.InferenceSession(
@@ -69,6 +75,9 @@ class MultilingualMiniLM(LocalEmbedder):
     def __init__(self, folder: Path) -> None:
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         self.bert = Bert(folder / "model.safetensors")
+        threadpool_limits(
+            NUMPY_THREADS, "blas"
+        )  # for the whole process, where nothing else needs more
 
     def token_vectors(self, text: str) -> NDArray[np.float32]:
         tokens = self.tokenizer.encode(text, padding=None, truncation=Truncation(128))
@@ -103,6 +112,8 @@ def open_embedder(
     name: str, language: Language, endpoint: Endpoint | None, progress: Progress = quietly
 ) -> Embedder:
     if name == BUILTIN:
+        if language != "ko" and (error := lacking("onnxruntime")):
+            raise error
         return _local_embedder(language, download(EMBEDDERS[language], progress))
     assert endpoint
     return EndpointEmbedder(name, endpoint)

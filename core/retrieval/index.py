@@ -1,68 +1,137 @@
-"""One Chroma collection for each source, built once."""
+"""One Chroma collection for each source, built once, and again if its files are damaged."""
 
 import hashlib
-import shutil
+import weakref
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-import chromadb
 import httpx
-from chromadb.api import ClientAPI
-from chromadb.config import Settings
-from chromadb.errors import ChromaError
-from langchain_chroma import Chroma
 
 from core.base.downloads import only_one
+from core.base.log import log_failure
 from core.base.messages import LabError, Progress, message, quietly
+from core.base.optional import needs
 from core.base.paths import data_folder
 from core.models.settings import variable
+from core.retrieval import databases
 from core.retrieval.chunks import hash_prefix
 from core.retrieval.embeddings import Embedder
 from core.runs.events import Passage
 from core.runs.spec import Document
 
+with needs("chromadb"):
+    import chromadb
+    from chromadb.api import ClientAPI
+    from chromadb.config import Settings
+    from chromadb.errors import ChromaError
+    from langchain_chroma import Chroma
+
 BATCH = 32
 SERVER = "RAG_LAB_CHROMA_URL"
+ON_A_SERVER = {"space": "cosine"}
+# Past sync_threshold Chroma moves the vectors from SQLite to files of its own, which it cannot
+# write under a Windows path with Hangul.
+ON_THIS_MACHINE = {"space": "cosine", "sync_threshold": 10**9}
 
-_clients: dict[Path, ClientAPI] = {}  # An open one must be closed before its folder can go.
+
+@dataclass(frozen=True)
+class Index:
+    """It holds no file open, so any number of them can be kept."""
+
+    contents: str  # It names the passages. The id of each vector is its passage's number.
+    passages: Sequence[Passage]
+    embedder: Embedder
+
+    @property
+    def name(self) -> str:
+        """A hash: Chroma refuses Hangul, and its default collection would mix all sources."""
+        return hashlib.sha256(f"{self.contents} {self.embedder.name}".encode()).hexdigest()[:24]
+
+    def build(self, progress: Progress = quietly) -> None:
+        with only_one(self.name, progress), server_faults():
+            if server := _server():
+                self._fill(server, ON_A_SERVER, progress)
+                return
+            folder = databases.folder_of(self.name)
+            try:
+                self._fill_folder(folder, progress)
+            except ChromaError as error:
+                log_failure("Opening an index", error)
+                databases.remove(folder)
+                self._fill_folder(databases.new_folder(self.name), progress)
+
+    def collection(self) -> Chroma:
+        """Its files stay open for as long as it is held."""
+        if server := _server():
+            return self._in(server)
+        if not databases.is_open(databases.folder_of(self.name)):
+            self.build()
+        client = databases.connect(folder := databases.folder_of(self.name))
+        with ExitStack() as on_failure:
+            on_failure.callback(databases.close, client)
+            collection = self._in(client)
+            weakref.finalize(collection, on_failure.pop_all().close)
+        databases.keep_open(folder)
+        return collection
+
+    def distances(self, query: str, count: int) -> dict[int, float]:
+        """Of the nearest passages, by their numbers."""
+        with server_faults():
+            found = self.collection().similarity_search_with_score(query, k=count)
+        return {int(str(hit.id)): distance for hit, distance in found}
+
+    def _in(self, client: ClientAPI) -> Chroma:
+        return Chroma(
+            self.name, self.embedder, client=client, create_collection_if_not_exists=False
+        )
+
+    def _fill_folder(self, folder: Path, progress: Progress) -> None:
+        folder.mkdir(exist_ok=True)
+        (folder / "contents").write_text(self.contents, encoding="utf-8")
+        client = databases.connect(folder)
+        try:
+            self._fill(client, ON_THIS_MACHINE, progress)
+            databases.keep_open(folder)
+        finally:
+            databases.close(client)
+
+    def _fill(self, client: ClientAPI, hnsw: Any, progress: Progress) -> None:
+        stored = client.get_or_create_collection(
+            self.name,
+            configuration={"hnsw": hnsw},
+            metadata={"contents": self.contents},
+            embedding_function=None,
+        )
+        # It is complete when every passage is in. Adding an id again replaces it, so a build that
+        # was cut off, or that another process is making too, is simply redone.
+        if stored.count() < len(self.passages):
+            collection, total = self._in(client), len(self.passages)
+            for first in range(0, total, BATCH):
+                batch = self.passages[first : first + BATCH]
+                progress(message("doing.indexing", file=batch[0].file), first / total)
+                ids = [str(first + n) for n in range(len(batch))]
+                collection.add_texts([passage.text for passage in batch], ids=ids)
+        stored.query(stored.peek(1)["embeddings"])  # Damage shows now, and not in a search.
 
 
 def open_collection(
     contents: str, passages: Sequence[Passage], embedder: Embedder, progress: Progress
 ) -> Chroma:
-    """`contents` names the passages. The id of each vector is its passage's number."""
-    # Named by a hash: Chroma refuses Hangul, and its default collection would mix all sources.
-    recipe = f"{contents} {embedder.name}"
-    name = hashlib.sha256(recipe.encode()).hexdigest()[:24]
-    with only_one(name, progress), server_faults():
-        client = _server() or _on_this_machine(name, contents)
-        collection = Chroma(
-            collection_name=name,
-            embedding_function=embedder,
-            client=client,
-            collection_metadata={"contents": contents},
-            collection_configuration={"hnsw": {"space": "cosine"}},
-        )
-        # It is complete when every passage is in. Adding an id again replaces it, so a build that
-        # was cut off, or that another process is making too, is simply redone.
-        if client.get_collection(name).count() < len(passages):
-            texts = [passage.text for passage in passages]
-            for first in range(0, len(texts), BATCH):
-                progress(message("doing.indexing", file=passages[first].file), first / len(texts))
-                batch = texts[first : first + BATCH]
-                collection.add_texts(batch, ids=[str(first + n) for n in range(len(batch))])
-    return collection
+    """LangChain's vector store of these passages."""
+    index = Index(contents, passages, embedder)
+    index.build(progress)
+    return index.collection()
 
 
 def delete_collections(document: Document) -> None:
     for contents in data_folder("indexes").glob("*/contents"):
-        if hash_prefix(document) in contents.read_text(encoding="utf-8"):
-            with only_one(contents.parent.name, quietly):
-                if client := _clients.pop(contents.parent, None):
-                    client.close()  # type: ignore[attr-defined]
-                shutil.rmtree(contents.parent)
+        if hash_prefix(document).encode() in contents.read_bytes():
+            with only_one(contents.parent.name.partition("-")[0], quietly):
+                databases.remove(contents.parent)
     with server_faults():
         server = _server()
         for collection in server.list_collections() if server else ():
@@ -75,9 +144,13 @@ def server_faults() -> Iterator[None]:
     try:
         yield
     except (httpx.HTTPError, ChromaError, ValueError) as error:
-        if not variable(SERVER):
+        if variable(SERVER):
+            raise LabError("chroma_failed", cause=type(error).__name__) from None
+        if not isinstance(error, ChromaError):
             raise
-        raise LabError("chroma_failed", cause=type(error).__name__) from None
+        log_failure("Using an index", error)
+        databases.close_all()  # Each is checked when it is next opened.
+        raise LabError("index_failed") from None
 
 
 def _server() -> ClientAPI | None:
@@ -87,12 +160,3 @@ def _server() -> ClientAPI | None:
 @cache
 def _connect(url: str) -> ClientAPI:
     return chromadb.HttpClient(url, settings=Settings(anonymized_telemetry=False))
-
-
-def _on_this_machine(name: str, contents: str) -> ClientAPI:
-    """A folder each, since two processes must not write to one Chroma database."""
-    folder = data_folder("indexes", name)
-    (folder / "contents").write_text(contents, encoding="utf-8")
-    if folder not in _clients:
-        _clients[folder] = chromadb.PersistentClient(folder, Settings(anonymized_telemetry=False))
-    return _clients[folder]

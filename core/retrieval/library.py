@@ -7,18 +7,17 @@ from pathlib import Path
 from core.base.messages import BadInputError
 from core.base.paths import home, write_whole
 from core.course.samples import sample_paths
+from core.retrieval.readers import Contents, load_pages, read_document
 from core.runs.spec import Document, is_pdf
 
 MAX_MEGABYTES = 50
-SUFFIXES = (".pdf", ".txt", ".md", ".markdown")
+SUFFIXES = (".pdf", ".docx", ".hwp", ".hwpx", ".txt", ".md", ".markdown")
 # Commands' files, and visitors' uploads, which can be deleted.
 COMMANDS, UPLOADS = "documents", "uploads"
 
 
 def add_document(path: Path) -> Document:
     """Check a user's file and keep a copy, so that a run's passages can open their page later."""
-    from core.retrieval.readers import load_pages
-
     data, name = read_file(path, MAX_MEGABYTES)
     document = identify(data, name)
     if not is_shared(document):
@@ -40,12 +39,14 @@ def read_file(path: Path, megabytes: int) -> tuple[bytes, str]:
 
 
 def pages_of(document: Document) -> list[str]:
-    from core.retrieval.readers import load_pages  # PyMuPDF is slow to import.
+    return contents_of(document).pages
 
+
+def contents_of(document: Document) -> Contents:
     path = find_document(document)
     if not path:
         raise BadInputError("no_file", file=document.file)
-    return load_pages(path.read_bytes(), document.file)
+    return read_document(path.read_bytes(), document.file)
 
 
 def whole_text(document: Document) -> str:

@@ -3,11 +3,13 @@
 from itertools import accumulate
 from pathlib import Path
 
-import pymupdf
-
+from core.base.optional import needs
 from core.base.tidy import tidy
-from core.retrieval.readers import TEXT_FLAGS, open_pdf
+from core.retrieval.readers.pdf import TEXT_FLAGS, open_pdf
 from core.runs.events import Passage
+
+with needs("pymupdf"):
+    import pymupdf
 
 WIDTH_PIXELS = 900
 

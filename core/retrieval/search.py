@@ -1,22 +1,23 @@
 """The retriever: a search by meaning (Chroma) and a search by words (BM25), added up."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
-from langchain_chroma import Chroma
 from langchain_core.callbacks import CallbackManagerForRetrieverRun
 from langchain_core.documents import Document as Hit
 from langchain_core.retrievers import BaseRetriever
 from numpy.typing import NDArray
 
-from core.base.messages import Notice, Progress, quietly
+from core.base.messages import BadInputError, Notice, Progress, quietly
+from core.base.optional import MissingPartError
+from core.base.texts import Language
 from core.models.settings import Endpoint
+from core.retrieval.chunk_format import Chunks
 from core.retrieval.chunks import chunks_name, chunks_of
-from core.retrieval.embeddings import open_embedder
-from core.retrieval.index import open_collection, server_faults
-from core.retrieval.keywords import KeywordIndex, without_title_words
+from core.retrieval.keywords import KeywordIndex, keyword_index, without_title_words
+from core.retrieval.library import find_document
 from core.runs.events import Passage
-from core.runs.spec import Document, SearchSpec
+from core.runs.spec import Document, SearchSpec, is_pdf
 
 # Against words. The Korean embedder is the weaker one.
 MEANING_WEIGHTS = {"en": 0.75, "ko": 0.5}
@@ -26,6 +27,10 @@ CONTENTS_WEIGHT = 0.3  # A contents page matches every query and answers none.
 CANDIDATES = 50
 # Among a few chunks the farthest may be all but as near as the nearest, and must not score 0.
 FEW_CHUNKS, MIN_SPREAD = 10, 0.3  # a cosine distance
+PAGES_NAMED = 20
+
+# From a query and a count to that many nearest passages' distances, by their numbers.
+Distances = Callable[[str, int], dict[int, float]]
 
 
 class HybridRetriever(BaseRetriever):
@@ -34,7 +39,7 @@ class HybridRetriever(BaseRetriever):
     title: str
     meaning_weight: float
     keywords: KeywordIndex
-    collection: Chroma | None
+    distances: Distances | None
     search: SearchSpec
 
     def _get_relevant_documents(
@@ -43,6 +48,7 @@ class HybridRetriever(BaseRetriever):
         scores = self._scores(query)
         if (topic := without_title_words(query, self.title)) != query:
             scores = TOPIC_WEIGHT * self._scores(topic) + (1 - TOPIC_WEIGHT) * scores
+        scores[self.keywords.begins_an_article(query)] += 1
         scores[self.on_contents_page] *= CONTENTS_WEIGHT
         ranked = np.argsort(-scores, kind="stable")[: self.search.k]
         enough = self.search.min_share * scores.max()
@@ -56,15 +62,14 @@ class HybridRetriever(BaseRetriever):
     def _meaning_scores(self, query: str) -> NDArray[np.float64]:
         """From 1 for the nearest chunk to nearly 0 for the farthest candidate."""
         scores = np.zeros(len(self.passages))
-        if self.collection is None:
+        if self.distances is None:
             return scores
         wanted = min(max(CANDIDATES, self.search.k), len(scores))
-        with server_faults():
-            found = self.collection.similarity_search_with_score(query, k=wanted)
-        behind = np.array([distance for _, distance in found])
+        found = self.distances(query, wanted)
+        behind = np.array([*found.values()])
         behind -= behind.min()
         spread = max(behind.max(), MIN_SPREAD if wanted < FEW_CHUNKS else 0) + 1e-6
-        scores[[int(str(hit.id)) for hit, _ in found]] = 1 - behind / spread
+        scores[[*found]] = 1 - behind / spread
         return scores
 
 
@@ -81,21 +86,59 @@ def open_retriever(
     for each, chunks in cut.items():
         passages += [Passage(file=each.file, **chunk.model_dump()) for chunk in chunks.chunks]
         on_contents_page += [chunk.page in chunks.contents_pages for chunk in chunks.chunks]
-        if chunks.empty_pages:
-            pages = ", ".join(map(str, chunks.empty_pages))
-            progress(Notice.of("notice.empty_pages", file=each.file, pages=pages), None)
+        for notice in _what_was_not_read(each.file, chunks):
+            progress(notice, None)
 
-    language, collection = cut[document].language, None
-    if search.embeddings:
-        embedder = open_embedder(search.embeddings, language, endpoint, progress)
-        contents = " ".join(chunks_name(each, search) for each in cut)
-        collection = open_collection(contents, passages, embedder, progress)
+    language, distances = cut[document].language, None
+    try:
+        if search.embeddings:
+            distances = _by_meaning([*cut], passages, search, language, endpoint, progress)
+    except MissingPartError as error:
+        progress(Notice(**vars(error.message)), None)
     return HybridRetriever(
         passages=passages,
         on_contents_page=on_contents_page,
         title="" if more else cut[document].title,  # Among several, a title tells them apart.
         meaning_weight=MEANING_WEIGHTS[language],
-        keywords=KeywordIndex([passage.text for passage in passages]),
-        collection=collection,
+        keywords=keyword_index(tuple(passage.text for passage in passages)),
+        distances=distances,
         search=search,
     )
+
+
+def _by_meaning(
+    documents: Sequence[Document],
+    passages: Sequence[Passage],
+    search: SearchSpec,
+    language: Language,
+    endpoint: Endpoint | None,
+    progress: Progress,
+) -> Distances:
+    # A search by words alone needs neither, and Chroma may not load on this computer.
+    from core.retrieval.embeddings import open_embedder
+    from core.retrieval.index import Index
+
+    embedder = open_embedder(str(search.embeddings), language, endpoint, progress)
+    index = Index(" ".join(chunks_name(each, search) for each in documents), passages, embedder)
+    index.build(progress)
+
+    def distances(query: str, count: int) -> dict[int, float]:
+        for each in documents:
+            if not find_document(each):  # It was deleted, and its index must not come back.
+                raise BadInputError("no_file", file=each.file)
+        return index.distances(query, count)
+
+    return distances
+
+
+def _what_was_not_read(file: str, chunks: Chunks) -> Iterator[Notice]:
+    if chunks.empty_pages:
+        yield Notice.of("notice.empty_pages", file=file, pages=_listed(chunks.empty_pages))
+    if chunks.picture_pages and is_pdf(file):
+        yield Notice.of("notice.picture_pages", file=file, pages=_listed(chunks.picture_pages))
+    elif chunks.picture_pages:
+        yield Notice.of("notice.pictures", file=file)
+
+
+def _listed(pages: Sequence[int]) -> str:
+    return ", ".join(map(str, pages[:PAGES_NAMED])) + ", …" * (len(pages) > PAGES_NAMED)

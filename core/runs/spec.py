@@ -36,7 +36,7 @@ def is_pdf(name: str) -> bool:
 
 
 def is_table(file: str) -> bool:
-    return file.lower().endswith((".csv", ".tsv"))
+    return file.lower().endswith((".csv", ".tsv", ".xlsx"))
 
 
 class ToolSpec(Record):

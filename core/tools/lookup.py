@@ -38,23 +38,27 @@ def source_tool(name: str, path: Path, description: str, language: Language) -> 
     if not is_table(path.name):
         return ToolSpec(name=name, description=description, document=library.add_document(path))
     data, file = library.read_file(path, spreadsheet.MAX_TABLE_MEGABYTES)
-    table, document = spreadsheet.read_table(data, file), library.by_content(data, file)
+    sheet, document = spreadsheet.read_sheet(data, file), library.by_content(data, file)
     library.keep_copy(document, data, library.COMMANDS)
-    description = f"{description} {on_own_table(table).description[language]}".strip()
+    description = f"{description} {on_own_table(*sheet).description[language]}".strip()
     return ToolSpec(name=name, description=description, document=document)
 
 
 def kit_tool(spec: ToolSpec) -> Tool | None:
     """None for a tool that searches a document."""
     if spec.document:
-        return on_own_table(table_in(spec.document)) if spec.document.is_table else None
+        return on_own_table(*sheet_in(spec.document)) if spec.document.is_table else None
     if spec.name not in kit():
         raise BadInputError("unknown_tool", name=spec.name, names=", ".join(kit()))
     return kit()[spec.name]
 
 
-@lru_cache(maxsize=4)
 def table_in(document: Document) -> Table:
+    return sheet_in(document).table
+
+
+@lru_cache(maxsize=4)
+def sheet_in(document: Document) -> spreadsheet.Sheet:
     if not (path := library.find_document(document)):
         raise BadInputError("no_file", file=document.file)
-    return spreadsheet.read_table(path.read_bytes(), document.file)
+    return spreadsheet.read_sheet(path.read_bytes(), document.file)

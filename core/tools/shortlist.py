@@ -1,9 +1,11 @@
 """Searches the tools' descriptions, as a retriever searches passages."""
 
+from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
 
+from core.base.optional import MissingPartError
 from core.base.texts import Language
 from core.models.settings import BUILTIN
 from core.retrieval.embeddings import open_embedder
@@ -21,11 +23,11 @@ def shortlist(spec: RunSpec) -> dict[str, float]:
     question = " ".join([*(earlier.question for earlier in spec.earlier[-1:]), spec.question])
     if not texts:
         return {}
+    scores = KeywordIndex(texts).scores(question)
     if spec.search.embeddings:
-        vectors = np.array([_vector(text, spec.language) for text in texts])
-        scores = vectors @ open_embedder(BUILTIN, spec.language, None).embed_query(question)
-    else:
-        scores = KeywordIndex(texts).scores(question)
+        with suppress(MissingPartError):
+            vectors = np.array([_vector(text, spec.language) for text in texts])
+            scores = vectors @ open_embedder(BUILTIN, spec.language, None).embed_query(question)
     best = np.argsort(-scores, kind="stable")[:SIZE]
     return {spec.tools[n].name: float(scores[n]) for n in best if scores[n] >= MIN_NEARNESS}
 

@@ -2,17 +2,21 @@
 
 import re
 import threading
+from contextlib import suppress
 from itertools import count
 from pathlib import Path, PurePath
 from typing import Literal
 
 from core.base.messages import BadInputError, LabError
+from core.base.optional import MissingPartError
 from core.base.paths import home
 from core.base.texts import language_of
 from core.retrieval import library
+from core.retrieval.chunks import delete_chunks
+from core.retrieval.readers import load_pages
 from core.runs.spec import Document
 from core.tools.engines.spreadsheet import MAX_TABLE_MEGABYTES, read_table
-from core.tools.lookup import table_in
+from core.tools.lookup import sheet_in
 from core.visitors import limits, store
 from core.visitors.store import Source
 
@@ -25,8 +29,6 @@ def add(
     visitor: str, file: str, data: bytes, naming: tuple[str, str] = ("", "")
 ) -> Literal["added", "replaced", "known"]:
     """New content under an old name keeps that tool's name and description."""
-    from core.retrieval.readers import load_pages
-
     file = library.clean_name(file)
     library.check_size(file, len(data))
     _hold_to_the_limits(visitor, file, len(data))
@@ -118,13 +120,13 @@ def _forget(document: Document) -> None:
     for copy in _copies(document.sha256):
         copy.unlink()
     if document.is_table:
-        table_in.cache_clear()
+        sheet_in.cache_clear()
     elif not library.is_shared(document):
-        from core.retrieval.chunks import delete_chunks
-        from core.retrieval.index import delete_collections
-
-        delete_collections(document)
         delete_chunks(document)
+        with suppress(MissingPartError):  # Without Chroma there is no index.
+            from core.retrieval.index import delete_collections
+
+            delete_collections(document)
 
 
 def _free_name(file: str, sources: list[Source]) -> str:

@@ -129,7 +129,7 @@ def test_a_chroma_server_holds_the_index_once(home, tmp_path, server, settings, 
             retriever = open_retriever(report, search, settings.endpoint)
         assert len(server.embedded) == len(retriever.passages)
         last = retriever.passages[-1].text
-        assert retriever.collection.similarity_search(last)[0].page_content == last
+        assert list(retriever.distances(last, 1)) == [len(retriever.passages) - 1]
         assert not (home / "indexes").exists()
         delete_collections(report)
         open_retriever(report, search, settings.endpoint)

@@ -1,4 +1,6 @@
+import io
 import unicodedata
+import zipfile
 from pathlib import Path
 
 import pymupdf
@@ -28,6 +30,12 @@ def pdf(*pages, **options):
         else:
             page.insert_text((50, 50), text)
     return document.tobytes(**options)
+
+
+def zipped(name, content):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
+        file.writestr(name, content)
+    return data.getvalue()
 
 
 def saved(name, data):
@@ -72,7 +80,10 @@ BAD_FILES = {
     "not_pdf": ("a.pdf", b"PK\x03\x04"),
     "empty_file": ("a.md", b" \r\n"),
     "not_text": ("a.txt", bytes(range(256)) * 8),
-    "file_type": ("a.hwp", b"x"),
+    "file_type": ("a.pptx", b"x"),
+    "office_unreadable": ("a.hwp", b"HWP Document File V3.00"),
+    "office_locked": ("a.hwpx", zipped("META-INF/manifest.xml", "<odf:encryption-data/>")),
+    "unpacks_too_large": ("a.docx", zipped("word/document.xml", bytes(51 * 2**20))),
     "too_many_pages": ("a.pdf", pdf(*[""] * 2001)),
 }
 

@@ -49,7 +49,8 @@ def test_sources_never_mix_and_an_index_is_built_once(server, settings):
     server.script()
     again = open_retriever(USA.changed(file="사본.pdf"), searching("embed"), settings.endpoint)
     assert server.embedded == []
-    assert sorted(again.collection.get()["documents"]) == sorted(p.text for p in usa.passages)
+    assert sorted(again.distances("laws", 1000)) == list(range(len(usa.passages)))
+    assert again.keywords is usa.keywords
     assert again.invoke("laws")[0].metadata["file"] == "사본.pdf"
 
 
@@ -63,7 +64,7 @@ def test_an_index_that_was_cut_off_is_never_used(server, settings, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         open_retriever(USA, searching("embed"), settings.endpoint, cut_off)
     retriever = open_retriever(USA, searching("embed"), settings.endpoint)
-    assert len(retriever.collection.get()["ids"]) == len(retriever.passages)
+    assert len(retriever.distances("laws", 1000)) == len(retriever.passages)
 
 
 def test_new_content_under_an_old_name(downloaded):

@@ -8,13 +8,11 @@ from ddgs.engines.duckduckgo import Duckduckgo
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.base.messages import BadInputError
 from core.base.paths import ROOT
 from core.base.texts import LANGUAGES, text
 from core.course.questions import questions
 from core.experiments.claims.company import QUESTIONS
 from core.tools.definition import ToolError
-from core.tools.engines.spreadsheet import read_table
 from core.tools.kit import kit
 
 
@@ -89,6 +87,15 @@ def test_the_calculator_is_exact_on_decimals(a, b, c):
             "WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x FROM n) SELECT count(*) FROM n",
             "query_too_slow",
         ),
+        (
+            "sql_query",
+            "WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM n)"
+            " SELECT zeroblob(25000), x FROM n ORDER BY -x",
+            "query_too_slow",
+        ),
+        ("sql_query", 'SELECT sum("amuont") FROM sales', "query_failed"),
+        ("sql_query", 'SELECT team FROM sales WHERE "qarter" = "2026-Q1"', "query_failed"),
+        ("sql_query", 'SELECT team FROM sales WHERE amount > "target"', "query_failed"),
         ("table_query", "DROP TABLE stock", "query_not_reading"),
         ("graph_query", "MATCH (p:Person) DETACH DELETE p", "query_not_reading"),
         ("graph_query", "MATCH (p:Person) /* ' */ SET p.title = '' // '", "query_not_reading"),
@@ -111,6 +118,15 @@ def test_an_endless_graph_query_is_ended_and_the_next_one_works():
     assert call("graph_query", "RETURN 'set; load' AS word;") == "word: set; load"
 
 
+@pytest.mark.parametrize(
+    "condition",
+    ['"team" = "Support"', 'team IN ("Support", "None")', 'team LIKE "Sup%" AND quarter > "2025"'],
+)
+def test_a_value_may_stand_in_double_quotes(condition):
+    query = f'SELECT count(*) AS "n" FROM sales WHERE {condition} ORDER BY "n"'
+    assert call("sql_query", query) == "n: 3"
+
+
 def test_a_result_is_capped():
     assert call("sql_query", "SELECT a.amount FROM sales a, sales b").count("\n") == 50
     assert len(call("sql_query", "SELECT hex(zeroblob(9000)) AS long")) < 4100
@@ -127,49 +143,6 @@ def test_each_hint_finds_every_fact(question, language):
 def test_the_latest_notice_comes_first_with_its_date():
     assert call("policy_search", "What is the latest notice?").startswith("[2026-11-16 Notice]")
     assert call("policy_search", "가장 최근 공지", "ko").startswith("[2026-11-16 공지]")
-
-
-@pytest.mark.parametrize(
-    "data",
-    [
-        "품목,수량,가격\n사과,1200,2.5\n배,3,4\n".encode(),
-        '품목,수량,가격\r\n사과,"1,200",2.5\r\n배,3,4'.encode("cp949"),
-        "품목;수량;가격\n사과;1.200;2,5\n배;3;4\n".encode("utf-8-sig"),
-        "sep=;\n품목;수량;가격\n사과;1,200;2.5\n배;3;4\n".encode(),
-        "품목\t수량\t가격\n사과\t1 200\t$2.50\n배\t3\t$4.00\n".encode("utf-16"),
-        "재고 현황,,\n,,\n품목,수량,가격\n\n사과, 1200 ,2.5\n,,\n배,3,4\n".encode(),
-        "재고, 11월\n\n,품목,수량,가격,\n,사과,1200,2.5,\n,배,3,4,\n".encode(),
-    ],
-)
-def test_a_table_is_the_same_however_it_was_saved(data):
-    assert read_table(data, "a.csv") == (
-        ["품목", "수량", "가격"],
-        [("사과", 1200, 2.5), ("배", 3, 4)],
-    )
-
-
-def test_ids_stay_text():
-    assert read_table(b"id,id\n007,1\n12,\n", "a.csv") == (
-        ["id", "id_2"],
-        [("007", 1), ("12", None)],
-    )
-
-
-@pytest.mark.parametrize(
-    ("data", "cause"),
-    [
-        (b"", "csv_no_rows"),
-        (b"a,b\n", "csv_no_rows"),
-        (b"PK\x03\x04sheet", "workbook"),
-        (b'a,b\n"1,2\n', "csv_damaged"),
-        (b"a,b\n1,2\n3,4\n5,1,200\n", "csv_ragged"),
-        (b"a;b\nx;1.200\ny;3\n", "csv_ambiguous"),
-    ],
-)
-def test_a_table_that_cannot_be_read_says_why(data, cause):
-    with pytest.raises(BadInputError) as caught:
-        read_table(data, "a.csv")
-    assert caught.value.message.key == f"problem.{cause}"
 
 
 def test_the_tool_command(rag_lab):

@@ -45,7 +45,7 @@ def _start() -> None:
         for language in LANGUAGES
     }
     if not _exchange(data, MAX_START_SECONDS):
-        raise ToolError("graph_unavailable")
+        raise ToolError("without_ladybug")
 
 
 def _exchange(request: object, seconds: float) -> Any:

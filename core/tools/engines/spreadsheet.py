@@ -1,126 +1,100 @@
-"""Reads a CSV file as spreadsheets save it."""
+"""Makes one clean table of a CSV file or a workbook, and says what it did on the way."""
 
-import csv
-import io
 import re
-import unicodedata
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
 
-from core.base.decoding import decode
-from core.base.messages import BadInputError
-from core.tools.engines.tables import Cell, Table
+from core.base.messages import BadInputError, Message, message
+from core.tools.engines.cells import Column, bare, decimal_marks, typed
+from core.tools.engines.header import find_header, titles, unique_names
+from core.tools.engines.sheet_files import Grid, read_grid
+from core.tools.engines.tables import Table
+from core.tools.engines.totals import find_totals
 
 MAX_TABLE_MEGABYTES = 5
-MAX_COLUMNS = 100
-DELIMITERS = ",;\t|"
-# By the decimal mark. A leading zero or over 15 digits make an id, which stays text.
-NUMBERS = {
-    mark: re.compile(
-        rf"[-+]?(?:0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{group} '\u2019]\d{{3}}){{1,4}})"
-        rf"(?:[{mark}]\d+)?"
-    )
-    for mark, group in (".,", ",.")
-}
-CURRENCY = re.compile(r"[$€£¥₩\\원]")  # CP949 has the won sign in the backslash's place.
+FOOTNOTE = re.compile(r"[※*#(]|(?:주\d?|출처|자료|단위|sources?|notes?) ?[:)]", re.IGNORECASE)
+NAMED_IN_A_NOTE = 5
+
+
+class Sheet(NamedTuple):
+    table: Table
+    notes: Sequence[Message]  # for the user, and for the model too
 
 
 def read_table(data: bytes, name: str) -> Table:
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise BadInputError("workbook", file=name)
-    text = unicodedata.normalize("NFC", decode(data, name)).lstrip("\ufeff")
-    if "\0" in text:
-        raise BadInputError("not_text", file=name)
-    text = re.sub(r"\A\"?sep=.\"?\s", "", text)  # Excel's own hint
-    delimiter = max(DELIMITERS, key=lambda each: _regularity(text, each))
-    try:
-        lines = _lines(text, delimiter, strict=True)
-    except csv.Error as error:
-        raise BadInputError("csv_damaged", file=name, cause=error) from None
-    header, rows = _below_the_title(lines, name)
-    if len(header) > MAX_COLUMNS:
-        raise BadInputError("csv_too_wide", file=name, limit=MAX_COLUMNS)
+    return read_sheet(data, name).table
+
+
+def read_sheet(data: bytes, name: str) -> Sheet:
+    grid = read_grid(data, name)
+    header, rows = _header_and_rows(grid, name)
+    notes = grid.notes + ([] if header else [message("table.no_header")])
+    if footnotes := _footnotes(rows):
+        rows = rows[: -len(footnotes)]
+        notes.append(message("table.footnotes", lines=_listed(footnotes)))
+    marks = _marks(rows, grid.delimiter, name)
     columns = [
-        (title, cells)
-        for title, *cells in zip(header, *rows, strict=True)
+        (title, typed(cells, marks))
+        for title, *cells in zip_longest(header, *rows, fillvalue="")
         if title or any(cells)  # A sheet may have a blank margin.
     ]
-    marks = _decimal_marks([cell for row in rows for cell in row], delimiter, name)
-    typed = [_typed(cells, marks) for _, cells in columns]
-    return Table(_names([title for title, _ in columns]), list(zip(*typed, strict=True)))
+    names = unique_names([title for title, _ in columns])
+    notes += _column_notes(dict(zip(names, (column for _, column in columns), strict=True)))
+    records = list(zip(*(column.cells for _, column in columns), strict=True))
+    totals, doubtful = find_totals(records)
+    notes += [message("table.totals", labels=_listed([*totals.values()]))] if totals else []
+    notes += [message("table.perhaps_totals", labels=_listed(doubtful))] if doubtful else []
+    return Sheet(Table(names, [row for at, row in enumerate(records) if at not in totals]), notes)
 
 
-def _lines(text: str, delimiter: str, *, strict: bool = False) -> dict[int, list[str]]:
-    """The rows that are not empty, by their number in the sheet."""
-    lines = io.StringIO(re.sub(r"[ ]+(?=[\r\n]|\Z)", "", text), newline=None)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
-    rows = ([cell.replace("\xa0", " ").strip() for cell in row] for row in reader)
-    return {number: row for number, row in enumerate(rows, start=1) if any(row)}
-
-
-def _regularity(text: str, delimiter: str) -> tuple[int, int]:
-    """How many rows this delimiter cuts into the same number of cells, and that number."""
-    widths = Counter(map(len, _lines(text[:20_000], delimiter).values()))
-    return max(((rows, width) for width, rows in widths.items() if width > 1), default=(0, 0))
-
-
-def _below_the_title(lines: dict[int, list[str]], name: str) -> tuple[list[str], list[list[str]]]:
-    """A title fills one cell, or far fewer than the rows below it. The header comes next."""
-    filled = {number: sum(map(bool, row)) for number, row in lines.items()}
-    widest = max(filled.values(), default=0)
-    first = next((n for n, cells in filled.items() if cells * 2 > widest), 0)
-    rows = {number: row for number, row in lines.items() if number > first}
-    below = next(iter(rows.values()), [])
-    is_wider = any(below[len(lines.get(first, ())) :])
-    if is_wider and not any(NUMBERS["."].match(_bare(cell)) for cell in below):
-        return _below_the_title(rows, name)  # a title with the delimiter in it
+def _header_and_rows(grid: Grid, name: str) -> tuple[list[str], list[list[str]]]:
+    if not grid.rows:
+        raise BadInputError("csv_no_rows", file=name)
+    starts = (next(at for at, cell in enumerate(row) if cell) for row in grid.rows.values())
+    margin = min(starts)
+    lines = [row[margin:] for row in grid.rows.values()]
+    place = find_header(lines)
+    heading = lines[place.start : place.stop]
+    header, below = titles(heading), dict(list(zip(grid.rows, lines, strict=True))[place.stop :])
+    # Files that were joined end to end have the header again.
+    rows = {number: row for number, row in below.items() if not (row[1:] and row in heading)}
     if not rows:
         raise BadInputError("csv_no_rows", file=name)
-    header = lines[first]
+    width = len(header or lines[place.stop])
     for number, row in rows.items():
-        if any(row[len(header) :]):
-            raise BadInputError("csv_ragged", file=name, row=number, columns=len(header))
-    return header, [(row + [""] * len(header))[: len(header)] for row in rows.values()]
+        if grid.delimiter and any(row[width:]):
+            raise BadInputError("csv_ragged", file=name, row=number, columns=width)
+    return header, list(rows.values())
 
 
-def _decimal_marks(cells: Sequence[str], delimiter: str, name: str) -> str:
-    """1,200 and 1.200 can be read both ways. Cells that cannot, such as 2,5, settle it."""
-    bare = [_bare(cell) for cell in cells]
-    only = {
-        mark: sum(
-            bool(NUMBERS[mark].fullmatch(c) and not NUMBERS[other].fullmatch(c)) for c in bare
-        )
-        for mark, other in (".,", ",.")
-    }
-    if only["."] != only[","]:
-        return ".," if only["."] > only[","] else ",."
+def _footnotes(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Lines below the table, such as its source."""
+    last = max((at for at, row in enumerate(rows) if any(row[1:])), default=len(rows))
+    below = [row[0] for row in rows[last + 1 :]]
+    return next((below[at:] for at, line in enumerate(below) if FOOTNOTE.match(line)), [])
+
+
+def _marks(rows: Sequence[Sequence[str]], delimiter: str, name: str) -> str:
+    cells = dict.fromkeys(cell for row in rows for cell in row)
+    if not delimiter:
+        return "."
+    marks = decimal_marks(cells)
     # Sheets are saved with semicolons mostly where a point parts the thousands.
-    unsure = [cell for cell in bare if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", cell)]
-    if delimiter == ";" and unsure:
-        raise BadInputError("csv_ambiguous", file=name, value=unsure[0])
-    return ".,"
+    if not marks and delimiter == ";":
+        for cell in cells:
+            if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", bare(cell)):
+                raise BadInputError("csv_ambiguous", file=name, value=cell)
+    return marks or ".,"
 
 
-def _bare(cell: str) -> str:
-    """Without its currency. Accountants write a negative number in brackets."""
-    return re.sub(r"^\((.*)\)$", r"-\1", CURRENCY.sub("", cell).strip()).replace("\u2212", "-")
+def _column_notes(columns: dict[str, Column]) -> Iterator[Message]:
+    if words := [word for column in columns.values() for word in column.blanked]:
+        yield message("table.blanked", words=_listed(words))
+    if spoilt := [f"{name} ({c.spoilt_by})" for name, c in columns.items() if c.spoilt_by]:
+        yield message("table.kept_as_text", columns=_listed(spoilt))
 
 
-def _typed(cells: Sequence[str], marks: str) -> Sequence[Cell]:
-    """A column holds numbers only if all of its cells do."""
-    bare = ["" if cell.upper() in ("-", "N/A", "#N/A") else _bare(cell) for cell in cells]
-    for mark in marks:
-        if any(bare) and all(NUMBERS[mark].fullmatch(cell) for cell in bare if cell):
-            plain = [re.sub(rf"[^-\d{mark}]", "", cell).replace(",", ".") for cell in bare]
-            return [(float(n) if "." in n else int(n)) if n else None for n in plain]
-    return [cell or None for cell in cells]
-
-
-def _names(titles: Sequence[str]) -> list[str]:
-    names: list[str] = []
-    for number, title in enumerate(titles, start=1):
-        name = " ".join(title.split()) or f"column_{number}"
-        while name.lower() in map(str.lower, names):
-            name += f"_{number}"
-        names.append(name)
-    return names
+def _listed(words: Sequence[str]) -> str:
+    distinct = [word[:60] for word in dict.fromkeys(words)]
+    return ", ".join(distinct[:NAMED_IN_A_NOTE]) + ", …" * (len(distinct) > NAMED_IN_A_NOTE)

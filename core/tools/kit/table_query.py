@@ -1,11 +1,13 @@
-"""A CSV file as a tool. The model gives a word to look for, or SQL, and never Python."""
+"""A table as a tool. The model gives a word to look for, or SQL, and never Python."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
+from core.base.messages import Message
 from core.base.texts import Language, text
 from core.tools.definition import Tool
-from core.tools.engines.read_only_sql import quoted, select
+from core.tools.engines.read_only_sql import column_list, quoted, select
 from core.tools.engines.tables import Table, company_table
 
 IS_SQL = re.compile(
@@ -26,15 +28,17 @@ def query_table(query: str, name: str, table: Table) -> str:
     return Table(table.columns, rows).as_text()
 
 
-def on_own_table(table: Table) -> Tool:
-    columns = ", ".join(name if name.isidentifier() else quoted(name) for name in table.columns)
+def on_own_table(table: Table, notes: Sequence[Message] = ()) -> Tool:
+    columns = column_list([name if name.isidentifier() else quoted(name) for name in table.columns])
+
+    def description(language: Language) -> str:
+        told = (note.say(language) for note in notes)
+        return " ".join([text("description.own_table", language, columns=columns), *told])
+
     return replace(
         TOOL,
         run=lambda query, _: query_table(query, "data", table),
-        description={
-            language: text("description.own_table", language, columns=columns)
-            for language in TOOL.description
-        },
+        description={language: description(language) for language in TOOL.description},
         example=dict.fromkeys(TOOL.example, "SELECT * FROM data LIMIT 3"),
         data=(),
     )

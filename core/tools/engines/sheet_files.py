@@ -1,0 +1,97 @@
+"""A CSV file or a workbook as rows of text."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from datetime import datetime, time
+from typing import Any, NamedTuple
+
+from core.base.decoding import decode
+from core.base.messages import BadInputError, Message, message
+from core.retrieval.readers.office import OLE, ZIP, opening
+
+MAX_COLUMNS, MAX_SHEET_ROWS, MAX_CELLS = 1000, 500_000, 3_000_000
+DELIMITERS = ",;\t|"
+
+
+class Grid(NamedTuple):
+    rows: dict[int, list[str]]  # those that are not empty, by their number in the sheet
+    delimiter: str  # A workbook has none.
+    notes: list[Message]
+
+
+def read_grid(data: bytes, name: str) -> Grid:
+    if data.startswith((ZIP, OLE)):
+        return _workbook(data, name)
+    text = decode(data, name).lstrip("\ufeff")
+    if "\0" in text:
+        raise BadInputError("not_text", file=name)
+    text = re.sub(r"\A\"?sep=.\"?\s", "", text)  # Excel's own hint
+    delimiter = max(DELIMITERS, key=lambda each: _regularity(text[:20_000], each))
+    try:
+        return Grid(_within_limits(_lines(text, delimiter, strict=True), name), delimiter, [])
+    except csv.Error as error:
+        raise BadInputError("csv_damaged", file=name, cause=error) from None
+
+
+def _lines(text: str, delimiter: str, *, strict: bool = False) -> Iterator[list[str]]:
+    lines = io.StringIO(re.sub(r"(?<! ) ++(?=[\r\n]|\Z)", "", text), newline=None)
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def _regularity(text: str, delimiter: str) -> tuple[int, int]:
+    """How many rows this delimiter cuts into the same number of cells, and that number."""
+    widths = Counter(len(row) for row in _lines(text, delimiter) if any(row))
+    return max(((rows, width) for width, rows in widths.items() if width > 1), default=(0, 0))
+
+
+def _within_limits(lines: Iterable[list[str]], name: str) -> dict[int, list[str]]:
+    """Short rows are filled up later, so each counts as the widest."""
+    rows: dict[int, list[str]] = {}
+    widest = 0
+    for number, line in enumerate(lines, start=1):
+        if any(line[MAX_COLUMNS:]):
+            raise BadInputError("csv_too_wide", file=name, limit=MAX_COLUMNS)
+        if any(row := [_clean(cell) for cell in line[:MAX_COLUMNS]]):
+            rows[number], widest = row, max(widest, len(row))
+        if len(rows) > MAX_SHEET_ROWS or len(rows) * widest > MAX_CELLS:
+            raise BadInputError("too_many_cells", file=name, rows=MAX_SHEET_ROWS, cells=MAX_CELLS)
+    return rows
+
+
+def _clean(cell: str) -> str:
+    cell = unicodedata.normalize("NFC", cell).replace("\xa0", " ").strip()
+    is_wrapped = cell.startswith('="') and cell.endswith('"')  # so that Excel keeps an id's zeros
+    return cell[2:-1] if is_wrapped else cell
+
+
+def _workbook(data: bytes, name: str) -> Grid:
+    """Its first visible sheet that has a table. A formula gives the value that was saved."""
+    from openpyxl import load_workbook
+
+    with opening(data, name, "workbook"):
+        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        sheets: list[Any] = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        for sheet in sheets:
+            sheet.reset_dimensions()  # Some programs save wrong ones.
+            lines = ([_shown(c) for c in row] if row else [] for row in sheet.iter_rows())
+            if len(rows := _within_limits(lines, name)) > 1:
+                notes = [message("table.one_sheet", sheet=sheet.title)] if sheets[1:] else []
+                return Grid(rows, "", notes)
+    return Grid({}, "", [])
+
+
+def _shown(cell: Any) -> str:
+    """As a CSV file of the same sheet would have it."""
+    value = cell.value
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    if type(value) not in (int, float):
+        return "" if value is None else str(value)
+    if cell.number_format.endswith("%"):
+        return f"{value * 100:.15g}%"
+    is_padded = set(cell.number_format) == {"0"}  # such as a postcode
+    return f"{value:.15g}".zfill(len(cell.number_format) if is_padded else 0)

@@ -1,0 +1,152 @@
+import io
+from datetime import datetime
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from core.base.messages import BadInputError
+from core.tools.engines.spreadsheet import read_sheet, read_table
+from core.tools.lookup import kit_tool, source_tool
+
+TABLES = Path(__file__).parents[1] / "data" / "tables"
+
+
+@pytest.mark.parametrize(
+    ("file", "query", "result"),
+    [
+        ("missing_values", "max(건축년도), min(층), avg(건축년도) FROM data", "2021 9 2009.5"),
+        ("percent", "name FROM data ORDER BY score DESC LIMIT 1", "Ann"),
+        ("percent", "sum(fee) FROM data", "1294"),
+        ("two_header_rows", "역명, max(출근_승차) FROM data", "나루역 12400"),
+        ("total_row", "sum(인구) FROM data", "600"),
+        ("no_header", "count(*) FROM data", "3"),
+        ("index_column", "sum(score) FROM data", "9"),
+        ("wide", "총인구 FROM data", "202"),
+    ],
+)
+def test_tables_that_people_have(rag_lab, file, query, result):
+    table = ("--table", str(TABLES / f"{file}.csv"))
+    status, out, errors = rag_lab("tool", "table_query", f"SELECT {query}", *table)
+    assert (status, [cell.split()[-1] for cell in out.split(", ")]) == (0, result.split())
+    assert ("Total rows were set aside" in errors) == (file == "total_row")
+
+
+@pytest.mark.parametrize(
+    ("file", "wrong", "right"),
+    [("near_column_name", "물건금액", "물건금액(만원)"), ("wide", "99살", "99세")],
+)
+def test_a_misspelt_column_is_an_error_that_names_the_right_one(rag_lab, file, wrong, right):
+    table = ("--table", str(TABLES / f"{file}.csv"))
+    status, out, errors = rag_lab("tool", "table_query", f'SELECT avg("{wrong}") FROM data', *table)
+    assert (status, out, right in errors, len(errors) < 600) == (1, "", True, True)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "품목,수량,가격\n사과,1200,2.5\n배,3,4\n".encode(),
+        '품목,수량,가격\r\n사과,"1,200",2.5\r\n배,3,4'.encode("cp949"),
+        "품목;수량;가격\n사과;1.200;2,5\n배;3;4\n".encode("utf-8-sig"),
+        "sep=;\n품목;수량;가격\n사과;1,200;2.5\n배;3;4\n".encode(),
+        "품목\t수량\t가격\n사과\t1 200\t$2.50\n배\t3\t$4.00\n".encode("utf-16"),
+        "재고 현황,,\n,,\n품목,수량,가격\n\n사과, 1200 ,2.5\n,,\n배,3,4\n".encode(),
+        "재고, 11월\n\n,품목,수량,가격,\n,사과,1200,2.5,\n,배,3,4,\n".encode(),
+    ],
+)
+def test_a_table_is_the_same_however_it_was_saved(data):
+    assert read_table(data, "a.csv") == (
+        ["품목", "수량", "가격"],
+        [("사과", 1200, 2.5), ("배", 3, 4)],
+    )
+
+
+def test_ids_stay_text():
+    assert read_table(b"id,id\n007,1\n12,\n", "a.csv") == (
+        ["id", "id_2"],
+        [("007", 1), ("12", None)],
+    )
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "csv_no_rows"),
+        (b"a,b\n", "csv_no_rows"),
+        (b"PK\x03\x04sheet", "workbook"),
+        (b'a,b\n"1,2\n', "csv_damaged"),
+        (b"a,b\n1,2\n3,4\n5,1,200\n", "csv_ragged"),
+        (b"a,b\n1,2\n3,4\n5,6,7,8,9\n1,2\n", "csv_ragged"),
+        (b"a," * 1001, "csv_too_wide"),
+        (b"a," * 999 + b"\n1" * 3001, "too_many_cells"),
+        (b"\xd0\xcf\x11\xe0 an XLS file", "workbook"),
+        (b"a;b\nx;1.200\ny;3\n", "csv_ambiguous"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_table_that_cannot_be_read_says_why(data, cause):
+    with pytest.raises(BadInputError) as caught:
+        read_table(data, "a.csv")
+    assert caught.value.message.key == f"problem.{cause}"
+
+
+ROWS = [("a", 10, 1), ("b", 30, 2)]
+DATA = "a,10,1\nb,30,2"
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "rows", "notes"),
+    [
+        (f"곳,인구,인구\n곳,남,여\n{DATA}", "곳 인구_남 인구_여", ROWS, ""),
+        (f"곳,인구,\n,2023,2024\n{DATA}", "곳 인구_2023 인구_2024", ROWS, ""),
+        (f"인구 현황,,(단위: 명)\n곳,남,여\n{DATA}", "곳 남 여", ROWS, ""),
+        (f"곳,길이,무게\n,(m),(g)\n{DATA}", "곳 길이_(m) 무게_(g)", ROWS, ""),
+        (f"place,2023,2024\n{DATA}", "place 2023 2024", ROWS, ""),
+        (f"place,2024-01,2024-02\n{DATA}", "place 2024-01 2024-02", ROWS, ""),
+        (f",0,1\n{DATA}", "column_1 0 1", ROWS, ""),
+        (DATA, "column_1 column_2 column_3", ROWS, "no_header"),
+        ("k,x,y\na,10,1\nk,x,y\nb,30,2", "k x y", ROWS, ""),
+        ('k,x,y\na,10 %,1명\nb,3.0E+01,="2"', "k x y", ROWS, ""),
+        (f"k,x,y\n{DATA}\n합  계,40,3\n\n출처: 군청", "k x y", ROWS, "footnotes totals"),
+        (f"k,x,y\n전국,40,1.5\n{DATA}", "k x y", ROWS, "totals"),
+        (f"k,x,y\n{DATA}\nGrand Total,99,9", "k x y", ROWS, "totals"),
+        (f"k,x,y\n{DATA}\nAll,7,7", "k x y", [*ROWS, ("All", 7, 7)], ""),
+        (f"k,x,y\n{DATA}\nc,40,3", "k x y", [*ROWS, ("c", 40, 3)], ""),
+        (f"k,x,y\n{DATA}\nc,,", "k x y", [*ROWS, ("c", None, None)], ""),
+        (f"k,x,y\nc,NA,#DIV/0!\n{DATA}", "k x y", [("c", None, None), *ROWS], ""),
+        (f"k,x,y\nc,휴관,…\n{DATA}", "k x y", [("c", None, None), *ROWS], "blanked"),
+        ("floor\n1\n2\nB1", "floor", [("1",), ("2",), ("B1",)], "kept_as_text"),
+        ("k,x\n시,2400\n" + "구,600\n" * 4, "k x", [("구", 600)] * 4, "totals"),
+        (
+            "곳,성별,수\n가,계,3\n가,남,1\n가,여,2\n나,계,9\n나,남,4\n나,여,5",
+            "곳 성별 수",
+            [("가", "남", 1), ("가", "여", 2), ("나", "남", 4), ("나", "여", 5)],
+            "totals",
+        ),
+    ],
+    ids=range(21),
+)
+def test_a_sheets_layout(text, columns, rows, notes):
+    sheet = read_sheet(text.encode(), "a.csv")
+    assert sheet.table == (columns.split(), rows)
+    assert [note.key for note in sheet.notes] == [f"table.{note}" for note in notes.split()]
+
+
+def test_a_workbook_is_read_as_its_csv_would_be():
+    book = openpyxl.Workbook()
+    sheet = book.create_sheet("회비")
+    rows = [["날짜", "회비", None, "참석률"], [None, "학생", "일반"]]
+    rows += [[datetime(2026, 3, day), 1200.0, 0.1 + 0.2, 0.855] for day in (1, 2)]
+    for row in [["3월 회비"], [], *rows, ["합계", 2400, 0.6]]:
+        sheet.append(row)
+    sheet.merge_cells("B3:C3")
+    sheet["D5"].number_format = sheet["D6"].number_format = "0.0%"
+    book.save(data := io.BytesIO())
+    assert read_table(data.getvalue(), "a.xlsx") == (
+        ["날짜", "회비_학생", "회비_일반", "참석률"],
+        [("2026-03-01", 1200, 0.3, 85.5), ("2026-03-02", 1200, 0.3, 85.5)],
+    )
+    Path("회비.XLSX").write_bytes(data.getvalue())
+    tool = source_tool("fees", Path("회비.XLSX"), "Fees.", "en")
+    assert "Only the sheet '회비'" in tool.description and "set aside" in tool.description
+    assert kit_tool(tool).call("SELECT sum(회비_학생) AS n FROM data", "en") == "n: 2400"
