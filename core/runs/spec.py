@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, FiniteFloat
 
 from core.base.texts import Language
 from core.runs.events import Event, Record
@@ -56,7 +56,7 @@ class ToolSpec(Record):
 
 class SearchSpec(Record):
     k: int  # the most passages that a search returns
-    min_share: float = 0  # of the best passage's score, which the others must exceed
+    min_share: FiniteFloat = 0  # of the best passage's score, which the others must exceed
     chunk_tokens: int
     korean_chunk_tokens: int
     overlap_tokens: int = 0
@@ -136,12 +136,12 @@ class RunSpec(Record):
     search: SearchSpec
     prompt: Prompt
     model: ModelSpec
-    temperature: float = 0
+    temperature: FiniteFloat = 0
     stop: tuple[str, ...] = ()
     grammar: bool = False  # The built-in server holds each reply to the ReAct form.
     max_tokens: int | None = None
     max_steps: int = 8  # tool calls
-    timeout: float = 60  # seconds that the model may stay silent
+    timeout: FiniteFloat = 60  # seconds that the model may stay silent
     probe: Probe | None = None
     script: tuple[Event, ...] = ()  # lines that are played before the model takes over
     critic: Critic | None = None

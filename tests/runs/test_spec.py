@@ -31,7 +31,10 @@ def test_a_new_strategy_may_not_leave_a_switch_unread(settings):
         with_probe(first_step_spec("Hi", settings)).changed(strategy="react")
 
 
-@pytest.mark.parametrize("fields", [{"max_step": 1}, {"max_steps": "many"}, {"strategy": "guess"}])
+@pytest.mark.parametrize(
+    "fields",
+    [{"max_step": 1}, {"max_steps": "many"}, {"strategy": "guess"}, {"timeout": float("inf")}],
+)
 def test_a_wrong_name_or_value_is_refused(settings, fields):
     with pytest.raises(ValueError, match=next(iter(fields))):
         new_spec("Hi", settings).changed(**fields)
