@@ -17,7 +17,7 @@ source_option = click.option(
     type=(str, Path, str),
     multiple=True,
     metavar="NAME FILE DESCRIPTION",
-    help="A PDF, TXT, Markdown or CSV file as a tool, in place of the sample reports.",
+    help="A document or a table (CSV, XLSX) as a tool, in place of the sample reports.",
 )
 
 

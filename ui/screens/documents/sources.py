@@ -11,7 +11,7 @@ from core.base.texts import Language
 from core.course import book_reports
 from core.course.current import shipped
 from core.course.samples import SAMPLES
-from core.retrieval.library import MAX_MEGABYTES, SUFFIXES
+from core.retrieval.library import MAX_MEGABYTES
 from core.running.specs import check_names
 from core.visitors import store, uploads
 from core.visitors.limits import FILE_MEGABYTES
@@ -29,8 +29,7 @@ LEGAL_FILES = ("statutes.md", "judgments.md", "papers.md")
 def add_files() -> None:
     me, round_ = visitor(), st.session_state.setdefault("upload-round", 0)
     st.file_uploader(
-        t("own.upload"),
-        [suffix.lstrip(".") for suffix in SUFFIXES],
+        t("own.upload"),  # Any kind is let in, so that its refusal can say how to save it as PDF.
         accept_multiple_files=True,
         key=f"upload-{round_}",
         max_upload_size=FILE_MEGABYTES if role() == "guest" else MAX_MEGABYTES,
