@@ -7,12 +7,14 @@ from ui.lesson import outline
 from ui.lesson.screen_row import choose_screen
 from ui.screens.be_the_agent import OwnPath
 from ui.session.visitor import t, visitor
-from ui.shell.navigation import next_button
+from ui.shell.navigation import here, next_button
 from ui.widgets.html import draw, tag
 
 paths = model_paths(visitor().language)
-question = choose_screen()
-draw(tag("p", "", t(f"path.about_{question}")), outline.question_line(paths.wording(question)))
+screen = choose_screen()
+question = paths.questions[here()[0].screens.index(screen)]
+about = t(f"path.about_{screen}" if screen == question else "path.about_any")
+draw(tag("p", "", about), outline.question_line(paths.wording(question)))
 
 path = OwnPath(paths, question)
 path.draw()

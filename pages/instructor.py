@@ -1,7 +1,7 @@
 """Instructor: get ready, run the room, see what the class learnt, and plan the hour."""
 
 from ui.lesson.screen_row import choose_screen
-from ui.screens.instructor import in_class, preparing, report
+from ui.screens.instructor import in_class, own_course, preparing, report
 from ui.session.role import require
 from ui.shell.navigation import next_button
 
@@ -12,6 +12,7 @@ SCREENS = {
     "report": report.what_the_class_learnt,
     "plan": preparing.lesson_plan,
     "record": preparing.record,
+    "course": own_course.make_a_course,
 }
 
 require("teach")

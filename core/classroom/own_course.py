@@ -18,6 +18,7 @@ from core.experiments import recorder
 from core.models.settings import Settings
 from core.retrieval import library
 from core.retrieval.chunks import chunks_of, shipped_chunks
+from core.retrieval.readers import load_pages
 from core.running.specs import SEARCH
 from core.runs.spec import ToolSpec
 
@@ -32,8 +33,6 @@ class Draft(NamedTuple):
 
 def teach(course: Course) -> None:
     """Refuses a document that cannot be read now, and not later in front of the class."""
-    from core.retrieval.readers import load_pages
-
     for edition in () if course.is_shipped else course.editions.values():
         for number, source in enumerate(edition.sources.values()):
             try:

@@ -98,7 +98,7 @@ class CourseFile(Entry):
         return course
 
     def _check_repeats(self, file: str) -> None:
-        columns = {
+        columns: dict[tuple[str, str], list[str | None]] = {
             ("source", "name"): [source.name for source in self.source],
             ("source", "short"): [source.short or source.name for source in self.source],
             ("source", "file"): [file_name(source.file) for source in self.source],

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from core.base.messages import BadInputError
+from core.base.texts import LANGUAGES, catalogue
 from core.course.archive import MAX_FILES, MAX_MEGABYTES, unpack
 from core.course.course_file import FILE
 from core.course.folder import SHIPPED_COURSE, Course, read_course
@@ -58,6 +59,12 @@ def opened() -> tuple[Course, ...]:
 def course_of(question: str) -> Course:
     """Ours, for any question that is not an instructor's: a sum, say."""
     return next((each for each in opened() if question in each.questions), shipped())
+
+
+def sentence_key(key: str) -> str:
+    """A lesson's sentence that speaks of our material has a stand-in, in [any_course]."""
+    stand_in = f"any_course.{key}"
+    return stand_in if not course().is_shipped and stand_in in catalogue(LANGUAGES[0]) else key
 
 
 def _remember(path: str, chosen: Course) -> None:

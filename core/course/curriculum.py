@@ -2,11 +2,18 @@
 
 import tomllib
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
+from pydantic import Field
+
 from core.base.paths import ASSETS
+from core.course.current import course
+from core.course.folder import Course
+from core.course.wordings import has_material_for
 from core.runs.events import Record
+
+MAX_QUESTION_SCREENS = 5
 
 
 class Place(NamedTuple):
@@ -22,6 +29,9 @@ class Lesson(Record):
     screens: tuple[str, ...] = ()
     results: tuple[str, ...] = ()  # the screens that give a result away
     deeper: tuple[str, ...] = ()  # the screens that the route passes by
+    needs: dict[str, str] = Field(
+        default_factory=dict
+    )  # by screen, an experiment that a course may lack
 
     @property
     def places(self) -> list[Place]:
@@ -32,23 +42,37 @@ class Lesson(Record):
         return [place for place in self.places if place.screen not in self.deeper]
 
 
-@cache
 def lessons() -> dict[str, Lesson]:
-    """By page."""
+    """By page, as the course that is being taught has them."""
+    return _lessons_of(course())
+
+
+@lru_cache(maxsize=4)
+def _lessons_of(taught: Course) -> dict[str, Lesson]:
     table = tomllib.loads((ASSETS / "curriculum.toml").read_text(encoding="utf-8"))
-    return {page: Lesson(page=page, **row) for page, row in table["lesson"].items()}
+    return {
+        page: _fitted(Lesson(page=page, **row), taught) for page, row in table["lesson"].items()
+    }
 
 
-@cache
+def _fitted(lesson: Lesson, taught: Course) -> Lesson:
+    if lesson.page == "be_the_agent" and not taught.is_shipped:  # It has a screen a question.
+        count = min(len(taught.questions_for(lesson.page)), MAX_QUESTION_SCREENS)
+        return lesson.changed(screens=[f"question_{n}" for n in range(1, count + 1)], deeper=())
+    lacking = {s for s, needed in lesson.needs.items() if not has_material_for(needed, taught)}
+    lists = {name: getattr(lesson, name) for name in ("screens", "results", "deeper")}
+    return lesson.changed(**{name: [s for s in lists[name] if s not in lacking] for name in lists})
+
+
 def route() -> tuple[Place, ...]:
     """The chapter in 20 minutes."""
     on_route = (lesson for lesson in lessons().values() if lesson.section == "route")
     return tuple(place for lesson in on_route for place in lesson.main_places)
 
 
-def place_after(place: Place, course: Iterable[Lesson], *, by_route: bool = True) -> Place:
+def place_after(place: Place, among: Iterable[Lesson], *, by_route: bool = True) -> Place:
     """The route's next screen. Off the route it is the course's next, and then its first again."""
     if by_route and place in route()[:-1]:
         return route()[route().index(place) + 1]
-    places = [each for lesson in course for each in lesson.places]
+    places = [each for lesson in among for each in lesson.places]
     return places[(places.index(place) + 1) % len(places)]

@@ -58,7 +58,7 @@ class Course:
     folder: Path
     editions: dict[Language, Edition]
 
-    @property
+    @cached_property
     def is_shipped(self) -> bool:
         return self.folder == SHIPPED_COURSE
 

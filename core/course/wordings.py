@@ -9,6 +9,7 @@ from core.runs.prompts import read_prompt_file
 from core.runs.spec import ToolSpec
 
 PAIRINGS = ("neutral_vague", "neutral_precise", "telling_vague", "telling_precise")
+CLAUSES = ("does", "when", "examples", "not")  # the parts that the builder puts together
 
 
 def orders(course: Course) -> dict[str, tuple[str, ...]]:
@@ -30,8 +31,15 @@ def neutral_names(course: Course) -> dict[str, str]:
     return {name: f"tool{number}" for number, name in enumerate(course.names, start=1)}
 
 
-def has_wordings(course: Course, kinds: Iterable[str]) -> bool:
-    return all(set(kinds) <= set(course.source(name).entry.wordings) for name in course.names)
+def has_material_for(experiment: str, course: Course) -> bool:
+    """For "descriptions", "builder", "overlap" or "news"."""
+    if experiment == "news":
+        return course.is_shipped
+    needed = set({"builder": CLAUSES, "overlap": ["overlap"]}.get(experiment, []))
+    has_a_choice = len(course.names) > 1 and bool(course.questions_for("descriptions"))
+    return has_a_choice and all(
+        needed <= set(course.source(n).entry.wordings) for n in course.names
+    )
 
 
 def worded(

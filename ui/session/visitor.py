@@ -12,6 +12,7 @@ from core.base.messages import LabError, Message
 from core.base.texts import Language, text
 from core.classroom.room import Room, current_room
 from core.classroom.student_work import Question
+from core.course.current import sentence_key
 from core.runs.live_run import LiveRun, Snapshot
 from core.runs.run import Run
 from core.visitors import store
@@ -142,7 +143,7 @@ def student_room() -> Room | None:
 
 def t(key: str, /, **values: object) -> str:
     """A sentence in the visitor's language."""
-    return text(key, visitor().language, **values)
+    return text(sentence_key(key), visitor().language, **values)
 
 
 def say(message: Message) -> str:

@@ -11,11 +11,12 @@ from core.course.folder import Course
 from core.course.questions import any_of, questions
 from core.course.recordings import RecordingKey
 from core.course.samples import NEWS, source_of
+from core.course.wordings import CLAUSES as CLAUSES
 from core.course.wordings import (
     PAIRINGS,
     as_listed,
     crossed,
-    has_wordings,
+    has_material_for,
     neutral_names,
     orders,
     worded,
@@ -26,7 +27,6 @@ from core.running.specs import first_step_spec, new_spec, with_probe
 from core.runs.run import Run
 from core.runs.spec import RunSpec, ToolSpec
 
-CLAUSES = ("does", "when", "examples", "not")
 OWN = "own"
 BUILDER_SIZE = 8  # questions, since it has sixteen conditions
 
@@ -112,16 +112,6 @@ def _names_no_subject(material: Course, question: str) -> bool:
     return not any_of(subject, names=True).search(entry.text)
 
 
-def offers(name: str) -> bool:
-    """Whether the current course has what the experiment of this name needs."""
-    material = course()
-    if name == "news":
-        return material.is_shipped
-    needed = {"builder": CLAUSES, "overlap": ["overlap"]}.get(name, [])
-    has_a_choice = len(material.names) > 1 and bool(material.questions_for("descriptions"))
-    return has_a_choice and has_wordings(material, needed)
-
-
 def _on_the_course(
     name: str, language: Language, conditions: Sequence[str], count: int | None = None
 ) -> Descriptions:
@@ -129,6 +119,10 @@ def _on_the_course(
         raise BadInputError("course_lacks", name=name)
     chosen = course().questions_for("news" if name == "news" else "descriptions")[:count]
     return Descriptions(course().language_for(language), tuple(conditions), chosen)
+
+
+def offers(name: str) -> bool:
+    return has_material_for(name, course())
 
 
 def chapter_pair() -> tuple[str, str]:

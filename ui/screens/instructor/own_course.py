@@ -128,16 +128,16 @@ def _finish() -> None:
 def _open() -> None:
     draw(tag("p", "aside", t("course.about_open")))
 
-    def unpacked() -> Course:
-        file = st.session_state["course-file"]
-        return read_course(archive.unpack(file.getvalue(), file.name))
+    def take() -> None:
+        if file := st.session_state["course-file"]:
+            _teach(lambda: read_course(archive.unpack(file.getvalue(), file.name)))
 
     st.file_uploader(
         t("course.file"),
         "zip",
         key="course-file",
         max_upload_size=archive.MAX_MEGABYTES,
-        on_change=lambda: st.session_state["course-file"] and _teach(unpacked),
+        on_change=take,
     )
 
 
