@@ -12,8 +12,14 @@ class Opening(NamedTuple):
 
     @property
     def question(self) -> str:
-        """The first on which the idea shows. If it shows on none, the set's first."""
-        return next(iter(self.showing), self.results.experiment.questions[0])
+        """The first on which the idea shows. If it shows on none, the first that has both runs."""
+        experiment, cells = self.results.experiment, self.results.cells
+        whole = (
+            question
+            for question in experiment.questions
+            if all((condition, question) in cells for condition in experiment.conditions)
+        )
+        return next(iter(self.showing), None) or next(whole, experiment.questions[0])
 
     @property
     def example(self) -> Results:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 from math import exp, log
 from typing import Any, NamedTuple
 
@@ -79,6 +80,20 @@ def bars_at(token: Token, temperature: float, shown: int) -> Bars:
     total = tail + sum(share for _, share in top)
     rest = tail + sum(share for _, share in top[shown:])
     return Bars([(text, share / total) for text, share in top[:shown]], rest / total)
+
+
+def tool_chances_at(
+    tokens: Sequence[Token], names: Sequence[str], temperature: float
+) -> dict[str, float]:
+    """At the token that tells the names apart: each name's share, from all tokens that begin it."""
+    if not (token := choosing_token(tokens, names)):
+        return {}
+    before = takewhile(lambda each: each is not token, _from_first_name(tokens, names))
+    so_far, chances = "".join(each.text for each in before), dict.fromkeys(names, 0.0)
+    for text, share in bars_at(token, temperature, TOP).tokens:
+        if len(fitting := _fitting(so_far + text, names)) == 1:
+            chances[fitting[0]] += share
+    return chances
 
 
 def _least_tail(token: Token) -> list[tuple[float, float]]:

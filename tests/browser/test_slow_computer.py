@@ -10,6 +10,6 @@ def test_a_click_is_not_undone_while_a_run_plays(lesson):
     page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
     seen = []
     page.on("framenavigated", lambda frame: seen.append(frame.url.rpartition("/")[2]))
-    click(page, "Only B")
+    click(page, "B does better")
     expect(page.locator(".side .verdict")).to_have_count(2)
     assert set(seen) == {"descriptions?screen=watch"}

@@ -41,8 +41,8 @@ def test_a_class_on_an_endpoint(visit, home, server, tmp_path):
         )
         teacher = visit(f"{url}/instructor{teach}&screen=room", ready=".join")
         assert "instructor=" not in teacher.url
-        click(student, "Only B")
-        expect(teacher.locator(".tally tbody")).to_have_text("Only B1")
+        click(student, "B does better")
+        expect(teacher.locator(".tally tbody")).to_have_text("B does better1")
         expect(student.get_by_text("Your guess is in")).to_be_visible()
         expect(student.locator(".side")).to_have_count(0)
         teacher.get_by_test_id("stMain").get_by_text("Chain of thought", exact=True).click()

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.base.messages import LabError
 from core.experiments.design import Experiment, Runs
@@ -19,6 +20,10 @@ POLL_SECONDS = 0.7
 BOLT = ":material/bolt:"
 
 
+def button_row() -> DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+
+
 def live_buttons(
     experiment: Experiment,
     key: str,
@@ -28,7 +33,7 @@ def live_buttons(
     reuse: bool = False,
     main: bool = False,
 ) -> None:
-    """For a horizontal container. With `reuse`, no run that this model has made is made again."""
+    """For a `button_row`. With `reuse`, no run that this model has made is made again."""
     batches, batch = visitor().batches, visitor().batches.get(experiment)
     if batch:
         # Stop keeps its place when the set ends, so that a late click hits nothing else.

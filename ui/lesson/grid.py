@@ -5,11 +5,10 @@ from pathlib import Path
 import streamlit as st
 
 from core.experiments.results import Results
-from core.experiments.summary import label
 from ui.lesson.run_dialog import open_cell
 from ui.run.compact import MARKS, in_words, what_was_read
-from ui.session.visitor import t, visitor
-from ui.widgets.charts import table
+from ui.session.visitor import t
+from ui.widgets.charts import labels, table
 from ui.widgets.html import Html, tag
 
 # One component for the whole grid: a Streamlit button for each of 160 cells would be slow to draw.
@@ -17,8 +16,8 @@ SCRIPT = Path(__file__).with_name("grid.js").read_text(encoding="utf-8")
 
 
 def draw_grid(results: Results, key: str) -> None:
-    experiment, language = results.experiment, visitor().language
-    names = [label(condition, language) for condition in experiment.conditions]
+    experiment = results.experiment
+    names = labels(experiment.conditions)
     roomy = len(names) <= 8
     rows = [
         (
@@ -30,6 +29,12 @@ def draw_grid(results: Results, key: str) -> None:
     ]
     markup = table("grid", (t("grid.question"), t("grid.wanted"), *names), rows)
     draw_clickable(results, markup, f"grid-{key}")
+
+
+def draw_marks(results: Results, condition: str, key: str) -> None:
+    """One condition in a line: a mark for each question, which opens its run."""
+    marks = (cell_button(results, condition, name, "") for name in results.column(condition))
+    draw_clickable(results, tag("div", "marks", *marks), f"marks-{key}")
 
 
 def draw_clickable(results: Results, markup: Html, key: str) -> None:
@@ -50,7 +55,9 @@ def cell_button(results: Results, condition: str, question: str, words: str) -> 
         f"cell is-{verdict.outcome}",
         f"{MARKS[verdict.outcome]} {words}",
         data_cell=f"{condition} {question}",
-        aria_label=t("grid.open", outcome=t(f"outcome.{verdict.outcome}"), read=words),
+        aria_label=t(
+            "grid.open", outcome=t(f"outcome.{verdict.outcome}"), read=what_was_read(verdict)
+        ),
     )
 
 

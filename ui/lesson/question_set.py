@@ -1,46 +1,69 @@
 """A whole question set: its chart, verdicts and grid, from recordings or from a live batch."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import streamlit as st
 
 from core.experiments.design import Experiment
-from core.experiments.results import Results, recorded
-from core.experiments.summary import label, verdict
-from ui.lesson.going_live import follow_batch, live_buttons
+from core.experiments.results import Results
+from core.experiments.summary import verdict
+from ui.lesson.going_live import button_row, follow_batch, live_buttons
 from ui.lesson.grid import draw_grid
+from ui.lesson.recorded_sets import comparable, model_switch, results_on_show
 from ui.session.visitor import t, visitor
+from ui.shell.navigation import here
 from ui.widgets.charts import score_chart
 from ui.widgets.html import Html, alert, draw, tag
 
-
-def results_on_show(experiment: Experiment) -> Results:
-    """The visitor's live batch; else the recordings, in English if only those are whole."""
-    if batch := visitor().batches.get(experiment):
-        return batch.results()
-    for language in (experiment.language, "en"):
-        if (results := recorded(replace(experiment, language=language))).is_whole:
-            return results
-    return Results(experiment, {})
+OPEN_SET = "open-set"  # in the session: the screen, and which of its sets
 
 
-def headline(results: Results, conditions: Sequence[str]) -> None:
-    """The result in words, for those who leave the chart folded."""
-    if not results.cells:
-        alert("note", t("set.not_recorded"))
-        return
-    counts = [
-        t("set.count", name=label(name, visitor().language), correct=score.correct, n=score.n)
-        for name in conditions
-        for score in [results.score(name)]
-    ]
-    draw(tag("p", "lead", *(tag("span", "count", count) for count in counts)), measured_on(results))
+def not_recorded() -> str:
+    return t("set.not_recorded", language=t(f"language.{visitor().language}"))
 
 
 def measured_on(results: Results) -> Html:
     language = t(f"language.{results.experiment.language}")
     return tag("p", "aside", t("batch.measured", model=results.models, language=language))
+
+
+def summary_of(experiment: Experiment) -> Results | None:
+    """For a screen that sums a set up: what can be compared. It says what is missing."""
+    results = results_on_show(experiment)
+    model_switch(experiment, results.models, "summary")
+    shared = comparable(results)
+    if not shared.cells:
+        is_begun = visitor().batches.get(experiment)
+        alert("note", t("set.nothing_yet") if is_begun else not_recorded())
+        return None
+    if (n := len(shared.experiment.questions)) < len(experiment.questions):
+        alert("note", t("opening.part", n=n, size=len(experiment.questions)))
+    return shared
+
+
+def whole_set_button(experiment: Experiment, key: str) -> None:
+    st.button(
+        t("set.open", n=len(experiment.questions)),
+        f"open-{key}",
+        icon=":material/table_rows:",
+        on_click=st.session_state.update,
+        args=({OPEN_SET: (here(), key)},),
+    )
+
+
+def in_place_of_the_screen(
+    experiment: Experiment, key: str, model: str, costs: Sequence[str] = ()
+) -> bool:
+    """Draws the set if its button was pressed, and says whether it did."""
+    if st.session_state.get(OPEN_SET) != (here(), key):
+        st.session_state.pop(OPEN_SET, None)
+        return False
+    icon = ":material/arrow_back:"
+    st.button(
+        t("set.back"), "close-set", icon=icon, on_click=st.session_state.pop, args=(OPEN_SET, None)
+    )
+    _whole_set(experiment, key, costs, model)
+    return True
 
 
 def folded_set(experiment: Experiment, key: str, costs: Sequence[str] = ()) -> None:
@@ -55,8 +78,8 @@ def folded_set(experiment: Experiment, key: str, costs: Sequence[str] = ()) -> N
 
 
 def draw_results(results: Results, key: str, costs: Sequence[str] = ()) -> None:
-    language = visitor().language
-    sentences = [verdict(results, *pair, language) for pair in results.experiment.pairs()]
+    pairs = (pair for pair in results.experiment.pairs() if results.compare(*pair).n)
+    sentences = [verdict(results, *pair, visitor().language) for pair in pairs]
     draw(
         measured_on(results),
         score_chart(results, costs),
@@ -73,14 +96,21 @@ def draw_results(results: Results, key: str, costs: Sequence[str] = ()) -> None:
     )
 
 
-def _whole_set(experiment: Experiment, key: str, costs: Sequence[str]) -> None:
-    batch = visitor().batches.get(experiment)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+def _whole_set(
+    experiment: Experiment, key: str, costs: Sequence[str], model: str | None = None
+) -> None:
+    """Here a live set is shown as it fills."""
+    batches, batch = visitor().batches, visitor().batches.get(experiment)
+    with button_row():
         live_buttons(experiment, key, t("set.live"))
         if batch and not batch.running:
-            st.button(
-                t("set.discard"), f"drop-{key}", on_click=visitor().batches.drop, args=(experiment,)
-            )
+            st.button(t("set.discard"), f"drop-{key}", on_click=batches.drop, args=(experiment,))
     follow_batch(experiment)
-    if (results := results_on_show(experiment)).cells:
+    results = batch.results() if batch else results_on_show(experiment, model)
+    if not (batch or results.cells):
+        alert("note", not_recorded())
+    elif not (results.is_whole or (batch and batch.running)):
+        counts = {"done": len(results.runs), "total": len(experiment.takes())}
+        alert("note", t("set.partly_run" if batch else "set.partly_recorded", **counts))
+    if results.cells:
         draw_results(results, key, costs)

@@ -53,7 +53,7 @@ def _on_the_projector(lesson: Lesson, screen: str) -> None:
         return
     draw(tag("h2", "ask", t(f"screen.{screen}")), tag("p", "lead", t("screen.hidden")))
     room = current_room() if may("teach") else None
-    if room and screen == "watch":
+    if room and screen == lesson.results[0]:
         follow_tally(room, lesson.texts)
 
     def reveal() -> None:

@@ -3,43 +3,45 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.agent.parser.draft import draft_cards
 from core.course.recordings import RecordingKey
 from core.experiments.design import Experiment
 from core.experiments.results import Results, recorded
-from core.experiments.summary import label
 from core.runs.cards import Card, cards_of, typed_so_far
 from core.runs.live_run import Snapshot
-from ui.lesson.going_live import live_buttons
-from ui.lesson.outline import reveal
+from ui.lesson.going_live import button_row, live_buttons
 from ui.lesson.run_dialog import open_cell
 from ui.run.compact import story, verdict_line
 from ui.run.exporting import export_buttons
 from ui.session.player import Player, beat_to_last
 from ui.session.visitor import say, t, visitor
-from ui.widgets.html import Html, alert, draw, tag
+from ui.widgets.charts import labels
+from ui.widgets.html import Html, draw, tag
 from ui.widgets.polling import keep_drawing
 from ui.widgets.status import status_html
 
 SECONDS_A_CARD, MOST_SECONDS = 1.6, 9.0
+MORE = "pair-more"
 
 
 @dataclass
 class SideBySide:
     pair: Experiment
-    lesson: str | None = None  # if these are the runs that the learner guessed about
-    notes: Sequence[str] = ("", "")  # what differs, under each column's heading
+    model: str | None = None  # whose recordings
+    # What differs, under each column's heading.
+    notes: Sequence[str] | Callable[[Any], Sequence[str]] = ("", "")
     tell: Callable[[Sequence[Card]], Html] = story
-    says_who_won: bool = True
     conclude: Callable[[Results], None] = lambda results: None  # drawn above the buttons
 
     def __post_init__(self) -> None:
         self.batch = visitor().batches.get(self.pair)
-        self.recordings = recorded(self.pair)
-        question = self.pair.questions[0]
+        self.recordings = recorded(self.pair, self.model)
+        question, self.names = self.pair.questions[0], labels(self.pair.conditions)
         self.takes = [self.pair.cell(condition, question)[0] for condition in self.pair.conditions]
         # Experiments may share a recording, so a take need not have its condition's name.
         self.conditions = dict(zip(self.takes, self.pair.conditions, strict=True))
@@ -48,51 +50,64 @@ class SideBySide:
     def _letters(self) -> list[str]:
         return ["A", "B"] if len(self.takes) == 2 else [""]
 
-    def draw(self) -> Results | None:
-        """Returns the results once both runs have been shown to their end."""
+    def draw(self, buttons: DeltaGenerator | None = None) -> Results | None:
+        """Returns the results once both runs have been shown. `buttons` is a row to add to."""
+        if self.batch or not self.recordings.is_whole:
+            with button_row():  # Above the columns, where Stop stays still while they grow.
+                self._live_buttons()
         results = self._stage()
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with buttons or button_row():
             self._buttons()
         return results
+
+    def results(self) -> Results:
+        return self.batch.results() if self.batch else self.recordings
 
     def _stage(self) -> Results | None:
         if not (self.batch or self.recordings.is_whole):
             draw(self._columns())
-            alert("note", t("pair.not_recorded"))
             return None
         moving = self._moving()
         keep_drawing(self._columns(), self._look, draw, moving)
-        results = self._results()
+        results = self.results()
         if moving or not results.is_whole:
             return None
-        if self.says_who_won and self.pair.wanted(self.pair.questions[0]):
-            reveal(results, self.lesson)
         self.conclude(results)
         return results
 
-    def _buttons(self) -> None:
+    def _live_buttons(self) -> None:
+        live_buttons(self.pair, "pair", t("pair.live"))
         if self.batch and not self.batch.running and self.recordings.is_whole:
             st.button(t("pair.recording"), on_click=visitor().batches.drop, args=(self.pair,))
-        elif not self.batch and self.recordings.is_whole:
+
+    def _buttons(self) -> None:
+        if not self.results().is_whole:
+            return
+        if not self.batch:
             name, icon = ("skip", "skip_next") if self._moving() else ("replay", "replay")
             st.button(
                 t(f"pair.{name}"), "pair-play", icon=f":material/{icon}:", on_click=self._jump
             )
-        if self._results().is_whole and not self._moving():
-            for letter, condition in zip(self._letters, self.pair.conditions, strict=True):
-                cell = (self._results(), condition, self.pair.questions[0])
-                name = t("pair.inside", letter=letter) if letter else t("pair.inside_one")
-                st.button(name, on_click=open_cell, args=cell)
-            runs, language = self._results().runs, visitor().language
-            with st.popover(t("file.export")):
-                titled = [
-                    (label(name, language), runs[take]) for take, name in self.conditions.items()
-                ]
-                export_buttons(titled, "comparison")
-        live_buttons(self.pair, "pair", t("pair.live"))
+        more = st.popover(t("pair.more"), key=MORE, on_change="rerun")
+        if more.open:
+            with more:
+                self._more()
 
-    def _results(self) -> Results:
-        return self.batch.results() if self.batch else self.recordings
+    def _more(self) -> None:
+        with button_row():
+            for letter, condition in zip(self._letters, self.pair.conditions, strict=True):
+                name = t("pair.inside", letter=letter) if letter else t("pair.inside_one")
+                st.button(name, on_click=self._look_inside, args=(condition,))
+        with button_row():
+            runs = (self.results().runs[take] for take in self.takes)
+            export_buttons(list(zip(self.names, runs, strict=True)), "comparison")
+        if not self.batch:
+            with button_row():
+                live_buttons(self.pair, "pair", t("pair.live"))
+
+    def _look_inside(self, condition: str) -> None:
+        st.session_state[MORE] = False
+        open_cell(self.results(), condition, self.pair.questions[0])
 
     def _player(self, take: RecordingKey) -> Player:
         run = self.recordings.runs[take]
@@ -120,21 +135,27 @@ class SideBySide:
         return self._columns() if self._moving() else None
 
     def _columns(self) -> Html:
-        results, columns = self._results(), []
-        for letter, take, note in zip(self._letters, self.takes, self.notes, strict=False):
-            name = label(self.conditions[take], visitor().language)
+        results, columns = self.results(), []
+        notes = self.notes(self.pair) if callable(self.notes) else self.notes
+        for letter, name, take, note in zip(
+            self._letters, self.names, self.takes, notes, strict=False
+        ):
             title = tag("h2", "", f"{letter}. {name}" if letter else name)
             body = self._live(take, results) if self.batch else self._replay(take)
-            columns.append(tag("section", "side", title, tag("p", "note-line", note), *body))
-        origin = ""
-        if self.batch or results.is_whole:
-            run = next(iter(results.runs.values()), None)
-            origin = (
-                t("pair.is_live")
-                if self.batch or not run
-                else t("pair.is_recording", model=run.spec.model.name, date=run.started.date())
-            )
+            classes = f"side graded-{self._grade_on_show(take, results)}"
+            columns.append(tag("section", classes, title, tag("p", "note-line", note), *body))
+        origin = t("pair.is_live" if self.batch else "pair.not_recorded")
+        if results.is_whole and not self.batch:
+            run = results.runs[self.takes[0]]
+            origin = t("pair.is_recording", model=run.spec.model.name, date=run.started.date())
         return tag("div", "", tag("div", "pair", *columns), tag("p", "aside", origin))
+
+    def _grade_on_show(self, take: RecordingKey, results: Results) -> str:
+        """An answer's card takes its grade's colour, and has none until the grade is shown."""
+        cell = results.cells.get((self.conditions[take], take.question))
+        has_ended = self.batch or (results.is_whole and not self._player(take).playing)
+        is_graded = has_ended and self.pair.wanted(take.question)
+        return cell.verdict.outcome if cell and is_graded else "ungraded"
 
     def _replay(self, take: RecordingKey) -> list[Html]:
         if not self.recordings.is_whole:
@@ -172,7 +193,7 @@ class SideBySide:
         if failed and verdict.outcome in ("error", "broken"):  # There is nothing to grade.
             return reason
         wanted = self.pair.wanted(take.question)
-        return [*reason, verdict_line(verdict, wanted)] if wanted or self.says_who_won else reason
+        return [*reason, verdict_line(verdict, wanted)] if wanted else reason
 
     def _scrolling(self, cards: Sequence[Card]) -> Html:
         # Laid out from the bottom, it keeps the newest words in view.

@@ -8,7 +8,7 @@ from core.agent.answer_checks import unsupported
 from core.experiments.claims import checks
 from core.experiments.claims.checks import FLAGGED, PASSED
 from core.experiments.summary import label
-from ui.lesson.question_set import folded_set, measured_on, results_on_show
+from ui.lesson.question_set import folded_set, measured_on, summary_of
 from ui.session.visitor import t, visitor
 from ui.widgets.charts import table
 from ui.widgets.fields import text_field
@@ -30,14 +30,14 @@ def try_the_plain_check() -> None:
         if marked:
             alert("problem", t("notice.unsupported", marked=", ".join(marked)))
         else:
-            alert("good", t("notice.supported"))
+            alert("note", t("notice.supported"))  # Passing it does not make an answer right.
 
 
 def check_the_checks() -> None:
     language = visitor().language
     whole = checks.whole_set(language)
     draw(tag("p", "", t("critic.measured")))
-    if (results := results_on_show(whole)).cells:
+    if results := summary_of(whole):
         rows = []
         for checker in whole.conditions:
             counts = (checks.slips(results, checker, wanted) for wanted in (FLAGGED, PASSED))

@@ -1,31 +1,30 @@
-"""Chain of thought: the choice of problem, and the learner's own example and problem."""
+"""Chain of thought: the learner's own example and problem."""
 
 from dataclasses import replace
 
 import streamlit as st
 
 from core.experiments.claims import cot
+from core.experiments.design import Experiment
 from core.experiments.graders.numbers import written
 from core.experiments.graders.numerals import numbers_in
-from core.experiments.results import recorded
-from ui.session.visitor import t, visitor
-from ui.widgets.fields import one_of, text_field
+from ui.session.visitor import t
+from ui.widgets.fields import text_field
 from ui.widgets.html import alert
 
 
-def chosen_pair() -> cot.ChainOfThought:
-    """For a horizontal container."""
-    language = visitor().language
-    options = {}
-    for number, (name, problem) in enumerate(cot.problems().items(), start=1):
-        live_only = "" if recorded(cot.opening(language, name)).is_whole else t("pair.live_only")
-        options[name] = f"{number}. {live_only} {problem.text[language]}"
-    pair = cot.opening(language, one_of(t("cot.problem"), "cot-problem", options))
-    with st.popover(t("cot.edit"), icon=":material/edit:", key="cot-edit"):
-        return _edited(pair)
+def example_replies(pair: cot.ChainOfThought) -> list[str]:
+    example = pair.example or cot.tennis_example(pair.language)
+    return [t("cot.note", answer=reply) for reply in (example.answer_only, example.with_steps)]
 
 
-def _edited(pair: cot.ChainOfThought) -> cot.ChainOfThought:
+def edited(pair: Experiment) -> Experiment:
+    assert isinstance(pair, cot.ChainOfThought)
+    with st.expander(t("cot.edit"), key="cot-edit"):
+        return _with_own_texts(pair)
+
+
+def _with_own_texts(pair: cot.ChainOfThought) -> cot.ChainOfThought:
     tennis = cot.tennis_example(pair.language)
     example = cot.Example(
         *(

@@ -56,7 +56,7 @@ def by_kind(results: Results) -> Html:
             t("plain.kind_cell", correct=score.correct, n=score.n, seconds=_figure(time))
             for score, time in zip(scores, seconds, strict=True)
         )
-        ahead = t(f"plain.{why}", name=best) if max(ranks)[0] else t("guess.neither")
+        ahead = t(f"plain.{why}", name=best) if max(ranks)[0] else t("plain.neither")
         rows.append((t(f"question_kind.{kind}"), *cells, ahead))
     names = (label(name, visitor().language) for name in conditions)
     return table("", (t("plain.kind"), *names, t("plain.ahead")), rows)

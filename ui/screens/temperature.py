@@ -1,86 +1,118 @@
-"""Temperature: the slider, the next-token bars that follow it, and real samples."""
+"""Temperature: one slider, which sets both the chance of each tool and the real replies on show."""
+
+from dataclasses import replace
 
 import streamlit as st
 
 from core.experiments.claims import temperature
+from core.experiments.design import Experiment
 from core.experiments.results import Results, recorded
-from core.experiments.summary import label
-from core.runs.probabilities import bars_at, choosing_token
+from core.runs.probabilities import tool_chances_at
 from core.runs.run import Run
-from ui.lesson.going_live import follow_batch, live_buttons
+from ui.lesson.going_live import button_row, follow_batch, live_buttons
+from ui.lesson.grid import draw_marks
+from ui.lesson.opening import choose_pair, how_picked, outcome
+from ui.lesson.outline import question_line
+from ui.lesson.predictions import opening_of_lesson
+from ui.lesson.question_set import in_place_of_the_screen, measured_on, whole_set_button
+from ui.lesson.recorded_sets import model_switch
 from ui.run.compact import MARKS, what_was_read
 from ui.session.visitor import say, t, visitor
-from ui.widgets.charts import chance_bars, table
-from ui.widgets.fields import one_of, slider
+from ui.widgets.charts import chance_bars, labels
+from ui.widgets.fields import slider
 from ui.widgets.html import Html, alert, draw, tag
 
-TOKENS_SHOWN = 5
 WARM = 1.0  # From here up, five replies that are the same to the letter are hardly chance.
 
 
 def turn_the_dial() -> None:
-    me, whole = visitor(), temperature.whole_set(visitor().language)
-    options = {question: whole.wording(question) for question in whole.questions}
-    controls, chart = st.columns(2, gap="large")
-    with controls.container(gap="xsmall"):
-        draw(tag("p", "", t("temperature.dial")))
-        question = one_of(
-            t("grid.question"), "dial-question", options, temperature.OPENING_QUESTION
-        )
-        warmth = round(
-            slider(t("temperature.slider"), "temperature", temperature.TEMPERATURES, 1.0), 1
-        )
-        five = temperature.five_times(me.language, question, warmth)
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            live_buttons(five, "five", t("temperature.five", value=f"{warmth:.1f}"))
+    language, opening = visitor().language, opening_of_lesson("temperature")
+    whole, model = temperature.whole_set(language), opening.results.models
+    if in_place_of_the_screen(whole, "temperature", model):
+        return
+    stage, buttons = st.container(gap="xsmall"), button_row()
+    with buttons:
+        whole_set_button(whole, "temperature")
+        pair = choose_pair(opening, "dial-question")
+    (question,) = pair.questions
+    with stage:
+        score = outcome(opening.results, "temperature", labels(pair.conditions))
+        alert("note", *how_picked(opening, pair), *score)
+        draw(question_line(pair.wording(question)))
+        left, right = st.columns(2, gap="large")
+    with left:
+        warmth = slider(t("temperature.slider"), "temperature", temperature.TEMPERATURES, WARM)
 
-    samples, batch = recorded(temperature.samples(me.language, question)), me.batches.get(five)
-    live = batch.results() if batch else None
-    with chart:
-        probed = [
-            run for each in (live, samples) if each for run in each.runs.values() if run.spec.probe
-        ]
-        _draw_bars(probed, warmth)
-    if live:
-        follow_batch(live.experiment)
-        _draw_live(live)
-    if samples.runs:
-        draw(tag("h2", "over", t("temperature.samples", model=samples.models)), _samples(samples))
+    condition, five = (
+        temperature.condition_at(warmth),
+        temperature.five_times(language, question, warmth),
+    )
+    samples, batch = (
+        recorded(temperature.samples(language, question), model),
+        visitor().batches.get(five),
+    )
+    live = batch.results() if batch else Results(five, {})
+    with left:
+        # The bars and the replies beside them are one model's.
+        _draw_bars(
+            [run for run in (live if batch else samples).runs.values() if run.spec.probe], warmth
+        )
+    with right.container(gap="xsmall"):
+        if batch:
+            _draw_live(live)
+        else:
+            _draw_recorded(samples, recorded(whole, model), condition)
+    with buttons:
+        _offer_live(five)
+        model_switch(opening.results.experiment, model)
+
+
+def _offer_live(five: Experiment) -> None:
+    if batch := visitor().batches.get(five):
+        live_buttons(five, "five", t("temperature.five"))
+        if not batch.running:
+            st.button(t("pair.recording"), on_click=visitor().batches.drop, args=(five,))
+        return
+    with st.popover(t("pair.live"), icon=":material/bolt:"):
+        live_buttons(five, "five", t("temperature.five"))
 
 
 def _draw_bars(probed: list[Run], warmth: float) -> None:
-    """From the first of these runs whose server gave log-probabilities."""
-    for run in (run for run in probed if run.calls and not run.problem):
-        token = choosing_token(run.calls[-1].tokens, [tool.name for tool in run.spec.tools])
-        if not token:
-            alert("note", t("temperature.no_probabilities", model=run.spec.model.name))
-            continue
-        bars = bars_at(token, warmth, TOKENS_SHOWN)
-        rows = [(tag("code", "", _visible(text)), share, "") for text, share in bars.tokens]
-        others = len(token.top[TOKENS_SHOWN:]) + sum(count for _, count in token.rest)
-        rest = (
-            t("temperature.rest", count=f"{others:,}")
-            if token.rest
-            else t("temperature.rest_unknown")
-        )
-        titles = (t("temperature.token"), t("choice.chance"))
-        notes = [t("temperature.bars_from", model=run.spec.model.name)]
-        notes += [] if token.rest else [t("temperature.top_only", count=len(token.top))]
-        draw(
-            tag("h2", "over", t("temperature.bars", value=f"{warmth:.1f}")),
-            chance_bars(titles, [*rows, (rest, bars.rest, "rest")]),
-            tag("p", "aside", " ".join(notes)),
-        )
+    run = next((run for run in probed if run.calls and not run.problem), None)
+    if not run:
         return
-    if not probed:
-        alert("note", t("pair.not_recorded"))
+    tokens, names = run.calls[-1].tokens, [tool.name for tool in run.spec.tools]
+    if not (chances := tool_chances_at(tokens, names, warmth)):
+        alert("note", t("temperature.no_probabilities", model=run.spec.model.name))
+        return
+    rows = [(tag("code", "", name), chances[name], "") for name in names]
+    other = (t("temperature.other"), max(1 - sum(chances.values()), 0), "rest")
+    note = "temperature.bars_from" if tokens[0].rest else "temperature.top_only"
+    draw(
+        chance_bars((t("temperature.next_word"), t("choice.chance")), [*rows, other]),
+        tag("p", "aside", t(note)),
+    )
+
+
+def _draw_recorded(samples: Results, whole: Results, condition: str) -> None:
+    (name,) = labels([condition])
+    at_this = Results(replace(samples.experiment, conditions=(condition,)), samples.runs)
+    replies = _replies(at_this) or [tag("p", "aside", t("pair.not_recorded"))]
+    draw(tag("h2", "over", t("temperature.samples", at=name)), _scrolling(replies))
+    if (score := whole.score(condition)).n:
+        counts = {"correct": score.correct, "broken": score.broken, "n": score.n}
+        draw(tag("p", "", t("temperature.on_the_set", **counts), role="status"))
+        draw_marks(whole, condition, "temperature")
+        draw(measured_on(whole))
 
 
 def _draw_live(live: Results) -> None:
+    follow_batch(live.experiment)
     runs = [run for run in live.runs.values() if not run.problem]
     if not runs:
         return
-    draw(tag("h2", "over", t("temperature.live_samples", model=live.models)), _samples(live))
+    title = t("temperature.live_samples", model=live.models)
+    draw(tag("h2", "over", title), _scrolling(_replies(live)))
     notices = {e.message.key: e.message for run in runs for e in run.events if e.message}
     if refused := notices.get("notice.refused_temperature"):
         alert("note", say(refused))
@@ -94,24 +126,18 @@ def _ignores_temperature(runs: list[Run]) -> bool:
     return enough and len(replies) == 1
 
 
-def _samples(results: Results) -> Html:
-    rows = []
+def _replies(results: Results) -> list[Html]:
+    replies = []
     for take in results.experiment.takes():
         if (run := results.runs.get(take)) and not run.problem:
             verdict = results.experiment.grade(take.question, [run])
             reply = next((call.reply for call in run.calls if call.finish_reason), "")
-            mark = f"{MARKS[verdict.outcome]} {what_was_read(verdict)}"
-            rows.append(
-                (
-                    label(take.condition, visitor().language),
-                    tag("span", f"cell is-{verdict.outcome}", mark),
-                    tag("pre", "", reply.strip(), tabindex="0"),
-                )
+            mark = tag("b", "verdict", f"{MARKS[verdict.outcome]} {what_was_read(verdict)}")
+            replies.append(
+                tag("div", f"reply is-{verdict.outcome}", mark, tag("pre", "", reply.strip()))
             )
-    titles = (t("chart.condition"), t("choice.first_action"), t("inside.reply"))
-    return table("samples", titles, rows)
+    return replies
 
 
-def _visible(token: str) -> str:
-    """A token's spaces and line ends are part of it."""
-    return token.replace(" ", "\u2423").replace("\n", "\u21b5") or t("trace.empty")
+def _scrolling(replies: list[Html]) -> Html:
+    return tag("div", "replies", *replies, tabindex="0")

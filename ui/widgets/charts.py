@@ -37,6 +37,22 @@ def chance_bars(titles: Sequence[str], rows: Sequence[tuple[str, float, str]]) -
     return table("bars", (titles[0], "", titles[1]), lines)
 
 
+def labels(conditions: Sequence[str]) -> list[str]:
+    """Their names, less a remark in brackets that all of them end with."""
+    names = [label(condition, visitor().language) for condition in conditions]
+    remarks = {name.partition(" (")[2] for name in names}
+    return [name.partition(" (")[0] for name in names] if len(remarks) == 1 else names
+
+
+def count_chart(results: Results, counted: str) -> Html:
+    """For beginners: a bar and a count for each condition, with no interval."""
+    rows = [
+        (name, bar(score.correct / score.n, "is-right"), f"{score.correct} / {score.n}")
+        for name, score in zip(labels(results.experiment.conditions), results.scores(), strict=True)
+    ]
+    return table("bars counts", ("", counted, ""), rows)
+
+
 def score_chart(results: Results, costs: Sequence[str] = ()) -> Html:
     """`costs` are fields of Cost, shown for each question on average."""
     rows = []

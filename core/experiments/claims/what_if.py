@@ -42,7 +42,9 @@ class WhatIf(Experiment):
         tool = original.events[place].tool
         spec = fork(original, place, self._swapped_in(take.condition), tool, settings)
         *before, swapped = spec.script
-        return spec.changed(script=(*before, swapped.changed(author="code")))
+        script = (*before, swapped.changed(author="code"))
+        # One reply: if the model asks for another search, the run ends at that request.
+        return spec.changed(script=script, max_steps=1, repeat_guard=False)
 
     def wanted(self, question: str) -> str:
         return ""

@@ -1,11 +1,11 @@
 """Break it: the switches, the learner's own prompt, and the mystery."""
 
-from functools import partial
+from collections import Counter
+from dataclasses import replace
 
 import streamlit as st
 
 from core.base.messages import LabError
-from core.classroom.student_work import Question
 from core.experiments.claims import break_it
 from core.experiments.claims.break_it import (
     FIRST_SWITCHES,
@@ -16,17 +16,20 @@ from core.experiments.claims.break_it import (
     Fault,
 )
 from core.experiments.claims.symptoms import harm, symptoms
-from core.experiments.results import Results, recorded
+from core.experiments.results import Results
 from core.experiments.summary import label
 from core.models.settings import Settings
 from core.runs.cards import cards_of
 from core.runs.live_run import Snapshot
+from ui.lesson.opening import how_the_guess_fared, watch
 from ui.lesson.outline import question_line
+from ui.lesson.predictions import sample_of
+from ui.lesson.question_set import not_recorded
+from ui.lesson.recorded_sets import comparable, opening_on_show
 from ui.lesson.side_by_side import SideBySide
 from ui.lesson.tally import wait_for_the_reveal
 from ui.run.compact import searches
 from ui.run.trace_view import TraceView
-from ui.session.classwork import note_answer
 from ui.session.player import Player
 from ui.session.visitor import say, t, visitor
 from ui.widgets.fields import either, switch, text_field
@@ -44,15 +47,18 @@ def flip_a_switch() -> None:
     with first:
         names = SWITCHES if more else FIRST_SWITCHES
         name = either(t("fault.switch"), "switch", {n: label(n, me.language) for n in names})
-    pair, lesson = break_it.pair(me.language, name), f"fault-{name}"
+    opening, lesson = opening_on_show(break_it.pair(me.language, name)), f"fault-{name}"
     if lesson in me.guesses:
         wait_for_the_reveal("fault")
-        draw(question_line(pair.wording(pair.questions[0])))
-        _side_by_side(pair, me.guesses[lesson])
+        about = _harm_on_the_set(opening.results, lesson)
+        watch(opening, lesson, about, notes=_notes, conclude=_tell_what_happened)
         return
 
     draw(tag("p", "lead", t(f"fault_about.{name}")))
-    draw(question_line(pair.wording(pair.questions[0])), tag("h2", "ask", t("fault.predict")))
+    draw(
+        sample_of(opening.results.experiment, opening.question),
+        tag("h2", "ask", t("fault.predict")),
+    )
     with st.container(horizontal=True, gap="xsmall"):
         for choice in GUESSES:
             st.button(
@@ -71,7 +77,8 @@ def edit_the_prompt() -> None:
         tag("li", "", tag("code", f"slot {slot}-slot", f"{{{slot}}}"), " ", t(f"slot.{slot}"))
         for slot in ("tools", "tool_names", "input", "agent_scratchpad")
     ]
-    pair = break_it.pair(language, OWN, template)
+    whole = break_it.pair(language, OWN, template)
+    pair = replace(whole, questions=whole.questions[:1])
     with slots:
         draw(tag("p", "", t("fault.about_prompt")), tag("ul", "legend", *legend))
         try:
@@ -80,14 +87,14 @@ def edit_the_prompt() -> None:
             alert("problem", say(error.message))
             return
     draw(question_line(pair.wording(pair.questions[0])))
-    _side_by_side(pair)
+    SideBySide(pair, notes=_notes, conclude=_tell_what_happened).draw()
 
 
 def solve_the_mystery() -> None:
     me = visitor()
-    results = recorded(break_it.pair(me.language, MYSTERY))
+    results = opening_on_show(break_it.pair(me.language, MYSTERY)).example
     if not results.is_whole:
-        alert("note", t("pair.not_recorded"))
+        alert("note", not_recorded())
         return
     healthy, broken = (cell.runs[0] for cell in results.cells.values())
     origin = t("fault.about_mystery", model=broken.spec.model.name, date=broken.started.date())
@@ -117,13 +124,29 @@ def solve_the_mystery() -> None:
             draw(tag("div", "side", searches(cards_of(*healthy.events))))
 
 
-def _side_by_side(pair: Fault, guess: str = "") -> None:
-    notes = (t(f"fault_base.{pair.switch.base}"), t(f"fault_note.{pair.conditions[1]}"))
-    conclude = partial(_tell_what_happened, guess=guess)
-    SideBySide(pair, notes=notes, says_who_won=False, conclude=conclude).draw()
+def _notes(pair: Fault) -> tuple[str, str]:
+    return t(f"fault_base.{pair.switch.base}"), t(f"fault_note.{pair.conditions[1]}")
 
 
-def _tell_what_happened(results: Results, guess: str) -> None:
+def _harm_on_the_set(results: Results, lesson: str) -> list[str]:
+    """The guess was about the worst that the switch does to any of the set's answers."""
+    shared = comparable(results)
+    healthy, broken = (shared.column(name) for name in shared.experiment.conditions)
+    harms = Counter(
+        harm(healthy[name].runs[0], broken[name].runs[0], name)
+        if healthy[name].runs[0].answer
+        else "unclear"
+        for name in healthy
+    )
+    if not harms:
+        return []
+    counts = ", ".join(t(f"harm_count.{kind}", n=n) for kind, n in harms.most_common())
+    worst = next(kind for kind in ("no_answer", "worse", "unclear", "none") if kind in harms)
+    guessed = how_the_guess_fared(lesson, worst if worst in GUESSES else "", "harm")
+    return [t("harm_count.all", counts=counts), *guessed]
+
+
+def _tell_what_happened(results: Results) -> None:
     """Computed from the two runs, so it is true of any model."""
     if any(cell.verdict.outcome == "error" for cell in results.cells.values()):
         return
@@ -137,12 +160,6 @@ def _tell_what_happened(results: Results, guess: str) -> None:
         for name in dict.fromkeys([*after, *before])
         if before[name] != after[name]
     ]
-    if guess and happened != "unclear":
-        lesson = f"fault-{results.experiment.conditions[1]}"
-        note_answer(Question("predict", lesson), guess, happened)
-        sentences.append(
-            t("guess.right" if guess == happened else "guess.wrong", guess=t(f"harm.{guess}"))
-        )
-    alert("good" if guess == happened else "note", *sentences)
+    alert("note", *sentences)
     if (name := results.experiment.conditions[1]) in SWITCHES:
         draw(tag("p", "", tag("b", "", t("fault.fix")), " ", t(f"fault_fix.{name}")))

@@ -12,11 +12,12 @@ from core.experiments.results import Results
 from core.experiments.summary import label, verdict
 from core.running.specs import check_names
 from core.runs.spec import ToolSpec
-from ui.lesson.going_live import follow_batch, live_buttons
+from ui.lesson.going_live import button_row, follow_batch, live_buttons
 from ui.lesson.question_set import draw_results, measured_on
 from ui.lesson.tool_choice import draw_choices
 from ui.run.compact import in_words
 from ui.run.handing_in import hand_in_tools
+from ui.screens.descriptions.quick_check import quick_check
 from ui.session.visitor import say, t, visitor
 from ui.shell.sidebar import chosen_settings, must_hand_in
 from ui.widgets.charts import score_chart
@@ -31,6 +32,7 @@ def write_your_own() -> None:
     draw(tag("p", "", t("descriptions.own")))
     if not (tools := _tool_fields()):
         return
+    draw(quick_check(tools))
     experiment = descriptions.own(me.language, tools)
     batch, first = me.batches.get(experiment), experiment.questions[:FIRST_QUESTIONS]
     if must_hand_in():
@@ -41,8 +43,8 @@ def write_your_own() -> None:
     else:
         is_begun = batch and batch.missing()
         name, questions = t("descriptions.score_rest" if is_begun else "descriptions.score"), ()
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        live_buttons(experiment, "own", name, questions, reuse=True)
+    with button_row():
+        live_buttons(experiment, "own", name, questions, reuse=True, main=not batch)
     follow_batch(experiment)
     if batch:
         _draw_score(experiment, batch.results())
@@ -55,21 +57,24 @@ def _tool_fields() -> list[ToolSpec]:
     if switch(t("descriptions.add_news"), "own-news"):
         starters += descriptions.tools_for("news_blank", language)[-1:]
     tools: list[ToolSpec] = []
-    for column, starter in zip(st.columns(len(starters)), starters, strict=True):
+    for starter in starters:
         source = source_of(starter)
-        with column.container(border=True, gap="xsmall", key=f"own-{source}"):
-            about = in_words(source)
-            name = text_field(t("descriptions.name", source=about), f"name-{source}", starter.name)
+        about = in_words(source)
+        with st.container(gap="xsmall", key=f"own-{source}"):
+            left, right = st.columns([1, 4], gap="xsmall")
+            with left:
+                name = text_field(
+                    t("descriptions.name", source=about), f"name-{source}", starter.name
+                )
+            with right:
+                title, field = t("descriptions.description", source=about), f"description-{source}"
+                description = text_field(title, field, starter.description, live=True)
             try:
                 check_names([*(tool.name for tool in tools), name.strip()])
-                valid = True
             except LabError as error:
                 alert("problem", say(error.message))
-                valid = False
-            field = t("descriptions.description", source=about)
-            description = text_field(field, f"description-{source}", starter.description, lines=2)
-        if valid:
-            tools.append(starter.changed(name=name.strip(), description=description))
+                continue
+        tools.append(starter.changed(name=name.strip(), description=description))
     return tools if len(tools) == len(starters) else []
 
 

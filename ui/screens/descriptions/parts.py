@@ -9,8 +9,11 @@ from core.experiments.claims.descriptions import CLAUSES, ORDERS, Descriptions
 from core.experiments.results import Results
 from core.experiments.summary import label
 from core.runs.cards import cards_of
-from ui.lesson.going_live import follow_batch, live_buttons
-from ui.lesson.question_set import folded_set, measured_on, results_on_show
+from ui.lesson.going_live import button_row, follow_batch, live_buttons
+from ui.lesson.outline import question_line
+from ui.lesson.question_set import folded_set, measured_on
+from ui.lesson.recorded_sets import model_switch, results_on_show
+from ui.lesson.side_by_side import SideBySide
 from ui.lesson.tool_choice import chance_chart, draw_choices, text_seen, wanted_against_chosen
 from ui.run.compact import story, verdict_line
 from ui.session.visitor import t, visitor
@@ -43,7 +46,18 @@ def take_apart() -> None:
         with chose:
             draw(tag("h2", "over", t("choice.first_step")), story(cards_of(*run.events)))
             draw(verdict_line(cell.verdict, wanted), chance_chart(run, wanted))
+    _where_it_leads()
     folded_set(whole, "crossed")
+
+
+def _where_it_leads() -> None:
+    """The other screens stop at the first Action. These two runs go on to their answers."""
+    fold = st.expander(t("descriptions.whole_runs"), key="whole-runs", on_change="rerun")
+    if fold.open:
+        with fold:
+            pair = descriptions.opening(visitor().language)
+            draw(question_line(pair.wording(pair.questions[0])))
+            SideBySide(pair).draw()
 
 
 def build() -> None:
@@ -84,13 +98,16 @@ def _one_condition(whole: Descriptions, condition: str, key: str) -> None:
 
 
 def _results(whole: Descriptions, condition: str) -> Results:
-    """The whole set's results if they have this condition. Else it can be run by itself."""
-    alone = replace(whole, conditions=(condition,))
-    results = results_on_show(whole if visitor().batches.get(whole) else alone)
-    if not visitor().batches.get(whole) and (visitor().batches.get(alone) or not results.cells):
+    """The visitor's own whole set if it has this condition. Else the condition by itself."""
+    alone, live = replace(whole, conditions=(condition,)), visitor().batches.get(whole)
+    if live and len(live.results().column(condition)) == len(whole.questions):
+        return live.results()
+    results = results_on_show(alone)
+    model_switch(alone, results.models)
+    if visitor().batches.get(alone) or not results.cells:
         if not results.cells:
             alert("note", t("pair.not_recorded"))
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with button_row():
             live_buttons(alone, "condition", t("pair.live"))
         follow_batch(alone)
     return results

@@ -20,11 +20,14 @@ from ui.widgets.html import alert, draw, tag
 def ask_the_company(
     key: str, mode: Mode = "model_decides", change: Callable[[RunSpec], RunSpec] = lambda spec: spec
 ) -> None:
-    tools = tools_on_offer()
-    names = [name for name in tools if name != WEB_SEARCH or may_search_the_web()]
+    offered = tools_on_offer(visitor().language)
+    names = [name for name in offered if name != WEB_SEARCH or may_search_the_web()]
     try:
         settings = without_downloads(current_settings(), visitor().language)
         with st.form(f"ask-{key}", border=False):
+            question = st.text_input(
+                t("own.question"), key=f"ask-{key}-text", persist_state="session"
+            )
             picked = st.pills(
                 t("many.pick"),
                 names,
@@ -32,15 +35,14 @@ def ask_the_company(
                 default=names,
                 format_func="`{}`".format,
             )
-            question = st.text_input(
-                t("own.question"), key=f"ask-{key}-text", persist_state="session"
-            )
             draw(tag("p", "aside", cost_of_asking()))
             if not st.form_submit_button(with_download(t("ask.ask"), settings)):
                 return
         if not picked:
             raise BadInputError("no_tools")
-        settings = without_downloads(current_settings(), language_of(question))
+        # The tools' data is in the question's language, so their descriptions must be too.
+        language = language_of(question)
+        settings, tools = without_downloads(current_settings(), language), tools_on_offer(language)
         granted = [tools[name] for name in names if name in picked]
         launch(change(company_spec(question, settings, granted, mode)), settings)
     except LabError as error:

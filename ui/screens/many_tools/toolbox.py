@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.base.messages import LabError, storage_error
+from core.base.texts import Language
 from core.models.settings import web_search_is_on
 from core.runs.cards import cards_of
 from core.runs.events import Event
@@ -20,19 +21,20 @@ from ui.widgets.fields import either, switch
 from ui.widgets.html import Html, alert, draw, tag
 
 
-def tools_on_offer() -> dict[str, ToolSpec]:
-    """In the visitor's language, with their own table in place of the stock."""
+def tools_on_offer(language: Language) -> dict[str, ToolSpec]:
+    """With the visitor's own table in place of the stock."""
     me = visitor()
-    tools = {name: kit()[name].spec(me.language) for name in (*COMPANY, *kit())}
+    tools = {name: kit()[name].spec(language) for name in (*COMPANY, *kit())}
     for source in store.list_sources(me.id, tables=True):
         own = kit_tool(source.tool)
         assert own
-        tools[source.name] = own.spec(me.language).changed(document=source.document)
+        tools[source.name] = own.spec(language).changed(document=source.document)
     return tools
 
 
 def call_a_tool() -> None:
-    language, tools = visitor().language, tools_on_offer()
+    language = visitor().language
+    tools = tools_on_offer(language)
     name = either(t("many.tool"), "tool", {name: f"`{name}`" for name in tools})
     tool, own = kit_tool(tools[name]), tools[name].document
     assert tool

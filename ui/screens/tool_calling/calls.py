@@ -3,8 +3,8 @@
 import streamlit as st
 
 from core.base.paths import ASSETS
-from core.experiments.claims.company import TextOrCalls
-from ui.lesson.question_set import results_on_show
+from ui.lesson.predictions import opening_of_lesson
+from ui.lesson.question_set import not_recorded
 from ui.run.inside_step import raw_reply
 from ui.screens.tool_calling.graph import draw_graph
 from ui.session.visitor import t
@@ -14,10 +14,10 @@ from ui.widgets.source_code import function_source
 SNIPPETS = "assets/snippets/by_hand.py"
 
 
-def what_was_sent(pair: TextOrCalls) -> None:
-    results = results_on_show(pair)
+def what_was_sent() -> None:
+    results = opening_of_lesson("calls").example
     if not results.is_whole:
-        alert("note", t("pair.not_recorded"))
+        alert("note", not_recorded())
         return
     text, calls = (cell.runs[0] for cell in results.cells.values())
     sides = [

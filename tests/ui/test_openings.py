@@ -1,0 +1,131 @@
+"""A lesson reports its set truly, whichever way it came out. A scripted server makes the sets."""
+
+from dataclasses import replace
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from core.base.paths import ROOT
+from core.course import recordings
+from core.experiments.batch import Batch
+from core.experiments.claims import cot
+from core.experiments.recorder import recording_batch
+from ui.lesson import predictions
+
+SUMS = replace(cot.every_opening("en"), questions=cot.every_opening("en").questions[:3])
+
+
+@pytest.fixture(scope="module")
+def app():
+    return AppTest.from_string("from ui.shell import main; main()", default_timeout=120)
+
+
+@pytest.fixture
+def show(app, monkeypatch, tmp_path):
+    """Draws a screen for a new visitor, with no shipped recordings, and returns its markup."""
+    monkeypatch.setattr(recordings, "SHIPPED", tmp_path)
+    monkeypatch.setitem(predictions.SETS, "cot", lambda language: replace(SUMS, language=language))
+    monkeypatch.setattr(cot, "whole_set", predictions.SETS["cot"])
+    app.run().switch_page(str(ROOT / "pages" / "cot.py"))
+    del app.session_state["visitor"]
+
+    def draw(screen=None, language="en"):
+        if screen:
+            app.query_params = {"screen": screen, "lang": language}
+        assert not app.run().exception
+        return " ".join(part.proto.body for part in app.main.get("html"))
+
+    return draw
+
+
+def replying(experiment, server, *marks):
+    """A mark for each question in each condition: "+" is answered rightly, "-" is not."""
+
+    def reply(request):
+        has_steps = any("=" in turn["content"] for turn in request["messages"][:-1])
+        asked = request["messages"][-1]["content"]
+        number, name = next(
+            pair for pair in enumerate(experiment.questions) if experiment.wording(pair[1]) in asked
+        )
+        is_right = marks[has_steps][number] == "+"
+        return f"The answer is {experiment.wanted(name) if is_right else 9999}."
+
+    server.script(otherwise=reply)
+
+
+def record(server, settings, without_steps, with_steps):
+    done = replace(SUMS, questions=SUMS.questions[: len(with_steps)])
+    replying(done, server, without_steps, with_steps)
+    batch = recording_batch(done, settings, recordings.own_recordings())
+    batch.start(settings)
+    batch.wait()
+
+
+@pytest.mark.parametrize(
+    ("without_steps", "with_steps", "opens_on", "begins", "score", "guess_was_right"),
+    [
+        ("+--", "+++", 1, "Shown: the first of 3 questions on", "3: A → 1, B → 3", True),
+        ("++-", "--+", 2, "Shown: the first of 3 questions on", "3: A → 2, B → 1", False),
+        ("+++", "+++", 0, "did not show on test-model: it got every", "3: A → 3, B → 3", False),
+        ("---", "---", 0, "did not show on test-model: it got no", "3: A → 0, B → 0", False),
+        ("++-", "+--", 0, "did not show on test-model: no question", "3: A → 2, B → 1", False),
+        ("+-", "++", 1, "Only 2 of the 3 questions", "2: A → 1, B → 2", True),
+    ],
+)
+def test_the_opening_and_its_line(
+    app, show, server, settings, without_steps, with_steps, opens_on, begins, score, guess_was_right
+):
+    record(server, settings, without_steps, with_steps)
+    show("predict")
+    app.button("guess_second").click()
+    line = show().partition('role="status">')[2].partition("</div>")[0]
+    assert begins in line[:90] and f"Right out of {score}." in line
+    assert ("You predicted it" in line) == guess_was_right
+    assert SUMS.wording(SUMS.questions[opens_on])[:30] in show()
+    recap = show("understand")
+    assert f"{with_steps.count('+')} / {len(with_steps)}" in recap
+    assert ("did not show" in recap) == ("did not show" in begins)
+
+
+def test_only_a_right_answer_is_green_and_the_set_is_one_click_away(app, show, server, settings):
+    record(server, settings, "-++", "+++")
+    assert "graded-right" not in show("watch").partition("</style>")[2]
+    app.button("pair-play").click()
+    page = show()
+    assert page.index("side graded-wrong") < page.index("side graded-right")
+    app.button("open-cot").click()
+    assert "95% interval" in show()
+
+
+def test_two_models_have_a_switch_and_are_never_mixed(app, show, server, settings):
+    record(server, replace(settings, model="clever"), "+++", "+++")
+    record(server, replace(settings, model="small"), "+--", "++-")
+    page = show("watch")
+    assert "A → 1, B → 2" in page and "(small," in page and "clever" not in page
+    app.selectbox("recorded-model-lesson").select("clever")
+    page = show()
+    assert "did not show on clever" in page and "(clever," in page and "(small," not in page
+    assert "Measured on clever," in show("understand")
+
+
+def test_a_korean_page_shows_no_english_figures(show, server, settings):
+    record(server, settings, "+--", "+++")
+    for screen in ("watch", "understand"):
+        page = show(screen, "ko")
+        assert "한국어 녹화가 없습니다" in page and "test-model" not in page
+
+
+def test_a_partly_done_live_set_is_no_summary(app, show, server, settings):
+    record(server, settings, "+--", "+++")
+    show("understand")
+    replying(SUMS, server, "+++", "---")
+    batches, batch = app.session_state["visitor"].batches, Batch(SUMS)
+    batches.start(batch, replace(settings, model="mine"), SUMS.questions[:1])
+    batch.wait()
+    assert "Measured on test-model," in show() and "3 / 3" in show()
+    app.button("open-cot-recap").click()
+    assert "not finished: 2 of 6 runs" in show()
+    batches.start(batch, replace(settings, model="mine"))
+    batch.wait()
+    app.button("close-set").click()
+    assert "Measured on mine," in show() and "0 / 3" in show()

@@ -1,0 +1,42 @@
+"""The few lines that each recap shows are run here."""
+
+import pytest
+from langchain.agents import create_agent
+from langchain_core.documents import Document
+from langchain_core.runnables import RunnableLambda
+from langchain_core.tools import create_retriever_tool
+from langchain_openai import ChatOpenAI
+
+from core.base.texts import LANGUAGES, catalogue
+from tests.openai_server import calling
+
+
+@pytest.fixture(params=LANGUAGES)
+def run(request, server, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    monkeypatch.setenv("OPENAI_API_KEY", "none")
+    retriever = RunnableLambda(lambda query: [Document("Rapidus is in Chitose.")])
+
+    def run_recap(lesson, *replies):
+        server.script(*replies)
+        names = {each.__name__: each for each in (ChatOpenAI, create_agent, create_retriever_tool)}
+        names |= {"llm": ChatOpenAI(model="test-model"), "retriever": retriever}
+        names |= {"question": "Where?", "sources": "Chitose.", "answer": "Tokyo."}
+        names["tools"] = [create_retriever_tool(retriever, "japan_ict", "Japan.")]
+        exec(catalogue(request.param)[f"{lesson}.code"], names)
+        return names
+
+    return run_recap
+
+
+def test_each_recaps_code_does_what_it_says(run, server, capsys):
+    run("cot", "9")
+    assert "5 + 6 = 11" in server.requests[-1]["messages"][0]["content"]
+    assert "Chitose" in run("descriptions")["tool"].invoke("Rapidus")
+    assert run("temperature")["llm"].temperature == 0
+    search = calling(("japan_ict", {"query": "Rapidus"}))
+    run("plain", "Chitose.", search, "Chitose.")
+    assert server.requests[-1]["messages"][-1]["content"] == "Rapidus is in Chitose."
+    run("calls", search)
+    assert capsys.readouterr().out == "japan_ict {'query': 'Rapidus'}\n"
+    assert [run("critic", reply)["passed"] for reply in ("PASS", "Well…")] == [True, False]

@@ -1,0 +1,104 @@
+"""What a lesson asks the learner to predict: which of two set-ups does better on a whole set."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import streamlit as st
+
+from core.base.texts import Language
+from core.course.curriculum import Place, place_after
+from core.experiments.claims import company, cot, descriptions, plain_vs_agent, temperature
+from core.experiments.design import Experiment
+from core.experiments.openings import Opening
+from core.experiments.results import Results
+from ui.lesson.outline import question_line
+from ui.lesson.recorded_sets import comparable, opening_on_show
+from ui.session.visitor import t, visitor
+from ui.shell.navigation import here, open_lessons, show_screen
+from ui.widgets.charts import labels
+from ui.widgets.html import Html, draw, tag
+
+GUESSES = ("first", "second", "same")
+
+
+def _vague_or_precise(language: Language) -> Experiment:
+    pair = (descriptions.VAGUE, descriptions.PRECISE)
+    return replace(descriptions.whole_set(language), conditions=pair)
+
+
+# By lesson, its set of questions in two conditions.
+SETS: dict[str, Callable[[Language], Experiment]] = {
+    "cot": cot.every_opening,
+    "descriptions": _vague_or_precise,
+    "temperature": temperature.cold_and_hot,
+    "plain": plain_vs_agent.whole_set,
+    "calls": company.text_or_calls,
+    "many": company.chatbot_or_agent,
+    "critic": company.checked,
+}
+
+
+class Prediction(NamedTuple):
+    guess: str  # one of GUESSES, or "" before the learner has guessed
+    happened: str  # one of GUESSES, or "" if the recordings cannot tell
+
+
+def opening_of_lesson(lesson: str) -> Opening:
+    return opening_on_show(SETS[lesson](visitor().language))
+
+
+def prediction(lesson: str) -> Prediction | None:
+    if lesson not in SETS:
+        return None
+    return Prediction(visitor().guesses.get(lesson, ""), winner(opening_of_lesson(lesson).results))
+
+
+def winner(results: Results) -> str:
+    """Nobody wins by answers that the grader could not judge."""
+    first, second = comparable(results).scores()
+    if first.correct > second.correct + second.ungraded:
+        return "first"
+    if second.correct > first.correct + first.ungraded:
+        return "second"
+    return "same" if first.n and not (first.ungraded or second.ungraded) else ""
+
+
+def in_words(lesson: str, choice: str) -> str:
+    """A guess, for places that do not show which set-up is A and which is B."""
+    names = dict(zip(GUESSES, labels(SETS[lesson](visitor().language).conditions), strict=False))
+    return names.get(choice) or t(f"guess.{choice}")
+
+
+def predict(lesson: str, setups: Sequence[str] | Callable[[], None], *more: Html) -> None:
+    """`setups` say what the model is given in each condition, or else draw that themselves."""
+    opening = opening_of_lesson(lesson)
+    whole = opening.results.experiment
+    draw(tag("p", "lead", t(f"{lesson}.analogy")), *more)
+    if callable(setups):
+        setups()
+    else:
+        boxes = [
+            tag("div", "setup", tag("b", "", f"{letter}. {name}"), tag("p", "", setup))
+            for letter, name, setup in zip("AB", labels(whole.conditions), setups, strict=True)
+        ]
+        draw(tag("div", "pair", *boxes))
+    draw(sample_of(whole, opening.question), tag("h2", "ask", t(f"{lesson}.predict")))
+    with st.container(horizontal=True, gap="xsmall"):
+        for choice in GUESSES:
+            key = f"guess_{choice}"
+            st.button(t(f"guess.{choice}"), key, on_click=_guess, args=(lesson, choice))
+
+
+def sample_of(whole: Experiment, question: str) -> Html:
+    """What the set's questions are like."""
+    if len(whole.questions) == 1:
+        return question_line(whole.wording(question))
+    about = tag("b", "", t("guess.set", n=len(whole.questions)))
+    return tag("p", "", about, " ", whole.wording(question))
+
+
+def _guess(lesson: str, choice: str) -> None:
+    visitor().guess(lesson, choice)
+    row, screen = here()
+    show_screen(place_after(Place(row.page, screen), open_lessons(), by_route=True).screen)

@@ -1,0 +1,56 @@
+"""Whose recordings a page shows. A comparison is one model's, in the page's language."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.experiments.design import Experiment
+from core.experiments.openings import Opening, opening_of
+from core.experiments.results import Results, recorded, recorded_models
+from ui.session.visitor import t, visitor
+
+CHOSEN = "recorded-model"
+
+
+def opening_on_show(whole: Experiment) -> Opening:
+    """On the model that the visitor chose. Until they do, on the first one that shows the idea."""
+    models = [model] if (model := _chosen_model(whole)) else recorded_models(whole)
+    openings = [opening_of(recorded(whole, model)) for model in models or [None]]
+    return next((opening for opening in openings if opening.showing), openings[0])
+
+
+def results_on_show(experiment: Experiment, model: str | None = None) -> Results:
+    """The visitor's live set once it is done. Until then recordings, if there are any."""
+    batch = visitor().batches.get(experiment)
+    results = recorded(experiment, model or _chosen_model(experiment))
+    if batch and not (batch.missing() and results.cells):
+        return batch.results()
+    return results
+
+
+def comparable(results: Results) -> Results:
+    """Only the questions that every condition has, so that the counts can stand side by side."""
+    columns = [results.column(condition) for condition in results.experiment.conditions]
+    shared = [name for name in results.experiment.questions if all(name in c for c in columns)]
+    return Results(replace(results.experiment, questions=tuple(shared)), results.runs)
+
+
+def model_switch(experiment: Experiment, on_show: str, key: str = "lesson") -> None:
+    """Drawn only where there is a choice."""
+    models, key = recorded_models(experiment), f"{CHOSEN}-{key}"
+    if len(models) < 2 or on_show not in models:
+        return
+    st.session_state[key] = on_show
+    st.selectbox(
+        t("set.model"),
+        models,
+        key=key,
+        on_change=lambda: visitor().fields.update({CHOSEN: st.session_state[key]}),
+        label_visibility="collapsed",
+        width=230,
+    )
+
+
+def _chosen_model(experiment: Experiment) -> str | None:
+    chosen: str | None = visitor().fields.get(CHOSEN)
+    return chosen if chosen and chosen in recorded_models(experiment) else None
