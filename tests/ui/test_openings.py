@@ -21,9 +21,9 @@ def app():
 
 
 @pytest.fixture
-def show(app, monkeypatch, tmp_path):
+def show(app, monkeypatch):
     """Draws a screen for a new visitor, with no shipped recordings, and returns its markup."""
-    monkeypatch.setattr(recordings, "SHIPPED", tmp_path)
+    monkeypatch.setattr(recordings, "recording_folders", lambda: (recordings.own_recordings(),))
     monkeypatch.setitem(predictions.SETS, "cot", lambda language: replace(SUMS, language=language))
     monkeypatch.setattr(cot, "whole_set", predictions.SETS["cot"])
     app.run().switch_page(str(ROOT / "pages" / "cot.py"))
@@ -33,7 +33,8 @@ def show(app, monkeypatch, tmp_path):
         if screen:
             app.query_params = {"screen": screen, "lang": language}
         assert not app.run().exception
-        return " ".join(part.proto.body for part in app.main.get("html"))
+        parts = (part.proto.body for part in app.main.get("html"))
+        return " ".join(part for part in parts if part.startswith("<div"))
 
     return draw
 
@@ -89,7 +90,7 @@ def test_the_opening_and_its_line(
 
 def test_only_a_right_answer_is_green_and_the_set_is_one_click_away(app, show, server, settings):
     record(server, settings, "-++", "+++")
-    assert "graded-right" not in show("watch").partition("</style>")[2]
+    assert "graded-right" not in show("watch")
     app.button("pair-play").click()
     page = show()
     assert page.index("side graded-wrong") < page.index("side graded-right")
@@ -101,7 +102,7 @@ def test_two_models_have_a_switch_and_are_never_mixed(app, show, server, setting
     record(server, replace(settings, model="clever"), "+++", "+++")
     record(server, replace(settings, model="small"), "+--", "++-")
     page = show("watch")
-    assert "A → 1, B → 2" in page and "(small," in page and "clever" not in page
+    assert "A → 1, B → 2" in page and "(small," in page and "clever" not in page, page
     app.selectbox("recorded-model-lesson").select("clever")
     page = show()
     assert "did not show on clever" in page and "(clever," in page and "(small," not in page

@@ -47,34 +47,47 @@ def labels(conditions: Sequence[str]) -> list[str]:
 def count_chart(results: Results, counted: str) -> Html:
     """For beginners: a bar and a count for each condition, with no interval."""
     rows = [
-        (name, bar(score.correct / score.n, "is-right"), f"{score.correct} / {score.n}")
+        (name, bar(score.correct / score.n, "is-right"), _count(score))
         for name, score in zip(labels(results.experiment.conditions), results.scores(), strict=True)
     ]
     return table("bars counts", ("", counted, ""), rows)
 
 
+def _count(score: Score) -> str:
+    ungraded = f" ({t('outcome.ungraded')} {score.ungraded})" if score.ungraded else ""
+    return f"{score.correct} / {score.n}{ungraded}"
+
+
 def score_chart(results: Results, costs: Sequence[str] = ()) -> Html:
     """`costs` are fields of Cost, shown for each question on average."""
-    rows = []
+    rows, shown = [], ["right", "wrong", "broken"]
+    if any(score.ungraded for score in results.scores()):
+        shown.append("ungraded")
     for score in results.scores():
-        counts = (score.correct, score.n - score.correct - score.broken, score.broken)
+        counts = (_counts(score)[name] for name in shown)
         spent = results.cost(score.name)._asdict()
         means = (f"{spent[c] / score.n:,.1f}" if score.n and spent[c] else "\u2013" for c in costs)
         interval = f"{score.low:.0%}\u2013{score.high:.0%}" if score.n else ""
         name = label(score.name, visitor().language)
         rows.append((name, _stacked(score), interval, *map(str, counts), *means))
-    outcomes = [
-        tag("span", f"key is-{name}", t(f"outcome.{name}")) for name in ("right", "wrong", "broken")
-    ]
+    outcomes = [tag("span", f"key is-{name}", t(f"outcome.{name}")) for name in shown]
     titles = (t("chart.condition"), t("chart.share"), t("chart.interval"), *outcomes)
     return table("bars scores", (*titles, *(t(f"cost.{name}") for name in costs)), rows)
+
+
+def _counts(score: Score) -> dict[str, int]:
+    others = {"broken": score.broken, "ungraded": score.ungraded}
+    return {
+        "right": score.correct,
+        "wrong": score.n - score.correct - sum(others.values()),
+        **others,
+    }
 
 
 def _stacked(score: Score) -> Html:
     if not score.n:
         return tag("div", "track")
-    counts = {"right": score.correct, "wrong": score.n - score.correct - score.broken}
-    parts = (counts | {"broken": score.broken}).items()
+    parts = _counts(score).items()
     place = f"left:{score.low:.1%};width:{score.high - score.low:.1%}"
     segments = [_segment(f"is-{name}", count / score.n) for name, count in parts]
     return tag("div", "track", *segments, tag("div", "whisker", style=place), aria_hidden="true")
