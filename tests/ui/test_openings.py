@@ -11,6 +11,7 @@ from core.experiments.batch import Batch
 from core.experiments.claims import cot
 from core.experiments.recorder import recording_batch
 from ui.lesson import predictions
+from ui.lesson.question_set import OPEN_SET
 
 SUMS = replace(cot.every_opening("en"), questions=cot.every_opening("en").questions[:3])
 
@@ -28,6 +29,7 @@ def show(app, monkeypatch):
     monkeypatch.setattr(cot, "whole_set", predictions.SETS["cot"])
     app.run().switch_page(str(ROOT / "pages" / "cot.py"))
     del app.session_state["visitor"]
+    app.session_state[OPEN_SET] = None
 
     def draw(screen=None, language="en"):
         if screen:
@@ -102,7 +104,7 @@ def test_two_models_have_a_switch_and_are_never_mixed(app, show, server, setting
     record(server, replace(settings, model="clever"), "+++", "+++")
     record(server, replace(settings, model="small"), "+--", "++-")
     page = show("watch")
-    assert "A → 1, B → 2" in page and "(small," in page and "clever" not in page, page
+    assert "A → 1, B → 2" in page and "(small," in page and "clever" not in page
     app.selectbox("recorded-model-lesson").select("clever")
     page = show()
     assert "did not show on clever" in page and "(clever," in page and "(small," not in page
