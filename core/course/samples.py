@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from core.base.texts import Language
-from core.course.current import opened, shipped
-from core.course.folder import SHIPPED_COURSE, Source
+from core.course.current import course, opened, shipped
+from core.course.folder import SHIPPED_COURSE, Course, Source
 from core.runs.spec import Document, ToolSpec
 
 SAMPLES = SHIPPED_COURSE
@@ -40,16 +40,16 @@ def both_reports(language: Language) -> ToolSpec:
 
 def source_of(tool: ToolSpec) -> str:
     """Which of a course's sources a tool searches, whatever the tool is called."""
-    same = (source.entry.name for source in _sources() if source.document == tool.document)
+    same = (source.entry.name for source in _sources(*opened()) if source.document == tool.document)
     # A run that was saved before a sample was rebuilt still has its file's name.
     return next(same, SOURCE_BY_FILE.get(tool.document.file, "")) if tool.document else ""
 
 
 def sample_paths() -> dict[str, Path]:
-    """The documents of our course and of an instructor's, by hash."""
-    return {source.document.sha256: source.path for source in _sources()}
+    """The documents of our course and of the one being taught, by hash."""
+    return {source.document.sha256: source.path for source in _sources(course(), shipped())}
 
 
-def _sources() -> list[Source]:
-    editions = (edition for course in opened() for edition in course.editions.values())
+def _sources(*courses: Course) -> list[Source]:
+    editions = (edition for each in courses for edition in each.editions.values())
     return [source for edition in editions for source in edition.sources.values()]
