@@ -2,6 +2,7 @@
 
 import io
 import json
+import locale
 import os
 import re
 import shutil
@@ -27,7 +28,9 @@ CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u20
 
 
 def language() -> Language:
-    return "ko" if (os.environ.get("LC_ALL") or os.environ.get("LANG", ""))[:2] == "ko" else "en"
+    """Windows sets neither variable, and calls its locale Korean_Korea."""
+    name = os.environ.get("LC_ALL") or os.environ.get("LANG") or locale.setlocale(locale.LC_CTYPE)
+    return "ko" if name.lower().startswith("ko") else "en"
 
 
 def show(result: str) -> None:

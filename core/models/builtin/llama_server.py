@@ -7,7 +7,6 @@ address. It ends when that input closes, which the system sees to however the pa
 import json
 import os
 import sys
-import threading
 
 import xllamacpp
 
@@ -36,16 +35,13 @@ def main() -> None:
     params.cors_origins = "http://localhost.invalid"
     params.ui = params.endpoint_slots = False
 
-    parent = threading.Thread(target=_exit_with_parent, daemon=True)
-    parent.start()
     server = xllamacpp.Server(params)
-    print(f"\nlistening {server.listening_address}", flush=True)
-    parent.join()
-
-
-def _exit_with_parent() -> None:
-    sys.stdin.read()
-    os._exit(0)
+    try:
+        print(f"\nlistening {server.listening_address}", flush=True)
+        # Only now: on Windows, a waiting read of standard input can hang the loading of a library.
+        sys.stdin.read()
+    finally:
+        os._exit(0)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +16,7 @@ import psutil
 
 from core.base.downloads import download, only_one
 from core.base.messages import LabError, Progress, message, quietly
+from core.base.optional import MissingPartError, needs
 from core.base.paths import data_folder
 from core.base.pinned_models import GRANITE, HubModel
 from core.models.builtin import prompt_cache
@@ -29,12 +30,20 @@ def install(model: HubModel, progress: Progress = quietly) -> Path:
     """Return the model's GGUF file, and make it first if it is not there."""
     with only_one(f"{model.name}.gguf", progress):
         if not model.gguf.exists():
-            from core.models.builtin.convert import convert
+            check_llama_cpp()  # before gigabytes are fetched for it
+            with needs("xllamacpp"):
+                from core.models.builtin.convert import convert
 
             folder = download(model, progress, spare_bytes=int(model.size * GGUF_SHARE))
             convert(folder, model.gguf, progress)
         shutil.rmtree(model.folder, ignore_errors=True)
     return model.gguf
+
+
+def check_llama_cpp() -> None:
+    """In a process of its own, as it is run: on an old processor, loading it can crash."""
+    if subprocess.run([sys.executable, "-c", "import xllamacpp"], capture_output=True).returncode:
+        raise MissingPartError("without_xllamacpp")
 
 
 class Server:
@@ -65,8 +74,9 @@ class Server:
             "prompt_cache": str(prompt_cache.folder()),
         }
         assert self.process.stdin
-        self.process.stdin.write(json.dumps(settings).encode() + b"\n")
-        self.process.stdin.flush()
+        with suppress(OSError):  # It has died already, which `endpoint` will explain.
+            self.process.stdin.write(json.dumps(settings).encode() + b"\n")
+            self.process.stdin.flush()
 
     def endpoint(self) -> Endpoint:
         """Wait until the model is loaded."""
@@ -75,6 +85,7 @@ class Server:
             while not self._endpoint:
                 line = self.process.stdout.readline().decode(errors="replace")
                 if not line:
+                    check_llama_cpp()
                     raise LabError("server_failed", file=self.gguf.name)
                 if line.startswith("listening "):
                     self._endpoint = Endpoint(f"{line.split()[1]}/v1", self._key)
