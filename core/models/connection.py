@@ -17,7 +17,7 @@ from core.models.providers import HOSTED, name_at
 from core.models.settings import Endpoint
 
 NO_KEY = "none"  # The SDK insists on a key, and would otherwise send the environment's.
-ABOUT_THE_MODEL = re.compile(rb"\bmodel[ _]|No endpoints", re.I)
+ABOUT_THE_MODEL = re.compile(rb"\bmodel[ _]|\bmodels/\S+ is not|No endpoints", re.I)
 
 
 class EitherAddress(httpx2.Client):

@@ -44,7 +44,6 @@ class Limits(BaseModel):
     always_reasons: bool = False
     least_effort: str = "none"
     signs_calls: bool = False  # It takes no tool call in the history without a signature.
-    context: int | None = None  # tokens
 
     def adapt(self, wanted: Mapping[str, Any], *, must_cap: bool = False) -> Options:
         """The nearest options that the model takes."""

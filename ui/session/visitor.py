@@ -30,7 +30,7 @@ from ui.session.role import role
 class Visitor:
     id: str
     language: Language
-    connection_test: LiveRun | None = None
+    connection_test: Task[Any] | None = None
     live: LiveRun | None = None
     viewing: str | None = None
     players: dict[str, Player] = field(default_factory=dict)

@@ -1,50 +1,89 @@
 """The button that tests the chosen model, and what the test found."""
 
+from functools import partial
+from typing import NamedTuple
+
 import streamlit as st
 
+from core.base.background_task import Task
+from core.base.messages import Progress
 from core.base.pinned_models import size_in_words
 from core.classroom.setup_check import (
+    Finding,
     connection_finding,
     model_bytes_missing,
     start_connection_test,
 )
+from core.models.limits import forget
 from core.models.settings import Settings
-from core.running import runner
-from core.runs.live_run import LiveRun, Snapshot
+from core.running.abilities import Abilities, Ability, find_abilities, wait_for
 from ui.session.visitor import say, t, visitor
-from ui.widgets.html import alert
-from ui.widgets.polling import keep_drawing
-from ui.widgets.status import draw_status
+from ui.widgets.html import Html, alert, draw, tag
+from ui.widgets.status import follow_task
+
+MARKS = {True: "✓", False: "✗", None: "?"}
+
+
+class Outcome(NamedTuple):
+    connection: Finding
+    abilities: Abilities | None = None  # Every lesson was written for the built-in model.
 
 
 def drop_test() -> None:
     me = visitor()
     if me.connection_test:
-        runner.stop(me.connection_test)
+        me.connection_test.cancel()
     me.connection_test = None
 
 
-def draw_connection_test(settings: Settings) -> None:
+def draw_connection_test(settings: Settings) -> bool:
+    """Whether a test has just been started."""
     me = visitor()
     test = me.connection_test
-    if test and not test.snapshot.run.ending:
+    if test and test.running:
         st.button(t("control.cancel"), on_click=drop_test, width="stretch")
-        _follow(test)
-        return
+        follow_task(test)
+        return False
 
     missing = model_bytes_missing(settings)
     label = t("sidebar.download", size=size_in_words(missing)) if missing else t("sidebar.test")
     icon = ":material/download:" if missing else ":material/cable:"
     if st.button(label, "connection-test", icon=icon, width="stretch"):
-        me.connection_test = start_connection_test(settings)
-        st.rerun()
-    if test:
-        finding = connection_finding(test.snapshot.run)
-        alert("good" if finding.good else "problem", say(finding.message))
+        me.connection_test = Task(partial(_test, settings))
+        return True
+    if test and test.problem:
+        alert("problem", say(test.problem))
+    elif test and test.result:
+        connection, abilities = test.result
+        alert("good" if connection.good else "problem", say(connection.message))
+        if abilities:
+            _draw_abilities(abilities)
+    return False
 
 
-def _follow(test: LiveRun) -> None:
-    def look() -> Snapshot | None:
-        return None if test.snapshot.run.ending else test.snapshot
+def _test(settings: Settings, progress: Progress) -> Outcome:
+    server = settings.endpoint if settings.provider != "builtin" else None
+    if server:
+        forget(server, settings.model)  # The model may have changed since it last refused.
+    connection = connection_finding(wait_for(start_connection_test(settings), progress))
+    if not (server and connection.good):
+        return Outcome(connection)
+    return Outcome(connection, find_abilities(settings, progress))
 
-    keep_drawing(test.snapshot, look, draw_status, moving=True, poll_seconds=0.5)
+
+def _draw_abilities(abilities: Abilities) -> None:
+    lessons = ", ".join(t(f"page.{page}") for page in abilities.limited_lessons)
+    verdict = t("ability.limited", lessons=lessons) if lessons else t("ability.none_limited")
+    rows = (_row(ability, abilities) for ability in abilities.has)
+    draw(*rows, tag("p", "aside", verdict))
+
+
+def _row(ability: Ability, abilities: Abilities) -> Html:
+    has = abilities.has[ability]
+    found = t(f"ability.{'unknown' if has is None else 'yes' if has else 'no'}")
+    if ability == "context" and abilities.context:
+        found = t("ability.tokens", count=f"{abilities.context:,}")
+    if ability == "temperature" and has and abilities.highest_temperature:
+        found = t("ability.up_to", most=f"{abilities.highest_temperature:g}")
+    mark = tag("span", "", MARKS[has], aria_hidden="true")
+    return tag("div", "aside", mark, f" {t(f'ability.{ability}')}: {found}")

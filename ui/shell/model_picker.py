@@ -47,7 +47,9 @@ class ModelPicker:
             else:
                 return
             try:
-                draw_connection_test(self.current_settings())
+                if draw_connection_test(self.current_settings()):
+                    self.choice.listed.clear()  # The server may have come up, or got new models.
+                    st.rerun()
             except LabError as error:
                 alert("note", say(error.message))
 
