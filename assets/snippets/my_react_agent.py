@@ -1,0 +1,87 @@
+"""Your ReAct agent, from Agentic RAG Lab. It needs nothing but Python.
+
+python my_react_agent.py                  plays a recorded model's replies to your loop
+python my_react_agent.py "Your question"  asks a real model
+
+For a real model set OPENAI_API_KEY, or OPENAI_BASE_URL for a server such as Ollama
+(http://localhost:11434/v1). MODEL names the model. Your own code is at the end of this file.
+"""
+
+import json
+import os
+import re
+import sys
+import urllib.request
+
+# DATA
+MODEL = QUESTION = RECORDED_MODEL = ""
+RECORDED_REPLIES: list[str] = []
+REPORTS: dict[str, list[str]] = {}
+# END OF DATA
+ASKED = " ".join(sys.argv[1:])
+searched: list[str] = []  # since the last reply
+played: list[str] = []
+
+
+def search(report: str, query: str) -> str:
+    """The two paragraphs that share the most rare words. The lab's own search is better."""
+    words = {word: [word in terms(p) for p in REPORTS[report]] for word in terms(query)}
+
+    def score(place: int) -> float:
+        return sum(1 / sum(hits) for hits in words.values() if hits[place])
+
+    best = sorted(range(len(REPORTS[report])), key=score, reverse=True)[:2]
+    found = "\n".join(REPORTS[report][place] for place in best if score(place)) or "(no results)"
+    searched.append(f"Action: {report}\nAction Input: {query}")
+    print(f"Observation: {found}\n")
+    return found
+
+
+def terms(text: str) -> set[str]:
+    """Korean words carry endings, so they are matched by pairs of letters."""
+    return {*re.findall(r"[a-z0-9]+", text.lower()), *re.findall(r"(?=([가-힣]{2}))", text)}
+
+
+def ask_model(prompt: str) -> str:
+    reply = real_reply(prompt) if ASKED else recorded_reply()
+    reply = reply.split("\nObservation:")[0].strip()  # That is for the tool to write.
+    print(reply)
+    return reply
+
+
+def real_reply(prompt: str) -> str:
+    url, key = os.environ.get("OPENAI_BASE_URL"), os.environ.get("OPENAI_API_KEY", "")
+    if not (url or key):
+        sys.exit("To ask a question of your own, set OPENAI_API_KEY or OPENAI_BASE_URL.")
+    messages = [{"role": "user", "content": prompt}]
+    request = urllib.request.Request(
+        f"{(url or 'https://api.openai.com/v1').rstrip('/')}/chat/completions",
+        json.dumps({"model": os.environ.get("MODEL", MODEL), "messages": messages}).encode(),
+        {"content-type": "application/json", "authorization": f"Bearer {key}"},
+    )
+    try:
+        with urllib.request.urlopen(request, timeout=600) as response:
+            return str(json.load(response)["choices"][0]["message"]["content"] or "")
+    except OSError as error:
+        sys.exit(f"The model did not reply ({error}). Check the key, the address and MODEL.")
+
+
+def recorded_reply() -> str:
+    if not played:
+        print(f"[Replies recorded from {RECORDED_MODEL}, for the lab's prompt and not yours.]")
+    elif not any(action.strip() in played[-1] for action in searched):
+        sys.exit("Your loop did not run the recorded Action, so the recording cannot go on.")
+    if len(played) == len(RECORDED_REPLIES):
+        sys.exit("There are no more recorded replies.")
+    searched.clear()
+    played.append(RECORDED_REPLIES[len(played)])
+    return played[-1]
+
+
+def run_agent(question: str) -> str | None: ...  # Your five parts go here.
+
+
+if __name__ == "__main__":
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    print(f"Question: {ASKED or QUESTION}\n")
+    print(f"\nrun_agent returned: {run_agent(ASKED or QUESTION)}")

@@ -1,0 +1,68 @@
+"""The last screen of Write the agent: run the five parts together, and take them away."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from core.agent.own_code.download import as_script
+from core.agent.own_code.steps import STEPS, program
+from core.base.messages import LabError
+from core.course.recordings import CHAPTER_QUESTIONS, agent_take, find_recording
+from core.models.settings import Settings
+from core.running.own_code import live_spec, replay_spec
+from core.runs.run import Run
+from ui.run.ask import cost_of_asking
+from ui.run.launching import launch, with_download, without_downloads
+from ui.screens.write_the_agent.editor import written
+from ui.session.visitor import say, t, visitor
+from ui.shell.sidebar import current_settings
+from ui.widgets.fields import one_of, text_field
+from ui.widgets.html import alert, draw, tag
+
+
+def run_own_agent() -> None:
+    language = visitor().language
+    parts = program(written(), language)
+    found = {name: find_recording(agent_take(name, language)) for name in CHAPTER_QUESTIONS}
+    recordings = {name: run for name, run in found.items() if run}
+    draw(tag("p", "", t("write.run_idea")))
+    if ours := [str(n) for n, step in enumerate(STEPS, start=1) if step not in written()]:
+        alert("note", t("write.ours", steps=", ".join(ours)))
+
+    recorded, live = st.columns(2, gap="medium")
+    with recorded.container(border=True, gap="xsmall", height="stretch"):
+        recording = _on_a_recording(parts, recordings) if recordings else None
+    with live.container(border=True, gap="xsmall", height="stretch"):
+        _on_a_model(parts, recording.spec.question if recording else "")
+
+    script = as_script(parts, language, recording)
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        label, icon = t("write.download"), ":material/download:"
+        st.download_button(label, script, "my_react_agent.py", icon=icon, on_click="ignore")
+        draw(tag("p", "aside", t("write.about_download")))
+    with st.expander(t("write.whole")):
+        st.code("\n".join(parts))
+
+
+def _on_a_recording(parts: Sequence[str], recordings: dict[str, Run]) -> Run:
+    draw(tag("h2", "", t("write.no_model")))
+    questions = {name: run.spec.question for name, run in recordings.items()}
+    recording = recordings[one_of(t("write.question"), "write-recording", questions, "compare")]
+    draw(tag("p", "aside", t("write.about_replies", model=recording.spec.model.name)))
+    if st.button(t("write.run"), "run-recorded", type="primary", icon=":material/play_arrow:"):
+        settings = without_downloads(Settings(), recording.spec.language)
+        launch(replay_spec(parts, recording, embeddings=bool(settings.embeddings)), settings)
+    return recording
+
+
+def _on_a_model(parts: Sequence[str], example: str) -> None:
+    draw(tag("h2", "", t("write.with_model")))
+    try:
+        settings = without_downloads(current_settings(), visitor().language)
+        question = text_field(t("write.own_question"), "write-question", example)
+        draw(tag("p", "aside", t("write.about_live"), " ", cost_of_asking()))
+        label = with_download(t("write.run_live"), settings)
+        if st.button(label, "run-live", icon=":material/bolt:"):
+            launch(live_spec(parts, question, settings), settings)
+    except LabError as error:
+        alert("note", say(error.message))
