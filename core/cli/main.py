@@ -7,6 +7,7 @@ import click
 from core.cli import terminal
 from core.cli.ask_command import ask
 from core.cli.audit_command import audit_log
+from core.cli.check_command import check
 from core.cli.doctor_command import doctor
 from core.cli.experiment_command import experiment
 from core.cli.record_command import record
@@ -15,7 +16,7 @@ from core.cli.tool_command import tool
 
 commands = click.Group(
     "commands",
-    [ask, audit_log, doctor, experiment, record, search, tool],
+    [ask, audit_log, check, doctor, experiment, record, search, tool],
     help="Agentic RAG Lab: watch a ReAct agent search documents.",
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -29,7 +29,7 @@ class Batch:
         self.stopped: dict[RecordingKey, Run] = {}  # no results, but their steps can still be shown
         self._settings: Settings | None = None
         self._lock = threading.RLock()
-        self._ended: dict[RecordingKey, Run] = dict(known or {})
+        self._ended = {take: experiment.held(take, run) for take, run in (known or {}).items()}
         self._waiting: list[RecordingKey] = []
         self._live: dict[RecordingKey, LiveRun] = {}
         self._workers: list[threading.Thread] = []
@@ -129,12 +129,12 @@ class Batch:
         if run.ending == "stopped":
             self.stopped[take] = run
             return
-        self._ended[take] = run
-        if is_result(run):
+        held = self._ended[take] = self.experiment.held(take, run)
+        if is_result(held):
             self._failures = 0
             self._keep(take, run)
             return
-        self.problem, self._failures = run.reason, self._failures + 1
+        self.problem, self._failures = held.reason, self._failures + 1
         if self._failures == MAX_FAILURES_IN_A_ROW:
             self._waiting = []
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from core.base.messages import BadInputError
 from core.base.texts import Language
 from core.course.current import course
+from core.experiments.bench.design import example
 from core.experiments.claims import (
     be_the_agent,
     break_it,
@@ -48,6 +49,7 @@ def to_record(language: Language, *, whole_sets: bool = False) -> list[Experimen
         be_the_agent.model_paths(language),
         *(break_it.pair(language, name) for name in (*break_it.SWITCHES, break_it.MYSTERY)),
         *company.every_opening(language),
+        example(language),
     ]
     names = EXPERIMENTS if language == "en" or whole_sets else ALSO_IN_KOREAN
     return [*openings, *(EXPERIMENTS[name](language) for name in names)]

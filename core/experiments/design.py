@@ -66,6 +66,10 @@ class Experiment(ABC):
         """Runs of one lane begin with the same text, which a server that has just read it skips."""
         return take.condition
 
+    def held(self, take: RecordingKey, run: Run) -> Run:
+        """What a batch holds in memory of a run that has ended."""
+        return run
+
     def calls(self, spec: RunSpec | None) -> tuple[int, int]:
         """The fewest and the most requests that a run makes, retries apart."""
         if spec and spec.strategy in ("react", "tool-calling"):

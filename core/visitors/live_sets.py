@@ -41,7 +41,7 @@ class Batches:
             with self._storing():
                 kept = store.load_set(self._visitor, name)
                 takes = (take for take in experiment.takes() if _name(take) in kept)
-                runs = {take: _unpack(kept[_name(take)]) for take in takes}
+                runs = {take: _unpack(experiment, take, kept[_name(take)]) for take in takes}
                 self._open[name] = self.new(experiment, runs)
         return self._open.get(name)
 
@@ -56,7 +56,7 @@ class Batches:
         specs = ((take, experiment.spec(take, settings, {})) for take in experiment.takes())
         takes = {_request(take, spec): take for take, spec in specs if spec}
         found = store.find_set_runs(self._visitor, list(takes))
-        return {takes[request]: _unpack(packed) for request, packed in found.items()}
+        return {takes[name]: _unpack(experiment, takes[name], found[name]) for name in found}
 
     def start(self, batch: Batch, settings: Settings, questions: Collection[str] = ()) -> None:
         """One at a time, so that the limit on runs at once holds. The others can be resumed."""
@@ -114,5 +114,5 @@ def _request(take: RecordingKey, spec: RunSpec) -> str:
     return hashlib.sha256(f"{_name(take)} {spec.model_dump_json()}".encode()).hexdigest()
 
 
-def _unpack(packed: bytes) -> Run:
-    return read_run(zlib.decompress(packed))
+def _unpack(experiment: Experiment, take: RecordingKey, packed: bytes) -> Run:
+    return experiment.held(take, read_run(zlib.decompress(packed)))

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from core.base.messages import BadInputError
 from core.base.paths import ASSETS
-from core.base.texts import Language
+from core.base.texts import Language, language_of
 from core.course.recordings import RecordingKey
 from core.experiments.bench.question_sheet import Case, read_questions
 from core.experiments.bench.tool_list import NO_TOOL, ToolList, read_tools
@@ -29,6 +30,10 @@ class Bench(Experiment):
 
     scene = "your-tools"
 
+    @property
+    def latest(self) -> str:
+        return self.conditions[-1]
+
     def version(self, condition: str) -> ToolList:
         return self.versions[self.conditions.index(condition)]
 
@@ -49,6 +54,16 @@ class Bench(Experiment):
         )
         most = BUILTIN_STEP_TOKENS if settings.provider == "builtin" else None
         return spec.changed(tools=self.tools(take), first_step_only=True, max_tokens=most)
+
+    def held(self, take: RecordingKey, run: Run) -> Run:
+        """Thousands of copies of a long tool list would fill the memory, so the runs share one."""
+        calls = [call.changed(request={}) for call in run.calls]
+        run = run.changed(spec=run.spec.changed(tools=self.tools(take)), calls=calls)
+        if run.ending != "context_full":
+            return run
+        file = self.version(take.condition.partition("_")[0]).file
+        refusal = BadInputError("bench_overflow", file=file, model=run.spec.model.name)
+        return run.changed(ending="provider_error", problem=refusal.message)  # It made no choice.
 
     def calls(self, spec: RunSpec | None) -> tuple[int, int]:
         return 1, 1
@@ -79,12 +94,11 @@ def pick(run: Run) -> str | None:
     return UNREADABLE if run.ending == "first_step" else None
 
 
-def new_bench(
-    tools: ToolList, cases: Sequence[Case], language: Language, against: ToolList | None = None
-) -> Bench:
-    conditions, versions = ((BEFORE, AFTER), (against, tools)) if against else ((AFTER,), (tools,))
+def new_bench(versions: Sequence[ToolList], cases: Sequence[Case]) -> Bench:
+    """One version of the tools, or an older and a newer one."""
+    language, conditions = language_of(cases[0].question), (BEFORE, AFTER)[: len(versions)]
     numbers = tuple(str(number) for number in range(1, len(cases) + 1))
-    return Bench(language, conditions, numbers, versions, tuple(cases))
+    return Bench(language, conditions, numbers, tuple(versions), tuple(cases))
 
 
 @cache
@@ -95,4 +109,4 @@ def example(language: Language) -> Bench:
         read_tools((folder / file).read_bytes(), file) for file in ("before.json", "after.json")
     )
     cases = read_questions((folder / "questions.csv").read_bytes(), "questions.csv", before, after)
-    return new_bench(after, cases, language, against=before)
+    return new_bench([before, after], cases)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ MAX_QUESTIONS = 1000
 TITLES = {"question": "question", "질문": "question", "tool": "tool", "도구": "tool"}
 NO_TOOL_WORDS = ("", NO_TOOL, "없음")
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+GUARD = re.compile(r"^'(?=[=+@-])")  # It keeps a spreadsheet from running a cell as a formula.
 
 
 class Case(NamedTuple):
@@ -30,7 +32,7 @@ def read_questions(data: bytes, file: str, *lists: ToolList) -> tuple[Case, ...]
         if any(row[len(titles) :]):
             raise BadInputError("csv_ragged", file=file, row=number, columns=len(titles))
         cells = dict(zip(titles, row, strict=False))
-        written[number] = Case(cells.get("question", ""), cells.get("tool", ""))
+        written[number] = Case(GUARD.sub("", cells.get("question", "")), cells.get("tool", ""))
     return checked(written, file, *lists)
 
 
@@ -38,8 +40,7 @@ def checked(rows: dict[int, Case], file: str, *lists: ToolList) -> tuple[Case, .
     """The rows by their numbers, from a file or as they were typed."""
     if not rows:
         raise BadInputError("bench_no_questions", file=file)
-    if len(rows) > MAX_QUESTIONS:
-        raise BadInputError("bench_many_questions", file=file, count=len(rows), limit=MAX_QUESTIONS)
+    check_count(len(rows), file)
     for number, (question, tool) in rows.items():
         if not 0 < len(question) <= MAX_QUESTION_CHARACTERS:
             limit = MAX_QUESTION_CHARACTERS
@@ -49,6 +50,11 @@ def checked(rows: dict[int, Case], file: str, *lists: ToolList) -> tuple[Case, .
                 place = {"file": file, "row": number, "tools": listed.file}
                 raise BadInputError("bench_unknown_tool", name=tool[:200], **place)
     return tuple(Case(question, name_in(lists[0], tool)) for question, tool in rows.values())
+
+
+def check_count(count: int, file: str) -> None:
+    if count > MAX_QUESTIONS:
+        raise BadInputError("bench_many_questions", file=file, count=count, limit=MAX_QUESTIONS)
 
 
 def name_in(listed: ToolList, written: str) -> str:

@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from core.base.decoding import decode
@@ -22,7 +22,7 @@ SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema")  # OpenAI's, Anthrop
 class ToolList:
     file: str
     text: str  # the JSON as it came
-    tools: tuple[ToolSpec, ...]
+    tools: tuple[ToolSpec, ...] = field(compare=False)
 
     def edited(self, descriptions: Mapping[str, str]) -> "ToolList":
         """With new descriptions, by the tool's name. All else stays in the form that it came in."""
@@ -93,7 +93,8 @@ def _tool(entry: Any, file: str, number: int) -> ToolSpec:
         raise BadInputError("bench_bad_name", file=file, number=number)
     if name.casefold() == NO_TOOL:
         raise BadInputError("bench_named_none", file=file, number=number)
-    if not (isinstance(description, str) and isinstance(schema, dict)):
+    is_schema = isinstance(schema, dict) and isinstance(schema.get("properties", {}), dict)
+    if not (isinstance(description, str) and is_schema):
         raise BadInputError("bench_bad_tool", file=file, number=number, name=name)
     # MCP lets a tool with no arguments leave these out, and OpenAI does not.
     parameters = {"type": "object", "properties": {}} | schema

@@ -1,0 +1,139 @@
+"""What the bench found: the picks, the misses, what the tools cost, and what an edit changed."""
+
+import json
+from collections import Counter, defaultdict
+from typing import Any, NamedTuple
+
+from core.base.texts import Language, text
+from core.experiments.bench.design import AFTER, BEFORE, UNREADABLE, Bench, pick
+from core.experiments.bench.tool_list import NO_TOOL
+from core.experiments.results import Results
+
+BYTES_A_TOKEN = 4  # roughly, where the server counts nothing
+
+
+class Miss(NamedTuple):
+    question: str
+    wanted: str
+    chosen: list[str | None]  # with the tools in the given order, and reversed
+
+    @property
+    def confused(self) -> list[str]:
+        """The wanted tool, and then what was picked in its place."""
+        return list(dict.fromkeys([self.wanted, *filter(None, self.chosen)]))
+
+
+def picks(results: Results, condition: str, question: str) -> list[str | None]:
+    takes = results.experiment.cell(condition, question)
+    return [pick(results.runs[take]) if take in results.runs else None for take in takes]
+
+
+def confusion(results: Results, condition: str) -> dict[str, Counter[str]]:
+    """For each wanted tool, how often each one was picked. A question has two picks."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for question in results.column(condition):
+        chosen = filter(None, picks(results, condition, question))
+        counts[results.experiment.wanted(question)].update(chosen)
+    return dict(counts)
+
+
+def misses(results: Results, condition: str) -> list[Miss]:
+    bench = results.experiment
+    return [
+        Miss(bench.wording(question), bench.wanted(question), picks(results, condition, question))
+        for question, cell in results.column(condition).items()
+        if cell.verdict.outcome != "right"
+    ]
+
+
+def tool_tokens(results: Results, condition: str) -> int:
+    """The tools' share, by length, of the tokens that the server counted for a request."""
+    runs = (run for cell in results.column(condition).values() for run in cell.runs)
+    if not (run := next(runs, None)):
+        return 0
+    listed = [
+        tool.model_dump(include={"name", "description", "parameters"}) for tool in run.spec.tools
+    ]
+    tools = len(json.dumps(listed, ensure_ascii=False).encode())
+    rest = "".join([*(turn.text for turn in run.spec.prompt.messages), run.spec.question])
+    counted = run.calls[-1].input_tokens
+    return round(
+        counted * tools / (tools + len(rest.encode())) if counted else tools / BYTES_A_TOKEN
+    )
+
+
+def changes(results: Results) -> tuple[list[str], list[str]]:
+    """The questions that the new version fixed, and those that it broke."""
+    paired, wording = results.compare(BEFORE, AFTER), results.experiment.wording
+    return list(map(wording, paired.only_second)), list(map(wording, paired.only_first))
+
+
+def change_in_words(results: Results, language: Language) -> str:
+    paired = results.compare(BEFORE, AFTER)
+    fixed, broke = len(paired.only_second), len(paired.only_first)
+    kind = "real" if paired.more_than_noise else "noise" if fixed or broke else "same"
+    chance = "< 0.001" if paired.chance < 0.001 else f"= {paired.chance:.2g}"
+    return text(f"bench.{kind}", language, fixed=fixed, broke=broke, n=paired.n, chance=chance)
+
+
+def in_words(name: str | None, language: Language) -> str:
+    special = {NO_TOOL: "bench.no_tool", UNREADABLE: "bench.unreadable"}
+    return text(special[name], language) if name in special else str(name)
+
+
+def description_of(name: str, bench: Bench, condition: str, language: Language) -> str:
+    """Or what it means that the name is no tool's."""
+    for tool in bench.version(condition).tools:
+        if tool.name == name:
+            return tool.description or text("bench.no_description", language)
+    special = {NO_TOOL: "bench.about_no_tool", UNREADABLE: "bench.about_unreadable"}
+    return text(special.get(name, "bench.invented"), language)
+
+
+def as_json(bench: Bench, results: Results) -> dict[str, Any]:
+    score, against = results.score(bench.latest), None
+    if AFTER in bench.conditions:
+        old, (fixed, broke) = results.score(BEFORE), changes(results)
+        chance = results.compare(BEFORE, bench.latest).chance
+        against = {"correct": old.correct, "n": old.n, "p": chance, "fixed": fixed, "broke": broke}
+    return {
+        **{name: getattr(score, name) for name in ("correct", "n", "low", "high")},
+        "confusion": confusion(results, bench.latest),
+        "questions": [
+            {
+                "question": case.question,
+                "wanted": case.tool,
+                "chosen": picks(results, bench.latest, number),
+            }
+            for number, case in zip(bench.questions, bench.cases, strict=True)
+        ],
+        "against": against,
+        "model": results.models,
+        "tool_tokens": tool_tokens(results, bench.latest),
+    }
+
+
+def as_text(bench: Bench, results: Results, language: Language) -> str:
+    lines = []
+    for condition in bench.conditions:
+        score, tokens = results.score(condition), tool_tokens(results, condition)
+        figures = score._asdict() | {"low": f"{score.low:.0%}", "high": f"{score.high:.0%}"}
+        line = text("bench.score_line", language, tokens=tokens, **figures)
+        lines.append(f"{bench.version(condition).file}: {line}")
+    lines += ["", text("bench.confusion", language)]
+    for wanted, counts in confusion(results, bench.latest).items():
+        picked = (f"{in_words(name, language)} {count}" for name, count in counts.most_common())
+        lines.append(f"  {in_words(wanted, language)} -> {', '.join(picked)}")
+    for miss in misses(results, bench.latest):
+        chosen = " / ".join(in_words(name, language) for name in miss.chosen)
+        lines += ["", miss.question]
+        wanted = in_words(miss.wanted, language)
+        lines.append("  " + text("bench.miss_line", language, wanted=wanted, chosen=chosen))
+        for name in miss.confused:
+            description = " ".join(description_of(name, bench, bench.latest, language).split())
+            lines.append(f"  {in_words(name, language)}: {description}")
+    if AFTER in bench.conditions:
+        lines += ["", change_in_words(results, language)]
+        for kind, questions in zip(("fixed", "broke"), changes(results), strict=True):
+            lines += [f"  {text(f'bench.{kind}', language)}: {question}" for question in questions]
+    return "\n".join(lines)

@@ -1,0 +1,128 @@
+import json
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from core.base.paths import ROOT
+from core.experiments.bench.design import example
+from core.running import runner
+from tests.experiments.bench.test_files import FORMS, SCHEMA, SHEETS
+from tests.openai_server import Failure, Stream, calling
+
+CHECK = ("check", "tools.json", "q.csv", "--json")
+
+
+@pytest.fixture(autouse=True)
+def files(home):
+    Path("tools.json").write_text(json.dumps(FORMS["openai"]), "utf-8")
+    Path("q.csv").write_bytes(SHEETS["Korean Excel"])
+
+
+def asked(request):
+    return request["messages"][-1]["content"]
+
+
+def swayed_by_order(request):
+    """Right on two questions. On the third it calls whichever tool is listed first."""
+    if "고마워요" in asked(request):
+        return "천만에요."
+    name = "route" if "서울역" in asked(request) else request["tools"][0]["function"]["name"]
+    return calling((name, {"stops": [{"next": {}}]}))
+
+
+@pytest.mark.parametrize("form", ["openai", "anthropic", "mcp reply"])
+def test_a_question_is_right_only_in_both_orders(rag_lab, server, form):
+    Path("tools.json").write_text(json.dumps(FORMS[form]), "utf-8")
+    server.script(otherwise=swayed_by_order)
+    status, out, err = rag_lab(*CHECK)
+    result = json.loads(out)
+    assert (status, result["correct"], result["n"], len(server.requests)) == (0, 2, 3, 6)
+    assert (round(result["low"], 3), round(result["high"], 3)) == (0.208, 0.939)
+    assert result["questions"][1:] == [
+        {"question": "고마워요", "wanted": "none", "chosen": ["none", "none"]},
+        {"question": "2024", "wanted": "clock.now", "chosen": ["route", "clock.now"]},
+    ]
+    assert result["confusion"]["clock.now"] == {"route": 1, "clock.now": 1}
+    assert err.startswith("Requests to make: 6.")
+    for request in server.requests:
+        assert SCHEMA in [tool["function"]["parameters"] for tool in request["tools"]]
+
+
+@pytest.mark.parametrize(("least", "status"), [("0.66", 0), ("0.67", 1)])
+def test_min_guards_the_score_and_each_miss_is_shown_with_its_descriptions(
+    rag_lab, server, least, status
+):
+    server.script(otherwise=swayed_by_order)
+    got, out, _ = rag_lab(*CHECK[:-1], "--min", least)
+    assert got == status
+    assert "2 of 3 right (95% interval 21% to 94%)" in out
+    assert "clock.now: Tells the time.\n  route: 길을 찾는다." in out
+
+
+def test_a_providers_fault_is_no_miss_and_no_pass_and_the_check_resumes(rag_lab, server):
+    def failing(request):
+        return Failure(400, "No.") if asked(request) == "2024" else swayed_by_order(request)
+
+    server.script(otherwise=failing)
+    status, out, _ = rag_lab(*CHECK, "--min", "0.5")
+    result = json.loads(out)
+    assert (status, result["correct"], result["n"]) == (1, 2, 2)
+    assert result["questions"][2]["chosen"] == [None, None]
+    for requests in (2, 6):  # The rest, and then all anew.
+        server.script(otherwise=swayed_by_order)
+        status, out, _ = rag_lab(*CHECK, "--min", "0.5")
+        assert (status, json.loads(out)["n"], len(server.requests)) == (0, 3, requests)
+
+
+def test_invented_and_unreadable_calls_are_misses_and_are_not_asked_again(rag_lab, server):
+    replies = {"고마워요": Stream(""), "2024": calling(("calendar", {}))}
+    server.script(otherwise=lambda r: replies.get(asked(r), calling(("route", "{not json"))))
+    picks = [each["chosen"][0] for each in json.loads(rag_lab(*CHECK)[1])["questions"]]
+    assert (picks, len(server.requests)) == (["route", "(unreadable)", "calendar"], 6)
+
+
+def test_a_list_that_overflows_the_context_is_refused(rag_lab, server):
+    Path("q.csv").write_text("question,tool\n" + "Hi,\n" * 50, "utf-8")
+    server.script(otherwise=lambda _: Failure(400, "This model's maximum context length is 4096."))
+    status, out, err = rag_lab(*CHECK)
+    assert (status, out, err.count("tools.json do not fit in the context")) == (2, "", 1)
+    assert len(server.requests) < 10
+
+
+def test_bad_input_makes_no_request(rag_lab, server):
+    Path("old.json").write_text('[{"name": "route"}]', "utf-8")
+    status, out, err = rag_lab(*CHECK, "--against", "old.json")
+    assert (status, out, server.requests) == (2, "", [])
+    assert err.startswith("Row 4 of q.csv wants the tool clock.now, which is not in old.json.")
+    assert rag_lab("check", "missing.json", "q.csv")[0] == 2
+
+
+def test_the_guides_example_runs_and_compares_two_versions(rag_lab, server, monkeypatch):
+    wanted = dict(example("en").cases)
+
+    def by_description(request):
+        is_rewritten, tool = "how-to guides" in str(request["tools"]), wanted[asked(request)]
+        if tool == "none":
+            return calling(("search_kb", {})) if is_rewritten else "You are welcome."
+        return calling((tool if is_rewritten else "search_kb", {}))
+
+    server.script(otherwise=by_description)
+    monkeypatch.chdir(ROOT)
+    guide = (ROOT / "docs" / "your-tools.md").read_text("utf-8")
+    status, out, _ = rag_lab(
+        *shlex.split(re.findall(r"^    rag-lab (.*)", guide, re.M)[0]), "--json"
+    )
+    result, against = json.loads(out), json.loads(out)["against"]
+    assert (status, result["correct"], len(server.requests)) == (0, 10, 48)
+    assert (against["correct"], against["n"], against["p"]) == (4, 12, 112 / 1024)
+    assert len(against["fixed"]) == 8
+    assert against["broke"] == ["Thanks, that fixed it!", "Good morning!"]
+
+
+def test_the_first_call_is_the_request_that_the_whole_agent_begins_with(ask, server, settings):
+    whole = ask("Hello.", strategy="tool-calling")
+    server.script("Hello.")
+    first = runner.finish(runner.start(whole.spec.changed(first_step_only=True), settings))
+    assert first.calls[0].request == whole.calls[0].request

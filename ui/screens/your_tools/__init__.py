@@ -1,0 +1,1 @@
+"""Your tools: the bench for a learner's own tool descriptions."""

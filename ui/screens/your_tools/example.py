@@ -1,0 +1,42 @@
+"""Your tools: the recorded example, before and after its descriptions were rewritten."""
+
+import streamlit as st
+
+from core.experiments.bench.design import example
+from core.experiments.results import recorded
+from core.experiments.summary import label
+from ui.lesson.question_set import measured_on
+from ui.screens.your_tools import findings
+from ui.session.visitor import t, visitor
+from ui.widgets.charts import table
+from ui.widgets.fields import either
+from ui.widgets.html import alert, draw, tag
+
+
+def draw_example() -> None:
+    language = visitor().language
+    bench = example(language)
+    results = recorded(bench)
+    names = {name: label(name, language) for name in bench.conditions}
+    draw(tag("p", "", t("bench.about_example")))
+    if results.is_whole:
+        scores, misses = st.columns(2, gap="medium")
+        with scores:
+            findings.draw_scores(bench, results)
+            draw(tag("p", "aside", t("bench.method")), measured_on(results))
+        with misses:
+            shown = either(t("bench.version"), "bench-version", names)
+            findings.draw_misses(bench, results, shown)
+    else:
+        alert("note", t("bench.not_recorded"))
+
+    before, after = (version.tools for version in bench.versions)
+    rows = [
+        (old.name, old.description, new.description) for old, new in zip(before, after, strict=True)
+    ]
+    with st.expander(t("bench.all_tools"), expanded=not results.is_whole):
+        draw(table("", (t("bench.tool"), *names.values()), rows))
+    if results.is_whole:
+        with st.expander(t("bench.confusion")):
+            draw(findings.matrix(bench, results, shown))
+        findings.offer_every_pick(bench, results)

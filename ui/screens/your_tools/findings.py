@@ -1,0 +1,133 @@
+"""A bench's results: the scores, what an edit changed, the confusion matrix and the misses."""
+
+import streamlit as st
+
+from core.experiments.bench import report
+from core.experiments.bench.design import AFTER, BEFORE, Bench
+from core.experiments.bench.tool_list import NO_TOOL
+from core.experiments.results import Results
+from core.experiments.summary import label
+from ui.session.visitor import t, visitor
+from ui.widgets.charts import bar, table
+from ui.widgets.html import Html, alert, draw, tag
+
+MAX_SHOWN = 20  # misses, and questions that changed
+MAX_MATRIX_ROWS = 15
+
+
+def draw_scores(bench: Bench, results: Results) -> None:
+    draw(tag("div", "pair", *(_score(bench, results, name) for name in bench.conditions)))
+    if errors := sum(score.errors for score in results.scores()):
+        alert("problem", t("batch.errors", errors=errors))
+    if AFTER not in bench.conditions or not results.compare(BEFORE, AFTER).n:
+        return
+    fixed, broke = report.changes(results)
+    changed = [
+        tag("li", "", tag("b", f"verdict {outcome}", t(f"bench.{kind}")), " ", question)
+        for kind, outcome, questions in (("broke", "is-wrong", broke), ("fixed", "is-right", fixed))
+        for question in questions[:MAX_SHOWN]
+    ]
+    draw(
+        tag("p", "", report.change_in_words(results, visitor().language)),
+        tag("ul", "changes", *changed),
+    )
+
+
+def draw_misses(bench: Bench, results: Results, condition: str) -> None:
+    misses = report.misses(results, condition)
+    parts = [_miss(bench, condition, miss) for miss in misses[:MAX_SHOWN]]
+    if len(misses) > MAX_SHOWN:
+        parts.append(tag("p", "aside", t("bench.more_misses", count=len(misses) - MAX_SHOWN)))
+    title = t("bench.misses", count=len(misses)) if misses else t("bench.no_misses")
+    draw(tag("h2", "over", title), *parts)
+
+
+def matrix(bench: Bench, results: Results, condition: str) -> Html:
+    """With many tools, only those that were confused most."""
+    counts = report.confusion(results, condition)
+    worst = sorted(counts, key=lambda name: counts[name][name] - counts[name].total())
+    wanted = worst[:MAX_MATRIX_ROWS]
+    used = [*wanted, *(name for row in wanted for name in counts[row])]
+    listed = [*(tool.name for tool in bench.version(condition).tools), NO_TOOL]
+    columns = [name for name in dict.fromkeys([*listed, *used]) if name in used]
+
+    def cell(row: str, column: str) -> str:
+        outcome = "is-right" if row == column else "is-wrong"
+        count = counts[row][column]
+        return tag("span", f"cell {outcome}", str(count)) if count else ""
+
+    rows = [
+        (_named(row), *(cell(row, column) for column in columns))
+        for row in columns
+        if row in wanted
+    ]
+    parts = [table("grid confusion", (t("bench.axes"), *map(_named, columns)), rows)]
+    if len(counts) > len(wanted):
+        parts.append(tag("p", "aside", t("bench.worst_only", count=len(wanted))))
+    return tag("div", "", tag("h2", "over", t("bench.confusion")), *parts)
+
+
+def offer_every_pick(bench: Bench, results: Results) -> None:
+    fold = st.expander(t("bench.all_questions"), key="bench-picks", on_change="rerun")
+    if not fold.open:
+        return
+    rows = [
+        (case.question, _named(case.tool), *(_picks(results, c, n) for c in bench.conditions))
+        for n, case in zip(bench.questions, bench.cases, strict=True)
+    ]
+    titles = [_title(bench, name) or t("bench.chosen") for name in bench.conditions]
+    with fold:
+        draw(tag("div", "data", table("", (t("bench.question"), t("bench.wanted"), *titles), rows)))
+        st.download_button(t("set.csv"), results.to_csv, "bench.csv", "text/csv", on_click="ignore")
+
+
+def _score(bench: Bench, results: Results, condition: str) -> Html:
+    score = results.score(condition)
+    if not score.n:
+        return tag("div", "setup", tag("b", "", _title(bench, condition)), tag("p", "", "…"))
+    interval = t("bench.interval", low=f"{score.low:.0%}", high=f"{score.high:.0%}")
+    tokens = t("bench.tokens", tokens=f"{report.tool_tokens(results, condition):,}")
+    return tag(
+        "div",
+        "setup",
+        tag("b", "", _title(bench, condition)),
+        tag("p", "score", t("bench.right", correct=score.correct, n=score.n)),
+        bar(score.correct / score.n, "is-right"),
+        tag("p", "aside", f"{interval}. {tokens}"),
+    )
+
+
+def _title(bench: Bench, condition: str) -> str:
+    return label(condition, visitor().language) if len(bench.conditions) > 1 else ""
+
+
+def _miss(bench: Bench, condition: str, miss: report.Miss) -> Html:
+    def box(name: str) -> Html:
+        if name == miss.wanted:
+            role, outcome = "wanted", "is-right"
+        else:
+            only = "only_given" if miss.chosen[0] == name else "only_reversed"
+            role, outcome = "chosen" if miss.chosen.count(name) == 2 else only, "is-wrong"
+        heading = tag("p", f"verdict {outcome}", f"{t(f'bench.{role}')}: {_named(name)}")
+        description = report.description_of(name, bench, condition, visitor().language)
+        return tag("div", "setup", heading, tag("p", "", description))
+
+    return tag(
+        "div",
+        "bench-miss",
+        tag("p", "", miss.question),
+        tag("div", "pair", *map(box, miss.confused)),
+    )
+
+
+def _picks(results: Results, condition: str, question: str) -> Html:
+    cell = results.cells.get((condition, question))
+    if not cell or cell.verdict.outcome == "error":
+        return tag("span", "")
+    picks = " / ".join(map(_named, dict.fromkeys(report.picks(results, condition, question))))
+    mark = "✓" if cell.verdict.outcome == "right" else "✗"
+    return tag("span", f"cell is-{cell.verdict.outcome}", f"{mark} {picks}")
+
+
+def _named(name: str | None) -> str:
+    return report.in_words(name, visitor().language)

@@ -1,0 +1,135 @@
+"""Your tools: the questions, which are typed, uploaded, or drafted by the model."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from core.base.background_task import Task
+from core.base.messages import LabError, Progress, message
+from core.base.sheets import as_csv
+from core.experiments.bench.drafting import draft_spec, read_drafts
+from core.experiments.bench.question_sheet import MAX_QUESTIONS, Case, read_questions
+from core.experiments.bench.tool_list import MAX_MEGABYTES, NO_TOOL, ToolList
+from core.running import runner
+from core.running.specs import MAX_QUESTION_CHARACTERS, clean_question
+from core.runs.live_run import LiveRun
+from core.visitors.kept import Kept
+from ui.run.launching import with_download
+from ui.screens.your_tools import work
+from ui.session.visitor import say, t, visitor
+from ui.shell.sidebar import current_settings
+from ui.widgets.html import alert, draw, tag
+from ui.widgets.status import follow_task
+
+
+def write_questions(listed: ToolList) -> None:
+    names = [*(tool.name for tool in listed.tools), NO_TOOL]
+    draw(tag("p", "", t("bench.about_questions")))
+    own, more = st.columns([3, 2], gap="medium")
+    with own:
+        _type_one(names)
+        _edit_all(names)
+    with more:
+        _upload(listed)
+        if drafts := work.questions("drafts"):
+            _review(drafts, names)
+        else:
+            _offer_drafts(listed)
+
+
+def _type_one(names: Sequence[str]) -> None:
+    with st.form("bench-question", clear_on_submit=True, border=False):
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+            question = st.text_input(t("bench.question"), max_chars=MAX_QUESTION_CHARACTERS)
+            tool = st.selectbox(t("bench.wanted_tool"), names, width=170)
+            added = st.form_submit_button(t("bench.add"))
+        try:
+            if added:
+                work.add_questions([Case(clean_question(question), tool)])
+        except LabError as error:
+            alert("problem", say(error.message))
+
+
+def _edit_all(names: Sequence[str]) -> None:
+    if not (cases := work.questions()):
+        return
+    rows = _editor([case._asdict() for case in cases], names, num_rows="delete")
+    if (edited := [_case(row) for row in rows]) != cases:
+        work.kept()["questions"] = edited
+        st.rerun()
+    data = as_csv([Case._fields, *cases])
+    st.download_button(t("bench.save_questions"), data, "questions.csv", on_click="ignore")
+
+
+def _upload(listed: ToolList) -> None:
+    label = t("bench.upload_questions", limit=MAX_QUESTIONS)
+    key = f"bench-sheet-{st.session_state.setdefault('bench-round', 0)}"
+    if file := st.file_uploader(
+        label, ["csv", "tsv", "txt"], key=key, max_upload_size=MAX_MEGABYTES
+    ):
+        try:
+            work.add_questions(read_questions(file.getvalue(), file.name, listed))
+        except LabError as error:
+            alert("problem", say(error.message))
+            return
+        st.session_state["bench-round"] += 1
+        st.rerun()
+
+
+def _offer_drafts(listed: ToolList) -> None:
+    task: Task[None] | None = st.session_state.get("drafting")
+    if task and task.running:
+        follow_task(task)
+        return
+    if task and task.problem:
+        alert("problem", say(task.problem))
+    try:
+        settings = current_settings()
+    except LabError as error:
+        alert("note", say(error.message))
+        return
+    if st.button(with_download(t("bench.draft"), settings), icon=":material/bolt:"):
+        spec = draft_spec(listed, work.questions(), settings, visitor().language)
+        live = runner.start(spec, settings)
+        st.session_state.drafting = Task(partial(_keep_drafts, live, listed, work.kept()))
+        st.rerun()
+    draw(tag("p", "aside", t("bench.draft_cost")))
+
+
+def _keep_drafts(live: LiveRun, listed: ToolList, kept: Kept, progress: Progress) -> None:
+    for now in runner.follow(live):
+        progress(now.doing or message("bench.drafting"), now.share)
+    run = live.snapshot.run
+    kept["drafts"] = drafts = read_drafts(run, listed)
+    if not drafts:
+        raise LabError("bench_no_drafts", cause=run.reason.say(run.spec.language))
+
+
+def _review(drafts: Sequence[Case], names: Sequence[str]) -> None:
+    draw(tag("h2", "", t("bench.drafts")), tag("p", "aside", t("bench.about_drafts")))
+    rows = _editor([{"keep": True, **case._asdict()} for case in drafts], names, num_rows="fixed")
+    with st.container(horizontal=True, gap="xsmall"):
+        accepted, discarded = st.button(t("bench.accept")), st.button(t("bench.discard"))
+    if accepted:
+        work.add_questions(_case(row) for row in rows if row["keep"])
+    if accepted or discarded:
+        work.kept()["drafts"] = []
+        st.rerun()
+
+
+def _editor(rows: list[dict[str, Any]], names: Sequence[str], **options: Any) -> Any:
+    columns = {
+        "keep": st.column_config.CheckboxColumn(t("bench.keep")),
+        "question": st.column_config.TextColumn(t("bench.question"), required=True),
+        "tool": st.column_config.SelectboxColumn(t("bench.wanted_tool"), options=names),
+    }
+    # The key changes with the rows, or the editor would apply its old edits to the new ones.
+    key = f"bench-editor-{hash(str(rows))}"
+    height = min(38 + 35 * len(rows), 285)
+    return st.data_editor(rows, height=height, column_config=columns, key=key, **options)
+
+
+def _case(row: dict[str, Any]) -> Case:
+    return Case((row["question"] or "").strip(), row["tool"] or NO_TOOL)

@@ -1,0 +1,46 @@
+"""What a visitor has put on the bench. All of it outlives a restart."""
+
+from collections.abc import Iterable
+
+from core.experiments.bench.design import Bench, new_bench
+from core.experiments.bench.question_sheet import Case, check_count, checked
+from core.experiments.bench.tool_list import ToolList, read_tools
+from core.visitors.kept import Kept
+from ui.session.visitor import t, visitor
+
+
+def kept() -> Kept:
+    return visitor().kept("bench")
+
+
+def loaded_tools() -> ToolList | None:
+    """As they came, without the visitor's edits."""
+    saved = kept().get("tools")
+    return read_tools(saved["text"].encode(), saved["file"]) if saved else None
+
+
+def load_tools(listed: ToolList) -> None:
+    kept().update(tools={"file": listed.file, "text": listed.text}, edits={}, drafts=[])
+
+
+def edited_tools(loaded: ToolList) -> ToolList:
+    edits = kept().get("edits")
+    return loaded.edited(edits) if edits else loaded
+
+
+def questions(name: str = "questions") -> list[Case]:
+    return [Case(*row) for row in kept().get(name, [])]
+
+
+def add_questions(cases: Iterable[Case]) -> None:
+    """Those that are there already are not added again."""
+    together = list(dict.fromkeys([*questions(), *cases]))
+    check_count(len(together), t("bench.table"))
+    kept()["questions"] = together
+
+
+def bench_of(loaded: ToolList) -> Bench:
+    """Once a description is edited, the tools as they came are the version to beat."""
+    edited = edited_tools(loaded)
+    cases = checked(dict(enumerate(questions(), start=1)), t("bench.table"), edited)
+    return new_bench([loaded] if edited.tools == loaded.tools else [loaded, edited], cases)
