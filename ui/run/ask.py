@@ -18,6 +18,7 @@ from ui.run.launching import launch
 from ui.session.player import Player
 from ui.session.visitor import say, t, visitor
 from ui.shell.sidebar import current_settings, must_hand_in
+from ui.widgets.dialogs import open_dialog
 from ui.widgets.html import alert, draw, tag
 
 DOWNLOAD_BYTES_A_SECOND = 12.5e6  # 100 Mbit/s
@@ -25,15 +26,11 @@ CONVERSION_MINUTES = 1
 
 
 def ask_button(player: Player) -> None:
-    """The dialog stays open across redraws, which a playing run causes."""
-
-    def open_dialog() -> None:
+    def clicked() -> None:
         player.pause()
-        st.session_state.asking = True
+        open_dialog(t("ask.open"), _form)
 
-    st.button(t("ask.open"), "ask-open", icon=":material/edit:", on_click=open_dialog)
-    if st.session_state.get("asking"):
-        st.dialog(t("ask.open"), width="medium", on_dismiss=_close)(_form)()
+    st.button(t("ask.open"), "ask-open", type="tertiary", icon=":material/edit:", on_click=clicked)
 
 
 def cost_of_asking() -> str:
@@ -95,7 +92,3 @@ def _offer_embedder(settings: Settings) -> bool:
         return False
     label = t("ask.embedder", size=size_in_words(missing))
     return st.checkbox(label, value=bool(model_bytes_missing(settings)))
-
-
-def _close() -> None:
-    st.session_state.asking = False

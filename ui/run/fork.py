@@ -1,5 +1,7 @@
 """Edit a line of the step on show and run on from there; or retry a run that failed."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.base.messages import BadInputError, LabError
@@ -16,24 +18,26 @@ from ui.run.launching import launch, may_search_the_web, with_download, without_
 from ui.run.trace_view import TraceView
 from ui.session.visitor import say, t, visitor
 from ui.shell.sidebar import current_settings
+from ui.widgets.dialogs import open_dialog
 from ui.widgets.html import alert, draw, literal, tag
 
 
 def fork_button(view: TraceView) -> None:
-    """The dialog stays open across redraws, which a live run causes."""
     shown = enumerate(view.run.events[: view.player.shown])
     places = [at for at, e in shown if e.step == view.frame.step and e.kind in forks.EDITABLE]
 
-    def open_dialog() -> None:
+    def clicked() -> None:
         view.player.pause()
-        st.session_state.forking = (view.run, places)
+        open_dialog(t("fork.title"), partial(_form, view.run, places))
 
-    icon = ":material/fork_right:"
-    st.button(t("fork.open"), "fork-open", icon=icon, on_click=open_dialog, disabled=not places)
-    if "forking" in st.session_state:
-        st.dialog(t("fork.title"), width="medium", on_dismiss=_close)(_form)(
-            *st.session_state.forking
-        )
+    st.button(
+        t("fork.open"),
+        "fork-open",
+        type="tertiary",
+        icon=":material/fork_right:",
+        on_click=clicked,
+        disabled=not places,
+    )
 
 
 def retry_button(view: TraceView) -> None:
@@ -104,7 +108,3 @@ def _own(spec: RunSpec) -> RunSpec:
 
 def _settings_for(run: Run) -> Settings:
     return without_downloads(current_settings(), run.spec.language)
-
-
-def _close() -> None:
-    st.session_state.pop("forking", None)

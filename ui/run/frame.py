@@ -7,6 +7,9 @@ from core.runs.cards import Card, cards_of, typed_so_far
 from core.runs.live_run import Snapshot
 from ui.session.player import Player
 
+OUTCOMES = ("observation", "answer", "correction")
+OPENS_A_TURN = ("action", "input", "observation", "answer")
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -15,21 +18,25 @@ class Frame:
     waiting: bool  # for a live model's first word
 
     @property
-    def node(self) -> str | None:
-        """The place in the loop diagram."""
-        places = {"input": "action", "correction": "observation", "unreadable": "thought"}
-        places["verdict"] = "answer"
-        kinds = [card.kind for card in self.cards if card.kind not in ("notice", "invented")]
-        return places.get(kinds[-1], kinds[-1]) if kinds else None
+    def latest_turn(self) -> tuple[list[Card], list[Card]]:
+        """What was last asked for, and what came of it. A step may make several searches."""
+        asked: list[Card] = []
+        outcome: list[Card] = []
+        for card in self.cards:
+            if card.kind in OPENS_A_TURN and any(each.kind == "observation" for each in outcome):
+                asked, outcome = [], []
+            (outcome if outcome or card.kind in OUTCOMES else asked).append(card)
+        return asked, outcome
 
 
 def frame_at(now: Snapshot, player: Player, clock: float) -> Frame:
     shown = now.run.events[: player.shown]
     step = shown[-1].step if shown else 1
-    draft = draft_cards(now, hide_action=player.quiz) if player.following else []
+    is_live = player.is_up_to_date(now.run, clock)
+    draft = draft_cards(now, hide_action=player.quiz) if is_live else []
     if draft:
         step = (now.call or now.run.calls[-1]).step
     cards = cards_of(*(event for event in shown if event.step == step))
     if cards and not draft:
         cards = typed_so_far(cards, player.typed(shown[-1], clock))
-    return Frame(step, (*cards, *draft), waiting=player.following and not draft)
+    return Frame(step, (*cards, *draft), waiting=is_live and not draft)

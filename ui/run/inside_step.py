@@ -11,35 +11,46 @@ from ui.widgets.html import Html, draw, tag
 
 
 def draw_inside(run: Run, step: int) -> None:
-    calls = {call.step: call for call in run.calls if call.request}  # the last try of each step
-    if step not in calls:
-        st.caption(t("inside.no_call"))
-        return
-    call, before = calls[step], calls.get(step - 1)
-    known = scratchpad_length(before) if before else 0
-
-    draw(tag("p", "", _figures(run, call)))
     prompt, reply = st.columns([3, 2])
     with prompt:
-        legend = [
-            tag("li", "", tag("code", f"slot {slot}-slot", f"{{{slot}}}"), " ", t(f"slot.{slot}"))
-            for slot in SLOTS[run.spec.strategy]
-        ]
-        if grown := scratchpad_length(call) - known:
-            new = tag("ins", "slot agent_scratchpad-slot", t("inside.new"))
-            legend.append(tag("li", "", new, " ", t("inside.growth", characters=grown)))
-        draw(
-            tag("h2", "over", t("inside.prompt")),
-            tag("ul", "legend", *legend),
-            prompt_html(call, known),
-        )
+        draw_prompt(run, step)
     with reply:
-        draw(tag("h2", "over", t("inside.reply")), tag("pre", "raw", raw_reply(call)))
-        if call.reasoning:
-            draw(tag("h2", "over", t("inside.reasoning")), tag("pre", "raw", call.reasoning))
-        with st.expander(t("inside.request")):
-            body = json.dumps(call.request, indent=1, ensure_ascii=False)
-            st.code(body, "json", wrap_lines=True, height=360)
+        draw_reply(run, step)
+
+
+def draw_prompt(run: Run, step: int) -> None:
+    if not (call := _call_of(run, step)):
+        draw(tag("p", "aside", t("inside.no_call")))
+        return
+    before = _call_of(run, step - 1)
+    known = scratchpad_length(before) if before else 0
+    legend = [
+        tag("li", "", tag("code", f"slot {slot}-slot", f"{{{slot}}}"), " ", t(f"slot.{slot}"))
+        for slot in SLOTS[run.spec.strategy]
+    ]
+    if grown := scratchpad_length(call) - known:
+        new = tag("ins", "slot agent_scratchpad-slot", t("inside.new"))
+        legend.append(tag("li", "", new, " ", t("inside.growth", characters=grown)))
+    heading = tag("h2", "over", t("inside.prompt"))
+    draw(heading, tag("ul", "legend", *legend), prompt_html(call, known))
+
+
+def draw_reply(run: Run, step: int) -> None:
+    if not (call := _call_of(run, step)):
+        draw(tag("p", "aside", t("inside.no_call")))
+        return
+    draw(tag("h2", "over", t("inside.reply")), tag("pre", "raw", raw_reply(call)))
+    if call.reasoning:
+        draw(tag("h2", "over", t("inside.reasoning")), tag("pre", "raw", call.reasoning))
+    draw(tag("p", "aside", _figures(run, call)))
+    with st.expander(t("inside.request")):
+        body = json.dumps(call.request, indent=1, ensure_ascii=False)
+        st.code(body, "json", wrap_lines=True, height=360)
+
+
+def _call_of(run: Run, step: int) -> ModelCall | None:
+    """The step's last try."""
+    return {call.step: call for call in run.calls if call.request}.get(step)
 
 
 def prompt_html(call: ModelCall, known: int) -> Html:

@@ -15,6 +15,7 @@ from core.tools.kit import WEB_SEARCH
 from ui.session.player import Player
 from ui.session.visitor import student_room, t, visitor
 from ui.shell.navigation import PAGES
+from ui.widgets.dialogs import close_dialog
 
 
 def launch(spec: RunSpec, settings: Settings, original: tuple[Event, ...] = ()) -> None:
@@ -25,8 +26,7 @@ def launch(spec: RunSpec, settings: Settings, original: tuple[Event, ...] = ()) 
     me.live = runner.start(spec, settings, me.save, original)
     me.viewing = me.live.snapshot.run.id
     me.players[me.viewing] = Player(playing=True, following=True)
-    for dialog in ("asking", "forking"):
-        st.session_state.pop(dialog, None)
+    close_dialog()
     st.switch_page(PAGES["trace"], query_params={"run": me.viewing})
 
 

@@ -1,5 +1,7 @@
 """The dialog that opens a passage's page."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.retrieval.library import find_document
@@ -8,6 +10,7 @@ from core.runs.spec import Document, RunSpec, is_pdf
 from core.visitors import uploads
 from ui.run.cards import place
 from ui.session.visitor import t, visitor
+from ui.widgets.dialogs import open_dialog
 from ui.widgets.html import alert, draw, tag
 
 
@@ -16,15 +19,8 @@ def open_passage(spec: RunSpec, passage: Passage, tool_name: str | None) -> None
     documents = [each for tool in tools for each in (tool.document, *tool.more_documents) if each]
     document = next((each for each in documents if each.file == passage.file), None)
     allowed = document and uploads.may_open(visitor().id, document)
-    st.session_state.passage = (document if allowed else None, passage)
-    st.rerun()
-
-
-def passage_dialog() -> None:
-    """Drawn on every run until it is dismissed, since a live run keeps redrawing the page."""
-    if "passage" in st.session_state:
-        dialog = st.dialog(t("passage.title"), width="medium", on_dismiss=_close)
-        dialog(_draw)(*st.session_state.passage)
+    open_dialog(t("passage.title"), partial(_draw, document if allowed else None, passage))
+    st.rerun()  # The controls above were drawn while the run still played.
 
 
 @st.cache_data(max_entries=16, show_spinner=False)
@@ -43,7 +39,3 @@ def _draw(document: Document | None, passage: Passage) -> None:
         st.image(image, width="stretch", alt=t("passage.alt", place=place(passage)))
     elif is_pdf(passage.file):
         alert("note", t("passage.no_file"))
-
-
-def _close() -> None:
-    st.session_state.pop("passage", None)

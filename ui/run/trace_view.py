@@ -1,7 +1,7 @@
 """The one view of a run, live or recorded: controls, the current step's cards, and its ending."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -14,7 +14,7 @@ from core.runs.live_run import LiveRun, Snapshot
 from core.runs.run import Run
 from ui.run.cards import draw_cards, draw_observation
 from ui.run.frame import Frame, frame_at
-from ui.run.passage import open_passage, passage_dialog
+from ui.run.passage import open_passage
 from ui.run.side_panel import narration
 from ui.session.player import Player
 from ui.session.visitor import say, t
@@ -59,22 +59,46 @@ class TraceView:
             _button("stop", "stop", lambda: self._stop(live), bool(run.ending))
 
     def stage(self) -> None:
+        self.narrate()
+        self._draw_cards(self.frame.cards, follows=True)
+        self._quiz()
+        self._ending()
+
+    def narrate(self) -> None:
         shown = self.run.events[: self.player.shown]
         sentence = narration(self.run, self.frame, shown, self.question)
         step = tag("b", "", t("trace.step", step=self.frame.step))
         draw(tag("p", "narration", step, " ", sentence, aria_live="polite"))
 
-        groups = _groups(self.frame)
+    def cards_side_by_side(self) -> None:
+        """What the model asked for, beside what came of it."""
+        asked, outcome = self.frame.latest_turn
+        with st.container(key="step-cards"):
+            if outcome and not asked:
+                left = right = st.container(gap="xsmall")
+            else:
+                left, right = st.columns([2, 3], gap="xsmall")
+        with left:
+            self._draw_cards(asked, follows=not outcome)
+        with right:
+            self._draw_cards(outcome, follows=bool(outcome))
+            self._quiz()
+        self._ending()
+
+    def _draw_cards(self, cards: Sequence[Card], *, follows: bool) -> None:
+        groups = _groups(cards)
         # Cards with buttons cannot be redrawn in place, but they never change either.
-        changing = groups.pop() if groups and not groups[-1][0].sources else []
+        changing = groups.pop() if follows and groups and not groups[-1][0].sources else []
         for number, group in enumerate(groups):
             if not group[0].sources:
                 draw_cards(group)
             elif passage := draw_observation(group[0], str(number)):
                 self.player.pause()
                 open_passage(self.run.spec, passage, group[0].tool)
-        self._follow(bool(changing))
-        self._quiz()
+        if follows:
+            self._follow(len(changing))
+
+    def _ending(self) -> None:
         if self.shows_ending and self.run.ending != "answered":
             level = (
                 "note"
@@ -82,14 +106,14 @@ class TraceView:
                 else "problem"
             )
             alert(level, say(self.run.reason))
-        passage_dialog()
 
-    def _follow(self, has_cards: bool) -> None:
+    def _follow(self, changing: int) -> None:
         """Stream into the last cards. Anything more than their text changing redraws the page."""
         drawn = self._outline(self.now, self.frame)
 
         def state_of(now: Snapshot, frame: Frame) -> tuple[list[Card], Snapshot | None]:
-            return _groups(frame)[-1] if has_cards else [], now if frame.waiting else None
+            cards = frame.cards[len(frame.cards) - changing :]
+            return list(cards), now if frame.waiting else None
 
         def look() -> tuple[list[Card], Snapshot | None] | None:
             now, frame = self._look()
@@ -102,7 +126,7 @@ class TraceView:
                 draw_status(waiting)
 
         waits_for_guess = self.player.must_guess(self.run) and not self.player.typing
-        moving = (self.player.playing and not waits_for_guess) or not self.run.ending
+        moving = (self.player.is_moving and not waits_for_guess) or not self.run.ending
         keep_drawing(state_of(self.now, self.frame), look, paint, moving, until_change=self._wait)
 
     def _quiz(self) -> None:
@@ -118,14 +142,15 @@ class TraceView:
                         args=(tool.name,),
                     )
         for place, guess in player.guesses.items():
-            action = run.events[place]
-            if place < player.shown and action.step == self.frame.step:
+            action = run.events[place] if place < player.shown else None
+            if action and action.kind == "action" and action.step == self.frame.step:
                 verdict = "same" if guess == action.tool else "differs"
                 sentence = t(f"quiz.{verdict}", guess=guess, tool=action.tool)
                 alert("good" if verdict == "same" else "note", sentence)
 
     def _wait(self) -> None:
-        is_replaying = self.player.playing and not self.player.following
+        is_behind = self.player.playing and self.player.shown < len(self._seen.run.events)
+        is_replaying = is_behind or (self.player.playing and not self.player.following)
         if isinstance(self.source, LiveRun) and not is_replaying:
             self.source.wait(self._seen, IDLE_SECONDS)
 
@@ -165,9 +190,9 @@ class TraceView:
         self.player.go_to(live.snapshot.run, len(live.snapshot.run.events))
 
 
-def _groups(frame: Frame) -> list[list[Card]]:
+def _groups(cards: Sequence[Card]) -> list[list[Card]]:
     """Runs of plain cards, and each Observation that has passages on its own."""
-    by_buttons = groupby(frame.cards, key=lambda card: id(card) if card.sources else 0)
+    by_buttons = groupby(cards, key=lambda card: id(card) if card.sources else 0)
     return [list(group) for _, group in by_buttons]
 
 

@@ -7,6 +7,8 @@ from core.runs.run import Run
 
 # Replay time for each kind of card, against a Thought's.
 DWELL = {"action": 0.8, "observation": 1.5, "answer": 2.0, "notice": 0.6}
+# The seconds that a live run's card stays, however fast the server is.
+LIVE_DWELL = {"action": 1.0, "observation": 2.0}
 TYPING_SHARE = 0.6  # of a card's time; the rest is for reading
 
 
@@ -18,14 +20,20 @@ class Player:
     since: float = 0.0  # when the last card appeared
     typing: bool = False  # that card is being typed out
     following: bool = False  # it has caught up with a live run
+    in_view: bool = True  # A replay waits while nobody can see it.
     quiz: bool = False
     guesses: dict[int, str] = field(default_factory=dict)  # by the Action's place in the events
 
+    @property
+    def is_moving(self) -> bool:
+        return self.playing and (self.in_view or self.following)
+
     def advance(self, run: Run, now: float) -> None:
-        if not self.playing:
+        self.shown = min(self.shown, len(run.events))  # Another language's run may be shorter.
+        if not self.is_moving:
             return
         while self.shown < len(run.events) and not self.must_guess(run):
-            if not self.following and now < self._due(run):
+            if now < self._due(run):
                 return
             self.shown, self.since, self.typing = self.shown + 1, now, not self.following
         if self.following or now >= self._due(run):
@@ -34,10 +42,15 @@ class Player:
             self.following = at_end and not run.ending
             self.playing = not (at_end and run.ending)
 
+    def is_up_to_date(self, run: Run, now: float) -> bool:
+        """Whether what a live model is writing may take the last card's place."""
+        return self.following and self.shown == len(run.events) and now >= self._due(run)
+
     def play(self, run: Run, now: float) -> None:
         if self.shown == len(run.events) and run.ending:
             self.shown, self.guesses = 0, {}
-        self.playing, self.since = True, now - self.beat * max(DWELL.values())
+        self.playing = self.in_view = True
+        self.since = now - self.beat * max(DWELL.values())
 
     def pause(self) -> None:
         self.playing = self.typing = self.following = False
@@ -64,6 +77,8 @@ class Player:
         return event.text[: int(len(event.text) * max(share, 0)) + 1]
 
     def _dwell(self, event: Event) -> float:
+        if self.following:
+            return LIVE_DWELL.get(event.kind, 0)
         return self.beat * DWELL.get(event.kind, 1)
 
     def _due(self, run: Run) -> float:

@@ -11,9 +11,10 @@ from core.base.texts import LANGUAGES
 from core.models.settings import load_env_file
 from ui.session.visitor import say, student_room, visitor
 from ui.shell.menu import NAME, draw_menu, draw_top_line
-from ui.shell.navigation import open_page
+from ui.shell.navigation import here, open_page
 from ui.shell.projector import CurtainError, draw_clicker
 from ui.shell.sidebar import draw_sidebar
+from ui.widgets.dialogs import draw_open_dialog
 from ui.widgets.double_click import ignore_second_clicks
 from ui.widgets.html import alert
 from ui.widgets.links import begin_link, offer_link
@@ -37,6 +38,7 @@ def main() -> None:
             draw_sidebar()
         with suppress(CurtainError):
             page.run()
+        draw_open_dialog((here(), st.query_params.get("run")))
     except LabError as error:
         alert("problem", say(error.message))
     ignore_second_clicks()
@@ -49,7 +51,12 @@ def main() -> None:
 
 @cache
 def _styles(*, projector: bool) -> str:
-    sheets = ["shell/style.css", "lesson/style.css", *["shell/projector.css"] * projector]
+    sheets = [
+        "shell/style.css",
+        "lesson/style.css",
+        "run/picture/picture.css",
+        *["shell/projector.css"] * projector,
+    ]
     rules = ((ROOT / "ui" / sheet).read_text(encoding="utf-8") for sheet in sheets)
     return f"<style>{''.join(rules)}</style>"
 

@@ -62,6 +62,11 @@ def show_screen(screen: str) -> None:
     st.query_params["screen"] = screen
 
 
+def place_name(place: Place) -> str:
+    page = t(f"page.{place.page}")
+    return f"{page} · {t(f'screen.{place.screen}')}" if place.screen else page
+
+
 def go_to(place: Place) -> None:
     visitor().screens[place.page] = place.screen
     st.switch_page(PAGES[place.page])

@@ -11,8 +11,11 @@ from core.course.questions import Question, questions
 from core.course.recordings import CHAPTER_QUESTIONS, agent_take, find_recording
 from core.runs.live_run import LiveRun, Snapshot
 from core.runs.run import MAX_RUN_MEGABYTES, Run, read_run
+from core.runs.spec import NO_MODEL
 from core.visitors import store
 from ui.run.exporting import export_buttons
+from ui.run.picture.stage import recorded_on
+from ui.run.trace_view import TraceView
 from ui.session.player import Player
 from ui.session.visitor import say, t, visitor
 from ui.widgets.html import alert
@@ -55,8 +58,19 @@ def pick_run() -> Picked:
     return _open(me.viewing)
 
 
+def origin_of(view: TraceView) -> str:
+    run, origin = view.run, "saved"
+    if view.question:
+        return recorded_on(run)
+    if run.spec.model == NO_MODEL:
+        origin = "no_model"
+    elif isinstance(view.source, LiveRun):
+        origin = "ended" if run.ending else "live"
+    return t(f"origin.{origin}", model=run.spec.model.name, date=run.started.date())
+
+
 def save_and_open(run: Run) -> None:
-    with st.popover(t("file.menu"), icon=":material/save:"):
+    with st.popover(t("file.menu"), type="tertiary", icon=":material/save:"):
         name = f"run-{run.started:%Y%m%d-%H%M%S}.json"
         st.download_button(t("file.save"), run.to_json, name, "application/json", on_click="ignore")
         export_buttons([("", run)], "run")
@@ -83,7 +97,7 @@ def _open(name: str) -> Picked:
     assert source
     run = source.snapshot.run if isinstance(source, LiveRun) else source.run
     fresh = Player(shown=1 if recording else len(run.events), since=time.monotonic())
-    player = me.players.setdefault(run.id, fresh)
+    player = me.players.setdefault(name, fresh)  # By name, so that both languages share it.
     card = st.query_params.pop("card", "")
     if card.isdecimal():
         player.go_to(run, int(card[:6]))

@@ -1,8 +1,11 @@
 """A run laid out as AgentExecutor(verbose=True) prints one."""
 
+import streamlit as st
+
 from core.runs.events import Event
 from core.runs.run import Run
-from ui.widgets.html import Html, tag
+from ui.session.visitor import t
+from ui.widgets.html import Html, draw, tag
 
 LINES = {
     "thought": "{text}\n",
@@ -28,3 +31,8 @@ def verbose_log(run: Run, shown: int) -> Html:
         tag("b", "", f"\n> {closing}" if ended else ""),
         tabindex="0",
     )
+
+
+def draw_verbose_log(run: Run, shown: int) -> None:
+    st.markdown(t("log.about"))
+    draw(verbose_log(run, shown))
