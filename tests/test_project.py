@@ -52,7 +52,7 @@ def test_drawing_a_recording_loads_no_heavy_library_and_stores_nothing(home):
 import sys
 from streamlit.testing.v1 import AppTest
 app = AppTest.from_string("from ui.shell import main; main()", default_timeout=60).run()
-assert not app.exception and "half an answer" in app.title[0].value
+assert not app.exception and "agent" in app.title[0].value
 next(button for button in app.button if button.label.startswith("Next:")).click().run()
 assert not app.exception and "ReAct" in app.title[0].value
 print({"langchain", "langchain_core", "chromadb", "pymupdf", "openai"} & set(sys.modules))

@@ -36,8 +36,24 @@ def test_a_reply_streams_into_cards_but_not_past_its_turn():
     )
     for quiz, kinds in ((False, ["thought", "action", "input"]), (True, ["thought"])):
         player = Player(shown=3, playing=True, following=True, quiz=quiz)
-        frame = frame_at(Snapshot(UNDER_WAY, call), player, 0)
+        frame = frame_at(Snapshot(UNDER_WAY, call), player, 60)
         assert (frame.step, [card.kind for card in frame.cards]) == (2, kinds)
+
+
+def test_a_fast_servers_observation_stays_long_enough_to_read():
+    player = Player(shown=3, playing=True, following=True)
+    writing = Snapshot(UNDER_WAY, ModelCall(step=2, reply="Thought: More."))
+    player.advance(RUN, 1.9)
+    assert player.shown == 3
+    assert frame_at(writing, player, 1.9).cards[-1].kind == "observation"
+    player.advance(RUN, 2.1)
+    assert player.shown > 3
+
+
+def test_a_replay_waits_until_it_is_in_view():
+    player = Player(playing=True, in_view=False)
+    play(player, RUN, 60)
+    assert (player.shown, player.playing) == (0, True)
 
 
 def test_a_replay_that_catches_up_follows_the_live_run():
