@@ -9,6 +9,7 @@ from dataclasses import replace
 import pytest
 
 from core.base.messages import quietly
+from core.experiments.catalogue import to_record
 from core.experiments.claims import cot
 from core.models.limits import foreseen_shortfalls, known_limits
 from core.models.listing import find_local_servers, list_models
@@ -217,6 +218,30 @@ def test_a_provider_is_listed_tested_and_then_refuses_nothing(
 def foreseen(spec, settings):
     limits = known_limits(settings.endpoint, settings.model)
     return [told.key.removeprefix("notice.") for told in foreseen_shortfalls(spec, limits)]
+
+
+def each_kind_of_request(settings):
+    """Of all the lessons' runs, one for each way of asking."""
+    keywords_only, kinds = replace(settings, embeddings=""), {}
+    for lesson in to_record("en"):
+        for condition in lesson.conditions:
+            if spec := lesson.spec(
+                lesson.cell(condition, lesson.questions[0])[0], keywords_only, {}
+            ):
+                asks = (spec.strategy, spec.stop, spec.temperature > 1, bool(spec.probe))
+                kinds.setdefault(asks, spec)
+    return kinds.values()
+
+
+@pytest.mark.parametrize("provider", PAGES)
+def test_every_lesson_runs_or_says_beforehand_what_it_cannot_show(choose, provider):
+    settings = choose(provider)
+    find_abilities(settings, quietly)
+    for spec in each_kind_of_request(settings):
+        warned = foreseen(spec, settings)
+        run = runner.finish(runner.start(spec, settings))
+        assert bool(run.problem) == ("refused_tools" in warned), run.problem
+        assert {n for n in notices(run) if n.startswith(("refused", "capped"))} <= set(warned)
 
 
 @pytest.mark.parametrize("model", ["gpt-5.6", "a-deployment-of-my-own"])

@@ -13,6 +13,7 @@ from ui.run.launching import with_download, without_downloads
 from ui.session.visitor import say, t, visitor
 from ui.shell.sidebar import current_settings
 from ui.widgets.html import alert, draw, tag
+from ui.widgets.model_limits import warn_after_set, warn_before_set
 from ui.widgets.polling import keep_drawing
 from ui.widgets.status import draw_status
 
@@ -62,6 +63,7 @@ def live_buttons(
         batches.start(batch, settings, questions)
         st.rerun()
     draw(tag("p", "aside", _cost(low, high, settings)))
+    warn_before_set(experiment, settings)
 
 
 def _reusable(experiment: Experiment, settings: Settings) -> Runs:
@@ -92,6 +94,7 @@ def follow_batch(experiment: Experiment) -> None:
     if not batch.running:
         if batch.problem:
             alert("problem", say(batch.problem))
+        warn_after_set(batch.results().runs.values())
         return
     done, total = len(batch.results().runs), len(experiment.takes())
 
