@@ -4,7 +4,8 @@
 
 A reply is in the tuning half if the first byte of its SHA-256 is even, and held out if it is odd.
 A label is the number that the reply gives ("" if none); for each asked fact, whether the reply says
-it of the right subject; or whether the reply declines.
+it of the right subject; or whether the reply declines. The questions are stored beside the replies,
+as they were asked, so that a change to the course or its recordings moves no figure.
 """
 
 import hashlib
@@ -12,12 +13,15 @@ import json
 import sys
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from core.experiments.claims.cot import problems
-from core.experiments.graders.answers import by_fates, fates, grade_reply
+from core.course.questions import Question
+from core.experiments.graders.answers import by_fates
+from core.experiments.graders.facts import judge_fact
 from core.experiments.graders.numbers import answers_in
+from core.experiments.graders.refusals import stance
 
 LABELS = Path(__file__).parent / "data" / "grading" / "replies.jsonl"
 Row = dict[str, Any]
@@ -31,17 +35,24 @@ def labelled() -> list[Row]:
     return [json.loads(line) for line in LABELS.read_text(encoding="utf-8").splitlines()]
 
 
+@cache
+def as_asked() -> dict[str, Question]:
+    lines = LABELS.with_name("questions.jsonl").read_text(encoding="utf-8").splitlines()
+    return {question.id: question for question in map(Question.model_validate_json, lines)}
+
+
 def agrees(row: Row) -> bool | None:
     """None where the grader gives no verdict."""
-    reply, question, language = row["reply"], row["question"], row["language"]
+    reply, question, language = row["reply"], as_asked()[row["question"]], row["language"]
     if row["grader"] == "number":
-        found = answers_in(reply, problems()[question].text[language])
+        found = answers_in(reply, question.text[language])
         wanted = [Fraction(row["label"])] if row["label"] else []
         return None if len(found) > 1 else found == wanted
     if row["grader"] == "refusal":
-        verdict = grade_reply(reply, question, language)
-        return None if verdict.outcome == "ungraded" else bool(verdict.read == row["label"])
-    each = fates(reply, question, language)
+        read = stance(reply, question.text[language])
+        return None if read == "unsure" else bool(read == row["label"])
+    asked = question.fact[-len(row["label"]) :]  # A two-hop question asks only for its last.
+    each = [judge_fact(fact, question, reply, language) for fact in asked]
     if by_fates(each).outcome == "ungraded":
         return None
     pairs = zip(each, row["label"], strict=True)

@@ -8,12 +8,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.grading import agrees, labelled
+from benchmarks.grading import agrees, half_of, labelled
 from core.course.questions import any_of, questions
-from core.course.recordings import agent_take, find_recording
 from core.experiments.claims.symptoms import harm
 from core.experiments.graders.answers import fates, grade_reply, standing
 from core.experiments.graders.numbers import answers_in, read_answer
+from core.models.settings import Settings
+from core.running.specs import new_spec
+from core.runs.events import Event
+from core.runs.run import Run
 
 CASES = (Path(__file__).parents[1] / "data" / "grading.jsonl").read_text("utf-8").splitlines()
 SWAPPED = "Japan has the CHIPS Act and BEAD, while the US backs Rapidus and Society 5.0."
@@ -148,8 +151,12 @@ def test_no_reply_breaks_a_grader(words):
             assert grade_reply(reply, question, "en").outcome in ("right", "wrong", "ungraded")
 
 
-def test_the_graders_agree_with_the_labelled_replies():
-    results = [agrees(row) for row in labelled()]
+@pytest.mark.parametrize("half", ["tuning", "held out"])
+@pytest.mark.parametrize("grader", ["number", "facts", "refusal"])
+def test_each_grader_agrees_with_the_labelled_replies(grader, half):
+    rows = (row for row in labelled() if (row["grader"], half_of(row["reply"])) == (grader, half))
+    results = [agrees(row) for row in rows]
+    assert results
     assert results.count(True) >= 0.97 * (len(results) - results.count(None))
     assert results.count(None) <= 0.1 * len(results)
 
@@ -157,8 +164,15 @@ def test_the_graders_agree_with_the_labelled_replies():
 @pytest.fixture
 def answering():
     """A run whose searches found all four facts, with another answer."""
-    run = find_recording(agent_take("compare", "en"))
-    return lambda answer, **fields: run.changed(answer=answer, **fields)
+    question = questions()["compare"]
+    found = [
+        Event(kind="observation", author="tool", tool=fact.tool, text=fact.words["en"][0])
+        for fact in question.fact
+    ]
+    spec = new_spec(question.text["en"], Settings())
+    return lambda answer, events=found: Run(
+        spec=spec, events=events, ending="answered", answer=answer
+    )
 
 
 def test_swapped_facts_lose_their_ticks_when_the_answer_shows(answering):
