@@ -14,7 +14,7 @@ import pymupdf
 
 from core.base.messages import Message
 from core.base.paths import data_folder, home
-from core.course.samples import sample_document
+from core.course.samples import SAMPLE_NAMES, sample_document
 from core.models.settings import Settings
 from core.retrieval.library import add_document, whole_text
 from core.retrieval.search import open_retriever
@@ -25,7 +25,7 @@ SENTENCES_A_PAGE = 12
 
 def make_pdf(pages: int) -> Path:
     """Each page is another draw of the sample report's sentences."""
-    sentences = " ".join(whole_text(sample_document("usa_ict", "en")).split()).split(". ")
+    sentences = " ".join(whole_text(sample_document(SAMPLE_NAMES[-1], "en")).split()).split(". ")
     chance, path = random.Random(pages), home() / f"{pages}.pdf"
     with pymupdf.open() as pdf:
         for _ in range(pages):

@@ -26,7 +26,8 @@ elif screen == "kinds":
     draw(tag("p", "", t("plain.kinds")))
     if results := summary_of(whole):
         draw(plain.by_kind(results), measured_on(results))
-        draw(tag("p", "", t("plain.phrase")), plain.with_and_without_phrase(results))
+        if plain_vs_agent.UNPROMPTED in whole.questions:
+            draw(tag("p", "", t("plain.phrase")), plain.with_and_without_phrase(results))
     folded_set(whole, "plain", costs=Cost._fields)
 else:
     recap("plain", costs=Cost._fields)

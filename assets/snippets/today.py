@@ -21,14 +21,14 @@ def split(pages: Any) -> Any:
 def index(chunks: Any, embedder: Any) -> Any:
     from langchain_chroma import Chroma
 
-    return Chroma.from_documents(chunks, embedder, collection_name="usa_ict")
+    return Chroma.from_documents(chunks, embedder, collection_name="ict_report")
 
 
 def tool(collection: Any) -> Any:
     from langchain_core.tools import create_retriever_tool
 
-    description = "Searches a report on ICT in the US."
-    return create_retriever_tool(collection.as_retriever(), "usa_ict", description)
+    description = "Searches a report on ICT."
+    return create_retriever_tool(collection.as_retriever(), "ict_report", description)
 
 
 def agent(model: Any, tools: Any) -> Any:

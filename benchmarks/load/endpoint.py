@@ -6,7 +6,10 @@ import re
 import time
 from contextlib import suppress
 
+from core.course.samples import FILES, SAMPLE_NAMES
+
 TOKENS_A_REPLY, TOKENS_A_SECOND = 30, 20
+TOOL = SAMPLE_NAMES[-1]
 
 
 def tokens_of(run: int) -> range:
@@ -27,7 +30,7 @@ class Endpoint:
             head = await reader.readuntil(b"\r\n\r\n")
             body = await reader.readexactly(int(re.findall(rb"(?i)content-length: (\d+)", head)[0]))
             tokens = tokens_of(int(re.findall(rb"Run (\d+)", body)[0]))
-            has_searched = b"usa_ict.pdf" in body
+            has_searched = FILES[TOOL].encode() in body
             writer.write(b"HTTP/1.0 200 OK\r\ncontent-type: text/event-stream\r\n\r\n")
             send("Final Answer:" if has_searched else "Thought:")
             for number in tokens[TOKENS_A_REPLY * has_searched :][:TOKENS_A_REPLY]:
@@ -36,7 +39,7 @@ class Endpoint:
                 send(f" tok{number}x")
             usage = {"prompt_tokens": 100, "completion_tokens": 30, "total_tokens": 130}
             send(
-                "" if has_searched else "\nAction: usa_ict\nAction Input: laws", "stop", usage=usage
+                "" if has_searched else f"\nAction: {TOOL}\nAction Input: laws", "stop", usage=usage
             )
             writer.write(b"data: [DONE]\n\n")
         writer.close()

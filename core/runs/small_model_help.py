@@ -9,7 +9,7 @@ import re
 
 from core.runs.spec import RunSpec
 
-# In llama.cpp's GBNF. A part reads "(1) Japan: what are the main laws?": the model copies a
+# In llama.cpp's GBNF. A part reads "(1) Library: when does it close?": the model copies a
 # subject more surely than it picks a tool, and a whole question keeps the words that the search
 # needs. A query has no comma, or several topics end up in one search.
 GRAMMAR = r"""root ::= "Thought: " {opening} {reply}

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from core.course.samples import SOURCES, source_of
-from core.experiments.claims.descriptions import HARD
+from core.course.current import course
+from core.course.samples import source_of
+from core.experiments.claims.descriptions import is_hard
 from core.experiments.results import Results
 from core.runs.probabilities import tool_chances
 from core.runs.run import Run
@@ -71,7 +72,7 @@ def wanted_against_chosen(results: Results, condition: str) -> Html:
         for question, cell in column.items()
     )
     offered = {source_of(tool) for cell in column.values() for tool in cell.runs[0].spec.tools}
-    sources = [source for source in SOURCES if source in offered]
+    sources = [source for source in course().edition().sources if source in offered]
     chosen = [*sources, ""] if any(not read for _, read in counts) else sources
     rows = [
         (
@@ -94,7 +95,7 @@ def draw_choices(results: Results, condition: str, key: str) -> None:
         wanted, found = results.experiment.wanted(question), chances(runs[0])
         right = [(tool.name,) for tool in runs[0].spec.tools if source_of(tool) == wanted]
         share = found.get(right[0], 0)
-        hard = tag("span", "hard", t("choice.hard")) if question in HARD else ""
+        hard = tag("span", "hard", t("choice.hard")) if is_hard(question) else ""
         rows.append(
             (
                 tag("span", "", results.experiment.wording(question), " ", hard),

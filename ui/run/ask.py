@@ -9,6 +9,7 @@ from core.base.messages import LabError
 from core.base.pinned_models import EMBEDDERS, downloads, size_in_words
 from core.base.texts import language_of
 from core.classroom.setup_check import model_bytes_missing
+from core.course.current import course
 from core.course.recordings import CHAPTER_QUESTIONS, SHIPPED, agent_take, find_recording
 from core.models.settings import BUILTIN, Settings
 from core.running.specs import new_spec
@@ -80,7 +81,8 @@ def _form() -> None:
     ready = settings.embeddings != BUILTIN or not embedder.bytes_missing()
     embeddings = ready or (fetch_embedder and embedder is EMBEDDERS[me.language])
     try:
-        spec = new_spec(question, settings, strategy=strategy, embeddings=embeddings)
+        tools = course().tools(language_of(question))
+        spec = new_spec(question, settings, strategy=strategy, tools=tools, embeddings=embeddings)
         launch(spec, settings)
     except LabError as error:
         alert("problem", say(error.message))

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from core.course.current import course_of
 from core.course.questions import Fact, Question, questions
-from core.course.samples import FILES
 from core.experiments.claims.plain_vs_agent import PROMPTED, UNPROMPTED, passages
 from core.experiments.graders.facts import judge_fact
 from core.experiments.results import Cost, Results, cost_of
@@ -86,7 +86,9 @@ def with_and_without_phrase(results: Results) -> Html:
 
 def _fate(fact: Fact, question: Question, run: Run) -> Html:
     language = run.spec.language
-    found = any(p.file == FILES[fact.tool] and fact.is_in(p.text, language) for p in passages(run))
+    sources = [fact.tool] if fact.tool else question.sources
+    files = {course_of(question.id).source(name, language).document.file for name in sources}
+    found = any(p.file in files and fact.is_in(p.text, language) for p in passages(run))
     fate = judge_fact(fact, question, run.answer or "", language)
     outcome, words = {
         "given": ("right", "plain.given" if found else "plain.unsourced"),

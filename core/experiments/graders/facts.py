@@ -1,7 +1,7 @@
 """Does an answer give a fact, and does it say it of the right subject?
 
-"Japan has the CHIPS Act" holds the words of a fact about the US, and is wrong. So each mention of a
-fact is matched with a subject that the answer names, by word order.
+"The gym lends books" holds the words of a fact about the library, and is wrong. So each mention of
+a fact is matched with a subject that the answer names, by word order.
 """
 
 import re
@@ -14,7 +14,7 @@ from core.experiments.graders.numerals import plain
 from core.experiments.graders.refusals import CLAUSE_END, DECLINES
 
 Fate = Literal["given", "missing", "misplaced", "unsure"]
-SEVERAL = "*"  # in place of a subject: "the US and Japan"
+SEVERAL = "*"  # in place of a subject: "the library and the gym"
 MAX_CHARACTERS = 20_000  # No reply to these questions is longer, unless the model has run away.
 
 STATEMENT_END = re.compile(
@@ -22,7 +22,7 @@ STATEMENT_END = re.compile(
     r"|(?<=[고며만면나]),\s|(?<=[하되있이했였]고|[하되으이]며|지만|반면)\s"
 )
 JOINED = re.compile(r" ?(?:,? ?(?:and|or|&|/|vs\.?) ?(?:the )?|[과와·,]|및) ?", re.IGNORECASE)
-# Between a fact and a subject that follows it: "Rapidus in Japan", "Rapidus (Japan)".
+# Between a fact and a subject that follows it: "lockers in the gym", "lockers (gym)".
 BELONGS_TO = re.compile(r"(?: \w+){0,2}?(?: \(\w+\))?\)? (?:in|of|for|from|by)(?: the)? | ?\(")
 CONTRAST_BEFORE = re.compile(
     r"\b(?:unlike|like|than|compared (?:to|with))(?: in)?(?: the)? $", re.I
@@ -68,7 +68,7 @@ class _Reading:
         ):
             return "missing"
         if DECLINES.search(self.text, *self._around(mention, CLAUSE_END)[:2]):
-            return "unsure"  # "The passages do not mention Rapidus."
+            return "unsure"  # "The passages do not mention lockers."
         if fact.tool not in self.question.subjects:
             return "given"
         statement = self._around(mention, STATEMENT_END)
@@ -119,7 +119,7 @@ class _Reading:
         return merged
 
     def _are_joined(self, one: Span, other: Span) -> bool:
-        """As in "the US and Japan", but not in "CISA is in the US and Japan has NISC"."""
+        """As in "Kim and Lee", but not in "the red one is for Kim and Lee has the blue"."""
         if one.subject == other.subject or not JOINED.fullmatch(self.text, one.end, other.start):
             return False
         is_owner = any(BELONGS_TO.fullmatch(self.text, fact.end, one.start) for fact in self.facts)

@@ -8,6 +8,7 @@ from core.classroom import ledger
 from core.classroom.report import FAULT
 from core.classroom.room import Room, current_room
 from core.classroom.student_work import HandedIn
+from core.course.current import course
 from core.course.curriculum import lessons
 from core.course.samples import NEWS, source_of
 from core.running.specs import new_spec
@@ -93,8 +94,9 @@ def _run(work: HandedIn) -> None:
     me = visitor()
     if work.question:
         try:
-            settings = without_downloads(current_settings(), language_of(work.question))
-            launch(new_spec(work.question, settings), settings)
+            language = language_of(work.question)
+            settings = without_downloads(current_settings(), language)
+            launch(new_spec(work.question, settings, tools=course().tools(language)), settings)
         except LabError as error:
             alert("problem", say(error.message))
             return
