@@ -11,37 +11,112 @@ from __future__ import annotations
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
+import sysconfig
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
-PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = str(PROGRAMS / ("python.exe" if os.name == "nt" else "python"))
+LOG = VENV / "install.log"
+WHEELS_ONLY = "--only-binary=:all:"  # Students have no compiler.
+OPTIONAL = "# only for"
+PIP_INSTALL = [PYTHON, "-m", "pip", "install", WHEELS_ONLY, "--disable-pip-version-check"]
 IN_PARALLEL = ["pytest", "--numprocesses=2", "--dist=loadfile"]
+LOG_LINES_SHOWN = 12
 
 
-def succeeds(*command: str) -> bool:
-    # Standard output is kept for the command's own result, which may be JSON.
-    return subprocess.call(command, stdout=sys.stderr, cwd=ROOT) == 0
+def step(doing: str, command: list[str]) -> bool:
+    """One line of progress, on standard error: standard output may have to be JSON alone."""
+    began = time.monotonic()
+    with LOG.open("ab") as log:
+        process = subprocess.Popen(command, stdout=log, stderr=log, cwd=ROOT)
+    print(f"{doing} ", end="", file=sys.stderr, flush=True)
+    while process.poll() is None:
+        try:
+            process.wait(2)
+        except subprocess.TimeoutExpired:
+            print(".", end="", file=sys.stderr, flush=True)
+    outcome = "failed" if process.returncode else f"{time.monotonic() - began:.0f} s"
+    print(f" {outcome}", file=sys.stderr)
+    return not process.returncode
+
+
+def give_up(advice: str) -> None:
+    last_lines = LOG.read_text("utf-8", "replace").splitlines()[-LOG_LINES_SHOWN:]
+    sys.exit("\n".join([*last_lines, "", advice, f"All of the output is in {LOG}."]))
+
+
+def make_venv() -> None:
+    made = VENV / "made"
+    if made.exists() and Path(PYTHON).exists():
+        return
+    shutil.rmtree(VENV, ignore_errors=True)
+    VENV.mkdir(exist_ok=True)
+    if not step("Making .venv", [sys.executable, "-m", "venv", str(VENV)]):
+        give_up("Could not create .venv. On Debian or Ubuntu, install python3-venv first.")
+    made.touch()
+
+
+def find_uv() -> str | None:
+    """uv installs several times faster than pip, even counting the time to fetch it."""
+    if not (shutil.which("uv") or shutil.which("uv", path=PROGRAMS)):
+        step("Fetching the installer uv", [*PIP_INSTALL, "uv"])
+    return shutil.which("uv", path=PROGRAMS) or shutil.which("uv")
+
+
+def share_pips_mirror() -> None:
+    """uv does not read pip's settings, and a campus may allow only its own mirror."""
+    asked = [PYTHON, "-m", "pip", "config", "get", "global.index-url"]
+    mirror = os.environ.get("PIP_INDEX_URL") or subprocess.run(asked, capture_output=True).stdout
+    if mirror and not any(name.startswith("UV_") and "INDEX" in name for name in os.environ):
+        os.environ["UV_DEFAULT_INDEX"] = os.fsdecode(mirror).strip()
+
+
+def parts_of(file: str) -> dict[str, list[str]]:
+    """A requirements file's lines, by the feature that they alone serve. "" has all the others."""
+    parts: dict[str, list[str]] = {"": []}
+    for line in (ROOT / file).read_text("utf-8").splitlines():
+        if line.startswith("-r "):
+            for feature, lines in parts_of(line.removeprefix("-r ")).items():
+                parts.setdefault(feature, []).extend(lines)
+        elif requirement := line.partition("#")[0].strip():
+            parts.setdefault(line.partition(OPTIONAL)[2].strip(), []).append(requirement)
+    return parts
+
+
+def install(installer: list[str], file: str) -> bool:
+    """Everything at once. Failing that, all that has a wheel for this computer."""
+    if step("Installing packages, this once", [*installer, "-r", file]):
+        return True
+    parts = parts_of(file)
+    needed = parts.pop("")
+    if not step("Installing the packages that every lesson needs", [*installer, *needed]):
+        return False
+    for feature, lines in parts.items():
+        if not step(f"Installing {feature}", [*installer, *needed, *lines]):
+            print(f"The lab will work without {feature}.", file=sys.stderr)
+    return True
 
 
 def set_up(requirements: str) -> None:
     """Install what is missing. A step counts as done only once its stamp is written."""
-    made = VENV / "made"
-    if not (made.exists() and Path(PYTHON).exists()):
-        if not succeeds(sys.executable, "-m", "venv", "--clear", str(VENV)):
-            sys.exit("Could not create .venv. On Debian or Ubuntu, install python3-venv first.")
-        made.touch()
-
+    make_venv()
     wanted = b"".join(path.read_bytes() for path in sorted(ROOT.glob("requirements*.txt")))
     stamp = VENV / f"{requirements}-{hashlib.sha256(wanted).hexdigest()[:16]}"
-    if not stamp.exists():
-        print("Installing packages into .venv. This takes a few minutes, once.", file=sys.stderr)
-        install = ("install", "--quiet", "--prefer-binary", "--disable-pip-version-check")
-        if not succeeds(PYTHON, "-m", "pip", *install, "-r", requirements):
-            sys.exit("The packages could not be installed. Check your network, and run this again.")
-        stamp.touch()
+    if stamp.exists():
+        return
+    if uv := find_uv():
+        share_pips_mirror()
+    if not (uv and install([uv, "pip", "install", "--python", PYTHON, WHEELS_ONLY], requirements)):
+        print("Using pip, which takes a few minutes.", file=sys.stderr)
+        if not install(PIP_INSTALL, requirements):
+            give_up("The packages could not be installed. Check your network, and run this again.")
+    stamp.touch()
 
 
 def test(pytest_arguments: list[str]) -> int:
@@ -60,6 +135,8 @@ def test(pytest_arguments: list[str]) -> int:
 def main(arguments: list[str]) -> int:
     if not (3, 11) <= sys.version_info[:2] <= (3, 14):
         sys.exit(f"This needs Python 3.11 to 3.14, and yours is {sys.version.split()[0]}.")
+    if sysconfig.get_platform() in ("win-arm64", "win32"):
+        sys.exit("Install the 64-bit (x64) Python from python.org, which runs on ARM laptops too.")
     if arguments[:1] == ["test"]:
         set_up("requirements-dev.txt")
         return test(arguments[1:])

@@ -14,9 +14,14 @@ from playwright.sync_api import Browser, sync_playwright
 
 from core.base.paths import ROOT
 
-CHROMIUM = next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+BROWSERS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "C:/Program Files/Google/Chrome/Application/chrome.exe",
 )
+CHROMIUM = next(filter(None, map(shutil.which, BROWSERS)), None)
 RAG_LAB = (sys.executable, str(ROOT / "launch.py"), "serve", "--port")
 CLASSROOM = (*RAG_LAB[:-1], "--classroom", "--port")
 
@@ -46,10 +51,7 @@ def serving(
             stderr=output,
         )
     try:
-        while not _listening(port):
-            if process.poll() is not None:
-                raise RuntimeError(log.read_text(encoding="utf-8"))
-            time.sleep(0.02)
+        wait_for_port(port, process, log)
         yield App(f"http://127.0.0.1:{port}", process)
     finally:
         process.kill()
@@ -60,6 +62,13 @@ def serving(
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+def wait_for_port(port: int, process: subprocess.Popen[bytes], log: Path) -> None:
+    while not _listening(port):
+        if process.poll() is not None:
+            raise RuntimeError(log.read_text(encoding="utf-8"))
+        time.sleep(0.02)
 
 
 def _listening(port: int) -> bool:

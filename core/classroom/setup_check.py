@@ -15,6 +15,7 @@ from core.running import runner
 from core.running.specs import new_spec, search_spec
 from core.runs.live_run import LiveRun
 from core.runs.run import Run
+from core.visitors.roles import serves_guests
 
 TEST_SECONDS = 20.0
 
@@ -73,11 +74,11 @@ def examine(settings: Settings) -> Iterator[Finding]:
             yield Finding(None, message("doctor.missing", name=model.name, size=size))
         else:
             yield Finding(True, message("doctor.present", name=model.name))
-    if not model_bytes_missing(settings):
+    if not (serves_guests() or model_bytes_missing(settings)):
         yield connection_finding(runner.finish(start_connection_test(settings)))
 
 
 def _needed(settings: Settings) -> list[HubModel]:
     embedders = list(EMBEDDERS.values()) if settings.embeddings == BUILTIN else []
-    granite = [GRANITE] if settings.uses_granite else []
+    granite = [GRANITE] if settings.uses_granite and not serves_guests() else []
     return [GPT2_VOCABULARY, *embedders, *granite]

@@ -5,7 +5,8 @@ import click
 from core.classroom import setup_check
 from core.cli import terminal
 from core.cli.options import json_flag
-from core.models.settings import from_environment
+from core.models.settings import Settings, from_environment
+from core.visitors.roles import serves_guests
 
 
 @click.command()
@@ -13,7 +14,7 @@ from core.models.settings import from_environment
 @json_flag
 def doctor(prepare: bool, as_json: bool) -> int:
     """Check the set-up, with one small request to the model."""
-    settings = from_environment()
+    settings = Settings() if serves_guests() else from_environment()  # Guests bring their model.
     settings.check()
     if prepare:
         setup_check.prepare(settings, terminal.status)
