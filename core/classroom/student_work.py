@@ -1,10 +1,10 @@
 """What the students answered, handed in and reached. It outlives a restart."""
 
 import json
-import logging
 from collections import defaultdict
 from typing import Any, Literal, NamedTuple
 
+from core.base.log import log
 from core.base.messages import Message
 from core.course.curriculum import Place
 from core.runs.spec import ToolSpec
@@ -110,4 +110,4 @@ def _as_json(tools: tuple[ToolSpec, ...]) -> list[object]:
 
 def _log_problem(problem: Message | None) -> None:
     if problem:
-        logging.getLogger(__name__).warning("The class's work was not saved: %s", problem.key)
+        log.warning("The class's work was not saved: %s", problem.key)

@@ -1,6 +1,5 @@
 """Opens the SQLite files of the data folder, and copes when one is damaged or gone."""
 
-import logging
 import os
 import sqlite3
 import threading
@@ -10,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from core.base.log import log
 from core.base.messages import LabError, Message, storage_error
 from core.base.paths import data_folder, home
 
@@ -114,4 +114,4 @@ def _set_aside(path: Path) -> SetAsideError:
 
 def _note_loss(path: Path, error: LabError) -> None:
     losses[path] = error.message
-    logging.getLogger(__name__).warning("%s", error)
+    log.warning("%s", error)

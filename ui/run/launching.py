@@ -13,7 +13,8 @@ from core.runs.events import Event
 from core.runs.spec import RunSpec
 from core.tools.kit import WEB_SEARCH
 from ui.session.player import Player
-from ui.session.visitor import student_room, t, visitor
+from ui.session.role import may
+from ui.session.visitor import t, visitor
 from ui.shell.navigation import PAGES
 from ui.widgets.dialogs import close_dialog
 
@@ -43,4 +44,4 @@ def without_downloads(settings: Settings, language: Language) -> Settings:
 
 
 def may_search_the_web() -> bool:
-    return web_search_is_on() or bool(visitor().fields.get(WEB_SEARCH) and not student_room())
+    return web_search_is_on() or bool(visitor().fields.get(WEB_SEARCH) and may("search_the_web"))

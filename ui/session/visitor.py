@@ -1,5 +1,7 @@
 """What the server remembers about one visitor across clicks, page switches and reloads."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -78,7 +80,8 @@ class Visitor:
         return self.kept("checks")
 
     def _report(self, problem: Message | None) -> None:
-        self.save_problem = problem
+        """A later success does not bring back what was not saved."""
+        self.save_problem = problem or self.save_problem
 
     @property
     def running(self) -> bool:
@@ -95,10 +98,14 @@ class Visitor:
             room.work.answer(self.id, Question("predict", lesson), choice)
 
     def save(self, run: Run) -> None:
-        """A full disk must not end the run: it goes on in memory, and the page says so."""
-        try:
+        with self.saving():
             store.save_run(self.id, run)
-            self.save_problem = None
+
+    @contextmanager
+    def saving(self) -> Iterator[None]:
+        """A full disk must not end a run or a page. They go on in memory, and the page says so."""
+        try:
+            yield
         except LabError as error:
             self.save_problem = error.message
 

@@ -9,11 +9,13 @@ from core.base.messages import LabError
 from core.base.paths import ROOT
 from core.base.texts import LANGUAGES
 from core.models.settings import load_env_file
+from ui.session.browser_storage import recognise_guest
 from ui.session.visitor import say, student_room, visitor
 from ui.shell.menu import NAME, draw_menu, draw_top_line
 from ui.shell.navigation import here, open_page
 from ui.shell.projector import CurtainError, draw_clicker
 from ui.shell.sidebar import draw_sidebar
+from ui.shell.storage_notice import draw_storage_notice
 from ui.widgets.dialogs import draw_open_dialog
 from ui.widgets.double_click import ignore_second_clicks
 from ui.widgets.html import alert
@@ -25,6 +27,7 @@ _load_env_file_once = cache(load_env_file)
 
 def main() -> None:
     st.set_page_config(NAME, layout="wide", initial_sidebar_state=SIDEBAR_PIXELS)
+    recognise_guest()
     _take_from_link()
     page = open_page()
     st.html(_styles(projector=visitor().projector))
@@ -32,6 +35,7 @@ def main() -> None:
     with st.sidebar:
         draw_menu()
     begin_link()
+    draw_storage_notice()
     try:
         _load_env_file_once()
         with st.sidebar:

@@ -97,9 +97,10 @@ def _describe(file: str, description: str) -> None:
 
 def _change(file: str, **fields: Any) -> None:
     """The source is read anew, since another tab may have changed its other field."""
-    for source in store.list_sources(visitor().id):
-        if source.file == file:
-            store.save_source(visitor().id, source._replace(**fields))
+    with visitor().saving():
+        for source in store.list_sources(visitor().id):
+            if source.file == file:
+                store.save_source(visitor().id, source._replace(**fields))
 
 
 def _take_uploads() -> None:
@@ -129,7 +130,8 @@ def _add(files: list[tuple[str, bytes]]) -> None:
 
 def _delete(source: Source) -> None:
     visitor().stop_indexing()
-    uploads.delete(visitor().id, source)
+    with visitor().saving():
+        uploads.delete(visitor().id, source)
     page_image.clear()
 
 

@@ -15,7 +15,8 @@ from core.tools.lookup import COMPANY, kit_tool, shipped_tool, table_in
 from core.visitors import store, uploads
 from ui.run.cards import draw_cards
 from ui.run.launching import may_search_the_web
-from ui.session.visitor import say, student_room, t, visitor
+from ui.session.role import may
+from ui.session.visitor import say, t, visitor
 from ui.widgets.charts import table
 from ui.widgets.fields import either, switch
 from ui.widgets.html import Html, alert, draw, tag
@@ -46,7 +47,7 @@ def call_a_tool() -> None:
         draw(tag("div", "data", *shown or [tag("p", "aside", t("many.no_data"))], tabindex="0"))
         if name == "table_query":
             _own_table()
-        if name == WEB_SEARCH and not (web_search_is_on() or student_room()):
+        if name == WEB_SEARCH and may("search_the_web") and not web_search_is_on():
             switch(t("many.web"), WEB_SEARCH, in_links=False)
     with call.container(gap="xsmall"):
         draw(tag("pre", "raw seen", f"{name}: {tools[name].description}"))

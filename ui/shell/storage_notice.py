@@ -1,0 +1,29 @@
+"""Says on every page when work could not be saved, or was lost."""
+
+import streamlit as st
+
+from core.visitors.database import losses
+from ui.session.role import may
+from ui.session.visitor import say, t, visitor
+from ui.widgets.html import alert
+
+GUESTS_LIMITS = ("problem.stored_each", "problem.stored_in_all")
+
+
+def draw_storage_notice() -> None:
+    """It stays until it is dismissed. What to do about the disk is for the host to read."""
+    is_host, problem = may("teach"), visitor().save_problem
+    sentences = [say(loss) for loss in list(losses.values()) if is_host]
+    if problem:
+        is_theirs = is_host or problem.key in GUESTS_LIMITS
+        sentences += [t("host.not_saved"), say(problem) if is_theirs else t("host.tell_the_host")]
+    if sentences:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            alert("problem", *sentences)
+            st.button(t("host.dismiss"), "dismiss-storage", on_click=_dismiss)
+
+
+def _dismiss() -> None:
+    visitor().save_problem = None
+    if may("teach"):
+        losses.clear()
