@@ -29,6 +29,7 @@ from core.running.specs import new_spec
 from core.runs.run import Run
 from core.runs.spec import RunSpec
 
+POLL_SECONDS = 0.2  # Stop takes effect within this time.
 SCENES = (
     *("trace", "start", "cot", "descriptions", "temperature", "plain-vs-agent"),
     *(
@@ -101,18 +102,49 @@ def record_scene(
     """For the Instructor page. An error from `progress` stops it, and keeps what is done."""
     for take, spec in plan(settings, [language]):
         if not is_fresh(take, spec, folder):  # Other scenes compare themselves with these.
-            progress(message("doing.batch", name=take.scene, total=1), None)
-            if not keep(take, run := runner.finish(runner.start(spec, settings)), folder):
-                raise LabError("not_kept", cause=run.reason.say(language))
-    for each in (each for each in to_record(language) if each.scene == scene):
+            _record_one(take, spec, settings, folder, progress)
+    for each in _experiments_of(scene, language):
         batch, total = recording_batch(each, settings, folder), len(each.takes())
         batch.start(settings)
         try:
             while batch.running:
                 doing = message("doing.batch", name=scene, total=total)
                 progress(doing, 1 - len(batch.missing()) / total)
-                batch.wait(0.2)
+                batch.wait(POLL_SECONDS)
         finally:
             batch.stop()
+            batch.wait()  # A run that has just ended is still being written.
         if batch.problem and batch.missing():
             raise LabError("not_kept", cause=batch.problem.say(language))
+
+
+def count_scene(
+    scene: str, language: Language, settings: Settings, folder: Path
+) -> tuple[int, int]:
+    """How many of the runs that `record_scene` makes are on disk, and how many there are."""
+    is_done = {take: is_fresh(take, spec, folder) for take, spec in plan(settings, [language])}
+    for each in _experiments_of(scene, language):
+        fresh = fresh_runs(each, settings, folder, SHIPPED)
+        is_done |= {take: take in fresh for take in each.takes()}
+    return sum(is_done.values()), len(is_done)
+
+
+def _experiments_of(scene: str, language: Language) -> list[Experiment]:
+    return [each for each in to_record(language) if each.scene == scene]
+
+
+def _record_one(
+    take: RecordingKey, spec: RunSpec, settings: Settings, folder: Path, progress: Progress
+) -> None:
+    doing = message("doing.recording", question=spec.question)
+    progress(doing, None)
+    live = runner.start(spec, settings)
+    now = live.snapshot
+    try:
+        while not now.run.ending:
+            progress(doing, None)
+            now = live.wait(now, POLL_SECONDS)
+    finally:
+        runner.stop(live)
+    if not keep(take, now.run, folder):
+        raise LabError("not_kept", cause=now.run.reason.say(take.language))
