@@ -1,9 +1,9 @@
-"""The lessons, their screens and the short route through them, from assets/curriculum.toml."""
+"""The lessons, their screens, the short route and the teaching plans: assets/curriculum.toml."""
 
 import tomllib
-from collections.abc import Iterable
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
 from pydantic import Field
 
@@ -42,6 +42,12 @@ class Lesson(Record):
         return [place for place in self.places if place.screen not in self.deeper]
 
 
+class PlannedLesson(NamedTuple):
+    page: str
+    minutes: int
+    places: list[Place]
+
+
 def lessons() -> dict[str, Lesson]:
     """By page, as the course that is being taught has them."""
     return _lessons_of(course())
@@ -49,10 +55,13 @@ def lessons() -> dict[str, Lesson]:
 
 @lru_cache(maxsize=4)
 def _lessons_of(taught: Course) -> dict[str, Lesson]:
-    table = tomllib.loads((ASSETS / "curriculum.toml").read_text(encoding="utf-8"))
-    return {
-        page: _fitted(Lesson(page=page, **row), taught) for page, row in table["lesson"].items()
-    }
+    rows = _table()["lesson"].items()
+    return {page: _fitted(Lesson(page=page, **row), taught) for page, row in rows}
+
+
+@cache
+def _table() -> dict[str, Any]:
+    return tomllib.loads((ASSETS / "curriculum.toml").read_text(encoding="utf-8"))
 
 
 def _fitted(lesson: Lesson, taught: Course) -> Lesson:
@@ -70,9 +79,34 @@ def route() -> tuple[Place, ...]:
     return tuple(place for lesson in on_route for place in lesson.main_places)
 
 
-def place_after(place: Place, among: Iterable[Lesson], *, by_route: bool = True) -> Place:
+def place_after(place: Place, among: Iterable[Lesson]) -> Place:
     """The route's next screen. Off the route it is the course's next, and then its first again."""
-    if by_route and place in route()[:-1]:
+    if place in route()[:-1]:
         return route()[route().index(place) + 1]
     places = [each for lesson in among for each in lesson.places]
     return places[(places.index(place) + 1) % len(places)]
+
+
+def plans() -> dict[str, list[PlannedLesson]]:
+    """The teaching plans, by their length in minutes."""
+    return {
+        name: [_planned(lessons()[page], **row) for page, row in rows.items()]
+        for name, rows in _table()["plan"].items()
+    }
+
+
+def _planned(lesson: Lesson, minutes: int, screens: Sequence[str] = ()) -> PlannedLesson:
+    """An instructor's own course may lack the screens that the plan names."""
+    named = [Place(lesson.page, screen) for screen in screens if screen in lesson.screens]
+    return PlannedLesson(lesson.page, minutes, named or lesson.main_places)
+
+
+def projector_path(place: Place, plan: str = "") -> list[Place]:
+    """The screens that the keys go through from here: the plan's, or off the plan all of them."""
+    planned = [each for lesson in plans().get(plan, ()) for each in lesson.places]
+    if place in planned:
+        return planned
+    # No key leads from a lesson to the instructor's page, which shows what students handed in.
+    teaching = lessons()[place.page].section == "teach"
+    among = (lesson for lesson in lessons().values() if (lesson.section == "teach") == teaching)
+    return [each for lesson in among for each in lesson.places]

@@ -101,4 +101,4 @@ def sample_of(whole: Experiment, question: str) -> Html:
 def _guess(lesson: str, choice: str) -> None:
     visitor().guess(lesson, choice)
     row, screen = here()
-    show_screen(place_after(Place(row.page, screen), open_lessons(), by_route=True).screen)
+    show_screen(place_after(Place(row.page, screen), open_lessons()).screen)

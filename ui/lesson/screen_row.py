@@ -2,10 +2,8 @@
 
 import streamlit as st
 
-from core.classroom.room import current_room
 from core.course.curriculum import Lesson
-from ui.lesson.tally import follow_tally, wait_for_the_reveal
-from ui.session.role import may
+from ui.lesson.tally import offer_reveal, wait_for_the_reveal
 from ui.session.visitor import t, visitor
 from ui.shell.navigation import here, show_screen
 from ui.shell.projector import CurtainError
@@ -16,10 +14,12 @@ def choose_screen() -> str:
     """Draws the title and the row, and returns the screen that the page should draw."""
     lesson, screen = here()
     st.title(t(f"{lesson.texts}.title"), anchor=False)
-    if visitor().projector and lesson.section != "teach":
-        _on_the_projector(lesson, screen)
-    else:
+    if not visitor().projector or lesson.section == "teach":  # Else the keys replace the row.
         _draw_row(lesson, screen)
+    elif screen in lesson.results and (lesson.texts, screen) not in visitor().revealed:
+        draw(tag("h2", "ask", t(f"screen.{screen}")), tag("p", "lead", t("screen.hidden")))
+        offer_reveal(lesson.texts, screen, lesson.texts if screen == lesson.results[0] else "")
+        raise CurtainError
     if screen in lesson.results:
         wait_for_the_reveal(lesson.texts)
     return screen
@@ -41,25 +41,3 @@ def _draw_row(lesson: Lesson, screen: str) -> None:
         label_visibility="collapsed",
         on_change=lambda: show_screen(st.session_state[key]),
     )
-
-
-def _on_the_projector(lesson: Lesson, screen: str) -> None:
-    """The keys replace the row of screens, and a result waits behind the class's guesses."""
-    revealed, place = visitor().revealed, (lesson.texts, screen)
-    if number := lesson.screens.index(screen):
-        before = lesson.screens[number - 1]
-        st.button(t("control.back"), "screen-before", on_click=show_screen, args=(before,))
-    if screen not in lesson.results or place in revealed:
-        return
-    draw(tag("h2", "ask", t(f"screen.{screen}")), tag("p", "lead", t("screen.hidden")))
-    room = current_room() if may("teach") else None
-    if room and screen == lesson.results[0]:
-        follow_tally(room, lesson.texts)
-
-    def reveal() -> None:
-        revealed.add(place)
-        if room:
-            room.reveal(lesson.texts)
-
-    st.button(t("screen.reveal"), "reveal", on_click=reveal, type="primary")
-    raise CurtainError

@@ -148,7 +148,9 @@ class SideBySide:
         if results.is_whole and not self.batch:
             run = results.runs[self.takes[0]]
             origin = t("pair.is_recording", model=run.spec.model.name, date=run.started.date())
-        return tag("div", "", tag("div", "pair", *columns), tag("p", "aside", origin))
+        is_replaying = not self.batch and results.is_whole and self._moving()
+        pair = tag("div", "pair replaying" if is_replaying else "pair", *columns)
+        return tag("div", "", pair, tag("p", "aside", origin))
 
     def _grade_on_show(self, take: RecordingKey, results: Results) -> str:
         """An answer's card takes its grade's colour, and has none until the grade is shown."""

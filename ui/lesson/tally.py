@@ -1,7 +1,10 @@
 """The class's predictions: counted for the instructor, and waited on by the students."""
 
+import streamlit as st
+
 from core.classroom.report import Asked, questions_asked
-from core.classroom.room import Room
+from core.classroom.room import Room, current_room
+from ui.session.role import may
 from ui.session.visitor import student_room, t, visitor
 from ui.shell.projector import CurtainError
 from ui.widgets.charts import bar, table
@@ -35,6 +38,20 @@ def tally_table(asked: Asked, *, marks_right: bool = False) -> Html:
         for wording, students, right in asked.choices
     ]
     return table("bars", (asked.wording, "", t("teach.guesses")), rows)
+
+
+def offer_reveal(lesson: str, result: str, prediction: str) -> None:
+    """On the projector, a result waits behind the class's guesses at that `prediction`, if any."""
+    room = current_room() if may("teach") else None
+    if room and prediction:
+        follow_tally(room, prediction)
+
+    def reveal() -> None:
+        visitor().revealed.add((lesson, result))
+        if room:
+            room.reveal(lesson)
+
+    st.button(t("screen.reveal"), "reveal", on_click=reveal, type="primary")
 
 
 def wait_for_the_reveal(lesson: str) -> None:

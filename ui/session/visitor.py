@@ -1,6 +1,6 @@
 """What the server remembers about one visitor across clicks, page switches and reloads."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, MutableMapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -46,7 +46,9 @@ class Visitor:
     fetching: Task[None] | None = None  # the book's reports
     chore: Task[Any] | None = None  # the instructor's check before class, or their recording
     projector: bool = False
+    plan: str = ""  # the teaching plan that the projector's keys follow
     revealed: set[tuple[str, str]] = field(default_factory=set)  # screens, on the projector
+    projected: dict[str, Any] = field(default_factory=dict)  # see `screen_state`
 
     def kept(self, topic: str) -> Kept:
         """Small values that outlive a restart, used as a dict is. Never put a key here."""
@@ -141,6 +143,11 @@ def become(browser_id: str) -> Visitor:
     found = present.see(name, lambda: Visitor(name, "ko" if korean else "en"))
     st.session_state.visitor = found
     return found
+
+
+def screen_state() -> MutableMapping[Any, Any]:
+    """For how far a screen has got. A projector's is kept apart, so that one reset clears it."""
+    return visitor().projected if visitor().projector else st.session_state
 
 
 def student_room() -> Room | None:

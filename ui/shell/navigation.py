@@ -73,12 +73,11 @@ def go_to(place: Place) -> None:
 
 
 def next_button(*, main: bool = True) -> None:
-    """Along the route. A projector has no row of screens, so there it passes none by."""
+    """Along the route. A projector has its own, which follows the teaching plan."""
     lesson, screen = here()
-    on_projector = visitor().projector
-    if screen == "predict" and not on_projector:  # Its guesses are its buttons.
+    if visitor().projector or screen == "predict":  # There, the guesses are the buttons.
         return
-    place = place_after(Place(lesson.page, screen), open_lessons(), by_route=not on_projector)
+    place = place_after(Place(lesson.page, screen), open_lessons())
     button = partial(
         st.button,
         type="primary" if main else "secondary",

@@ -1,10 +1,16 @@
-"""Projector mode's keys, and its slides. projector.js does the work."""
+"""Projector mode's foot line, and the buttons that its keys press. projector.js has the keys."""
 
 from pathlib import Path
+from uuid import uuid4
 
 import streamlit as st
 
+from core.classroom.room import current_room
+from core.course.curriculum import Place, projector_path
+from ui.session.role import may
 from ui.session.visitor import t, visitor
+from ui.shell.navigation import go_to, here, show_screen
+from ui.widgets.html import draw, tag
 
 SCRIPT = Path(__file__).with_name("projector.js").read_text(encoding="utf-8")
 
@@ -13,11 +19,40 @@ class CurtainError(Exception):
     """Ends a page at a result that is still hidden. st.stop() would also drop the keys."""
 
 
+def hide_results() -> None:
+    """Undoes a rehearsal, on the projector and for the students. Typed work and runs stay."""
+    me = visitor()
+    for rehearsed in (me.revealed, me.projected, me.players, me.paths, me.screens, me.guesses):
+        rehearsed.clear()
+    if may("teach") and (room := current_room()):
+        room.reveal_only(())
+
+
 def draw_clicker() -> None:
+    me, (lesson, screen) = visitor(), here()
+    place = Place(lesson.page, screen)
+    path = projector_path(place, me.plan)
+    at = path.index(place)
     with st.container(key="clicker", horizontal=True, vertical_alignment="center"):
-        st.components.v2.component("clicker", js=SCRIPT, isolate_styles=False)(key="keys")
         st.button(
             t("sidebar.leave_projector"),
             type="tertiary",
-            on_click=lambda: setattr(visitor(), "projector", False),
+            on_click=lambda: setattr(me, "projector", False),
         )
+        st.button(t("projector.hide"), type="tertiary", on_click=hide_results)
+        st.components.v2.component("clicker", js=SCRIPT, isolate_styles=False)(key="keys")
+        if at:
+            _button_to(path[at - 1], "screen-before")
+        if at + 1 < len(path):
+            _button_to(path[at + 1], "next-screen")
+        # It comes last and is new each time, which tells the keys that the page is drawn.
+        where = t("projector.where", number=at + 1, screens=len(path))
+        draw(tag("span", "where", where, data_drawing=uuid4().hex, data_place="/".join(place)))
+
+
+def _button_to(place: Place, key: str) -> None:
+    if place.page == here()[0].page:
+        label = t("screen.next", name=t(f"screen.{place.screen}"))
+        st.button(label, key, on_click=show_screen, args=(place.screen,))
+    elif st.button(t("screen.next", name=t(f"page.{place.page}")), key):
+        go_to(place)

@@ -1,6 +1,6 @@
 """Widgets whose values outlive a change of screen and a restart, and can be set by a link."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -90,7 +90,9 @@ def one_of(label: str, name: str, options: Mapping[str, str], default: str = "")
 
 
 def either(label: str, name: str, options: Mapping[str, str]) -> str:
-    kept = _kept(name, next(iter(options)), str, options)
+    """A projector's keys turn it, so there it is back at its first option after each reset."""
+    me, first = visitor(), next(iter(options))
+    kept = _kept(name, first, str, options, me.projected if me.projector else None)
     chosen = st.segmented_control(
         label, list(options), format_func=options.__getitem__, required=True, **kept
     )
@@ -102,8 +104,11 @@ def _kept(
     default: object,
     read: Callable[[str], object],
     options: Mapping[str, str] | None = None,
+    store: MutableMapping[str, Any] | None = None,
 ) -> dict[str, Any]:
-    me, key = visitor(), f"{name}-{visitor().language}"
-    value = linked(name, me.fields.get(name, default), read)
+    key, values = f"{name}-{visitor().language}", visitor().fields if store is None else store
+    value = linked(name, values.get(name, default), read)
+    if store is not None:
+        store[name] = value  # A link's value would otherwise last one drawing.
     st.session_state[key] = value if options is None or value in options else default
-    return {"key": key, "on_change": lambda: me.fields.update({name: st.session_state[key]})}
+    return {"key": key, "on_change": lambda: values.update({name: st.session_state[key]})}

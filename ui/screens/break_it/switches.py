@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -22,12 +23,12 @@ from core.models.settings import Settings
 from core.runs.cards import cards_of
 from core.runs.live_run import Snapshot
 from ui.lesson.opening import how_the_guess_fared, watch
-from ui.lesson.outline import question_line
+from ui.lesson.outline import multiple_choice, question_line
 from ui.lesson.predictions import sample_of
 from ui.lesson.question_set import not_recorded
 from ui.lesson.recorded_sets import comparable, opening_on_show
 from ui.lesson.side_by_side import SideBySide
-from ui.lesson.tally import wait_for_the_reveal
+from ui.lesson.tally import offer_reveal, wait_for_the_reveal
 from ui.run.compact import searches
 from ui.run.trace_view import TraceView
 from ui.session.player import Player
@@ -48,7 +49,7 @@ def flip_a_switch() -> None:
         names = SWITCHES if more else FIRST_SWITCHES
         name = either(t("fault.switch"), "switch", {n: label(n, me.language) for n in names})
     opening, lesson = opening_on_show(break_it.pair(me.language, name)), f"fault-{name}"
-    if lesson in me.guesses:
+    if lesson in me.guesses or (me.projector and ("fault", name) in me.revealed):
         wait_for_the_reveal("fault")
         about = _harm_on_the_set(opening.results, lesson)
         watch(opening, lesson, about, notes=_notes, conclude=_tell_what_happened)
@@ -64,6 +65,8 @@ def flip_a_switch() -> None:
             st.button(
                 t(f"harm.{choice}"), f"guess_{choice}", on_click=me.guess, args=(lesson, choice)
             )
+    if me.projector:
+        offer_reveal("fault", name, lesson)
 
 
 def edit_the_prompt() -> None:
@@ -107,14 +110,9 @@ def solve_the_mystery() -> None:
         view.stage()
     with side:
         names = {name: label(name, me.language) for name in SUSPECTS}
-        chosen = st.radio(
-            f"**{t('fault.which')}**",
-            SUSPECTS,
-            None,
-            names.__getitem__,
-            "suspect",
-            persist_state="session",
-        )
+        state = st.session_state
+        given, keep = state.get("suspect"), partial(state.__setitem__, "suspect")
+        chosen = multiple_choice("suspect", t("fault.which"), names, MYSTERY_CAUSE, given, keep)
         if chosen:
             is_right = chosen == MYSTERY_CAUSE
             verdict = t("check.right" if is_right else "check.wrong")

@@ -16,8 +16,9 @@ LEVELS = {True: "good", None: "note", False: "problem"}
 
 
 def draw_findings() -> None:
-    if chore := finished_chore():
-        for finding in chore.result or ():
+    if not follow_chore() and (chore := visitor().chore):
+        findings: list[Finding] = chore.result or []
+        for finding in findings:
             alert(LEVELS[finding.good], say(finding.message))
 
 
@@ -28,13 +29,15 @@ def chore_button(label: str, work: Callable[[Progress], object]) -> None:
     st.button(label, on_click=lambda: setattr(me, "chore", Task(work)), disabled=busy)
 
 
-def finished_chore() -> Task[list[Finding]] | None:
+def follow_chore() -> bool:
+    """Draws its progress, or why it did not finish. Returns whether it is still running."""
     chore = visitor().chore
     if chore and chore.running:
-        st.button(t("control.stop"), on_click=chore.cancel)
+        st.button(t("control.stop"), on_click=chore.cancel, disabled=chore.cancelled)
         follow_task(chore)
-    elif chore and chore.problem:
+        return True
+    if chore and chore.problem:
         alert("problem", say(chore.problem))
-    else:
-        return chore
-    return None
+    elif chore and chore.cancelled:
+        alert("note", t("teach.stopped"))
+    return False

@@ -1,28 +1,23 @@
 """Instructor: the check before class, the teaching plans, and recording with one's own model."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.base.messages import Progress
 from core.base.pinned_models import downloads
 from core.classroom import setup_check
+from core.course.curriculum import lessons, plans, route
 from core.course.recordings import own_recordings
 from core.experiments import recorder
 from core.models.settings import Settings
-from ui.screens.instructor.chores import chore_button, draw_findings, finished_chore
+from ui.screens.instructor.chores import chore_button, draw_findings, follow_chore
 from ui.session.visitor import t, visitor
-from ui.shell.navigation import PAGES
+from ui.shell.navigation import PAGES, go_to
+from ui.shell.projector import hide_results
 from ui.shell.sidebar import current_settings
 from ui.widgets.fields import one_of
 from ui.widgets.html import alert, draw, tag
-
-# Minutes and the page. Each page's line is in teach.toml.
-PLANS = {
-    50: {"start": 5, "trace": 10, "cot": 7, "descriptions": 14, "be_the_agent": 9, "review": 5},
-    90: {
-        **{"start": 5, "trace": 10, "cot": 8, "descriptions": 17, "temperature": 7, "plain": 8},
-        **{"be_the_agent": 10, "break_it": 10, "tool_calling": 8, "review": 7},
-    },
-}
 
 
 def before_class() -> None:
@@ -35,30 +30,44 @@ def before_class() -> None:
 
 
 def lesson_plan() -> None:
-    for column, (minutes, plan) in zip(st.columns(2, gap="large"), PLANS.items(), strict=True):
+    draw(tag("p", "", t("teach.about_plans")))
+    for column, (name, plan) in zip(st.columns(len(plans())), plans().items(), strict=True):
         with column.container(gap="xxsmall"):
-            draw(tag("h2", "", t("teach.minutes", minutes=minutes)))
-            for page, length in plan.items():
+            if st.button(t("teach.follow", minutes=name), f"plan-{name}", type="primary"):
+                _teach_by(name)
+            for page, minutes, _ in plan:
                 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-                    st.page_link(
-                        PAGES[page], label=f"{length}\u2032 {t(f'page.{page}')}", width=170
-                    )
+                    label = f"{minutes}\u2032 {t(f'page.{page}')}"
+                    st.page_link(PAGES[page], label=label, width=170)
                     draw(tag("p", "aside", t(f"plan.{page}")))
+    with st.container(horizontal=True, gap="xsmall"):
+        if st.button(t("teach.follow_none"), "plan-none"):
+            _teach_by("")
+        if st.button(t("projector.hide"), on_click=hide_results):
+            st.toast(t("projector.hidden"))
+
+
+def _teach_by(plan: str) -> None:
+    hide_results()
+    visitor().plan, visitor().projector = plan, True
+    go_to(plans()[plan][0].places[0] if plan else route()[0])
 
 
 def record() -> None:
     settings, language = current_settings(), visitor().language
     draw(tag("p", "", t("teach.about_record", model=settings.model_spec.name)))
-    scenes = {scene: scene for scene in recorder.scenes() if scene != "start"}
+    titles = {lesson.url: t(f"page.{lesson.page}") for lesson in lessons().values()}
+    scenes = {scene: titles.get(scene, scene) for scene in recorder.scenes() if scene != "start"}
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        scene = one_of(t("teach.scene"), "scene", scenes)
-
-        def work(progress: Progress) -> None:
-            recorder.record_scene(scene, language, settings, own_recordings(), progress)
-
-        chore_button(t("teach.record"), work)
-    if (chore := finished_chore()) and chore.result is None and not chore.cancelled:
-        alert("good", t("teach.recorded"))
+        job = one_of(t("teach.scene"), "scene", scenes), language, settings, own_recordings()
+        chore_button(t("teach.record"), partial(recorder.record_scene, *job))
+    if follow_chore():
+        return
+    done, total = recorder.count_scene(*job)  # What is on disk, however the recording ended.
+    if done == total:
+        alert("good", t("teach.recorded", total=total))
+    else:
+        alert("note", t("teach.part_recorded", done=done, total=total))
 
 
 def _prepare(settings: Settings, progress: Progress) -> list[setup_check.Finding]:

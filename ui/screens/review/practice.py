@@ -1,13 +1,15 @@
 """Review: the quiz, the flashcards and the checklist, with the visitor's progress."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.base.texts import catalogue
 from core.classroom.student_work import Question
 from core.visitors import store
-from ui.lesson.outline import CHECK_OPTIONS
+from ui.lesson.outline import CHECK_OPTIONS, multiple_choice
 from ui.session.classwork import note_answer
-from ui.session.visitor import t, visitor
+from ui.session.visitor import screen_state, t, visitor
 from ui.shell.navigation import PAGES
 from ui.widgets.html import alert, draw, tag
 
@@ -32,6 +34,8 @@ def entries(table: str, suffix: str = "") -> list[str]:
 
 
 def draw_progress(progress: dict[str, str]) -> None:
+    if visitor().projector:  # It is the instructor's own, and not the class's.
+        return
     counts = {
         "quiz": sum(progress.get(f"quiz.{name}") == right for name, (right, _) in QUIZ.items()),
         "cards": sum(progress.get(f"card.{name}") == DONE for name in entries("flashcard", "_q")),
@@ -59,21 +63,15 @@ def quiz(progress: dict[str, str]) -> None:
     open_ones = (
         at for at, name in enumerate(names) if progress.get(f"quiz.{name}") != QUIZ[name][0]
     )
+    state = screen_state()
     if (linked := st.query_params.pop("question", None)) in names:
-        st.session_state["quiz-at"] = names.index(linked)
-    at = st.session_state.setdefault("quiz-at", next(open_ones, 0))
+        state["quiz-at"] = names.index(linked)
+    at = state.setdefault("quiz-at", 0 if visitor().projector else next(open_ones, 0))
     name, (right, page) = names[at], QUIZ[names[at]]
     options = {option: t(f"review_quiz.{name}_{option}") for option in CHECK_OPTIONS}
-    key = f"quiz-{name}-{visitor().language}"
-    st.session_state[key] = progress.get(f"quiz.{name}")
-    chosen = st.radio(
-        f"**{at + 1}/{len(names)}. {t(f'review_quiz.{name}')}**",
-        CHECK_OPTIONS,
-        None,
-        options.__getitem__,
-        key,
-        on_change=lambda: _mark(f"quiz.{name}", st.session_state[key]),
-    )
+    asked, item = f"{at + 1}/{len(names)}. {t(f'review_quiz.{name}')}", f"quiz.{name}"
+    given, keep = progress.get(item), partial(_mark, item)
+    chosen = multiple_choice(f"quiz-{name}", asked, options, right, given, keep)
     if chosen:
         note_answer(Question("quiz", name), chosen, right)
         verdict = t("check.right" if chosen == right else "check.wrong")
@@ -84,10 +82,11 @@ def quiz(progress: dict[str, str]) -> None:
             icon=":material/menu_book:",
         )
     with st.container(horizontal=True, gap="xsmall"):
-        for label, to in (("review.earlier", at - 1), ("review.later", at + 1)):
+        for label, key, to in (("earlier", "before", at - 1), ("later", "after", at + 1)):
             st.button(
-                t(label),
-                on_click=st.session_state.update,
+                t(f"review.{label}"),
+                f"question-{key}",
+                on_click=state.update,
                 args=({"quiz-at": to},),
                 disabled=not 0 <= to < len(names),
             )
