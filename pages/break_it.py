@@ -1,6 +1,5 @@
 """Break it: each thing that the chapter warns of, switched off for real."""
 
-from ui.lesson.run_dialog import run_dialog
 from ui.lesson.screen_row import choose_screen
 from ui.screens.break_it import switches
 from ui.screens.break_it.log_audit import audit_a_log
@@ -17,5 +16,4 @@ SCREENS = {
 
 screen = choose_screen()
 SCREENS[screen]()
-run_dialog()
 next_button()

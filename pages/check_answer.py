@@ -4,7 +4,6 @@ from core.running.specs import with_critic
 from ui.lesson.opening import watch_lesson
 from ui.lesson.predictions import predict
 from ui.lesson.recap import recap
-from ui.lesson.run_dialog import run_dialog
 from ui.lesson.screen_row import choose_screen
 from ui.screens import check_answer
 from ui.screens.many_tools.asking import ask_the_company
@@ -12,12 +11,13 @@ from ui.session.visitor import t
 from ui.shell.navigation import next_button
 from ui.widgets.html import draw, tag
 
+setups = [t("critic.without"), t("critic.with")]
 screen = choose_screen()
 
 if screen == "predict":
-    predict("critic", [t("critic.without"), t("critic.with")])
+    predict("critic", setups)
 elif screen == "watch":
-    watch_lesson("critic", field="checked-question")
+    watch_lesson("critic", field="checked-question", notes=setups)
 elif screen == "plain_check":
     check_answer.try_the_plain_check()
 elif screen == "slips":
@@ -28,5 +28,4 @@ elif screen == "ask":
 else:
     recap("critic")
 
-run_dialog()
-next_button()
+next_button(main=screen != "ask")

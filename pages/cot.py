@@ -4,23 +4,19 @@ from core.experiments.claims import cot
 from ui.lesson.opening import watch_lesson
 from ui.lesson.predictions import predict
 from ui.lesson.recap import recap
-from ui.lesson.run_dialog import run_dialog
 from ui.lesson.screen_row import choose_screen
-from ui.screens.cot import edited, example_replies
-from ui.session.visitor import t, visitor
+from ui.screens.cot import edited, example_replies, examples
+from ui.session.visitor import visitor
 from ui.shell.navigation import next_button
 
 language = visitor().language
 screen = choose_screen()
 
 if screen == "predict":
-    tennis = cot.tennis_example(language)
-    replies = (tennis.answer_only, tennis.with_steps)
-    predict("cot", [t("cot.setup", question=tennis.question, answer=reply) for reply in replies])
+    predict("cot", examples(language))
 elif screen == "watch":
     watch_lesson("cot", edit=edited, field="cot-problem", notes=example_replies)
 else:
     recap("cot", cot.whole_set(language), costs=("output_tokens", "input_tokens"))
 
-run_dialog()
 next_button()

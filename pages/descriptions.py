@@ -1,11 +1,11 @@
 """Tool descriptions: the chapter's pair, then what in it matters, then the learner's own."""
 
+from core.course.current import course
+from core.course.wordings import PAIRINGS, as_listed
 from core.experiments.claims import descriptions
-from core.experiments.claims.descriptions import PRECISE, VAGUE
 from ui.lesson.opening import watch_lesson
 from ui.lesson.predictions import predict
 from ui.lesson.recap import recap
-from ui.lesson.run_dialog import run_dialog
 from ui.lesson.screen_row import choose_screen
 from ui.lesson.tool_choice import tool_lines
 from ui.screens.descriptions import parts
@@ -21,18 +21,17 @@ DEEPER = {
 }
 
 whole = descriptions.whole_set(visitor().language)
-tools = [tool_lines(whole.tools(condition)) for condition in (VAGUE, PRECISE)]
 screen = choose_screen()
 
 if screen == "predict":
-    predict("descriptions", tools)
+    predict("descriptions", parts.draw_both_toolboxes)
 elif screen == "watch":
+    tools = [tool_lines(whole.tools(condition)) for condition in descriptions.chapter_pair()]
     watch_lesson("descriptions", notes=tools)
 elif screen in DEEPER:
     DEEPER[screen]()
 else:
-    in_one_order = whole.conditions[:: len(descriptions.ORDERS)]
+    in_one_order = [as_listed(pairing, course()) for pairing in PAIRINGS]
     recap("descriptions", whole, charted=in_one_order)
 
-run_dialog()
-next_button()
+next_button(main=screen != "own")

@@ -2,7 +2,6 @@
 
 from ui.lesson.opening import watch_lesson
 from ui.lesson.predictions import predict
-from ui.lesson.run_dialog import run_dialog
 from ui.lesson.screen_row import choose_screen
 from ui.screens.many_tools import experiments, memory, toolbox
 from ui.session.visitor import t
@@ -27,5 +26,4 @@ elif screen == "watch":
 else:
     LATER[screen]()
 
-run_dialog()
 next_button()

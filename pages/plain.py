@@ -6,7 +6,6 @@ from ui.lesson.opening import watch_lesson
 from ui.lesson.predictions import predict
 from ui.lesson.question_set import folded_set, measured_on, summary_of
 from ui.lesson.recap import recap
-from ui.lesson.run_dialog import run_dialog
 from ui.lesson.screen_row import choose_screen
 from ui.run.compact import searches
 from ui.screens import plain
@@ -32,5 +31,4 @@ elif screen == "kinds":
 else:
     recap("plain", costs=Cost._fields)
 
-run_dialog()
 next_button()

@@ -4,7 +4,6 @@ from core.experiments.claims import temperature
 from ui.lesson.opening import watch_lesson
 from ui.lesson.predictions import predict
 from ui.lesson.recap import recap
-from ui.lesson.run_dialog import run_dialog
 from ui.lesson.screen_row import choose_screen
 from ui.screens.temperature import turn_the_dial
 from ui.session.visitor import t, visitor
@@ -23,5 +22,4 @@ else:
     whole = temperature.whole_set(visitor().language)
     recap("temperature", whole, charted=whole.conditions)
 
-run_dialog()
 next_button()

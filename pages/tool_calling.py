@@ -3,8 +3,8 @@
 from ui.lesson.opening import watch_lesson
 from ui.lesson.predictions import predict
 from ui.lesson.recap import recap
-from ui.lesson.run_dialog import run_dialog
 from ui.lesson.screen_row import choose_screen
+from ui.run.compact import searches
 from ui.screens.tool_calling import calls
 from ui.session.visitor import t
 from ui.shell.navigation import next_button
@@ -15,7 +15,7 @@ screen = choose_screen()
 if screen == "predict":
     predict("calls", setups)
 elif screen == "watch":
-    watch_lesson("calls", notes=setups)
+    watch_lesson("calls", notes=setups, tell=searches)
 elif screen == "sent":
     calls.what_was_sent()
 elif screen == "schema":
@@ -25,5 +25,4 @@ elif screen == "by_hand":
 else:
     recap("calls")
 
-run_dialog()
 next_button()

@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from core.experiments.results import Comparison, Results
 
+# Here the second condition does the harm. Everywhere else it brings the help.
+HARM_SCENES = ("temperature", "break-it")
+
 
 class Opening(NamedTuple):
     results: Results  # of the whole set, in two conditions
@@ -30,6 +33,12 @@ class Opening(NamedTuple):
     @property
     def comparison(self) -> Comparison:
         return self.results.compare(*self.results.experiment.conditions)
+
+    @property
+    def better_and_worse(self) -> tuple[str, str]:
+        """The conditions, as the chapter would rank them."""
+        first, second = self.results.experiment.conditions
+        return (first, second) if self.results.experiment.scene in HARM_SCENES else (second, first)
 
 
 def opening_of(results: Results) -> Opening:

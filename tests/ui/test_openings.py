@@ -65,29 +65,34 @@ def record(server, settings, without_steps, with_steps):
 
 
 @pytest.mark.parametrize(
-    ("without_steps", "with_steps", "opens_on", "begins", "score", "guess_was_right"),
+    ("without_steps", "with_steps", "opens_on", "warning", "guess_was_right"),
     [
-        ("+--", "+++", 1, "Shown: the first of 3 questions on", "3: A → 1, B → 3", True),
-        ("++-", "--+", 2, "Shown: the first of 3 questions on", "3: A → 2, B → 1", False),
-        ("+++", "+++", 0, "did not show on test-model: it got every", "3: A → 3, B → 3", False),
-        ("---", "---", 0, "did not show on test-model: it got no", "3: A → 0, B → 0", False),
-        ("++-", "+--", 0, "did not show on test-model: no question", "3: A → 2, B → 1", False),
-        ("+-", "++", 1, "Only 2 of the 3 questions", "2: A → 1, B → 2", True),
+        ("+--", "+++", 1, "", True),
+        ("++-", "--+", 2, "", False),
+        ("+++", "+++", 0, "test-model got every question right even with “Example without", False),
+        ("---", "---", 0, "test-model got no question right even with “Example with steps", False),
+        ("++-", "+--", 0, "with “Example with steps” that it missed with “Example without", False),
+        ("+-", "++", 1, "Only 2 of the 3 questions", True),
     ],
 )
 def test_the_opening_and_its_line(
-    app, show, server, settings, without_steps, with_steps, opens_on, begins, score, guess_was_right
+    app, show, server, settings, without_steps, with_steps, opens_on, warning, guess_was_right
 ):
     record(server, settings, without_steps, with_steps)
+    first, second, n = without_steps.count("+"), with_steps.count("+"), len(with_steps)
+    shows_idea = ("-", "+") in zip(without_steps, with_steps, strict=True)
     show("predict")
     app.button("guess_second").click()
-    line = show().partition('role="status">')[2].partition("</div>")[0]
-    assert begins in line[:90] and f"Right out of {score}." in line
-    assert ("You predicted it" in line) == guess_was_right
-    assert SUMS.wording(SUMS.questions[opens_on])[:30] in show()
+    page = show()
+    line = page.partition('role="status">')[2].partition("</div>")[0]
+    assert line.index(warning) < line.index(f"Of {n}, A got {first} right and B got {second}.")
+    assert line.startswith("<b>This did not go") != shows_idea
+    assert ("the first that shows" in line) == shows_idea
+    assert ("You guessed right" in line) == guess_was_right
+    assert SUMS.wording(SUMS.questions[opens_on])[:30] in page
     recap = show("understand")
-    assert f"{with_steps.count('+')} / {len(with_steps)}" in recap
-    assert ("did not show" in recap) == ("did not show" in begins)
+    assert f"{second} / {n}" in recap and warning in recap
+    assert ("did not come out ahead" in recap) == (shows_idea and second < first)
 
 
 def test_only_a_right_answer_is_green_and_the_set_is_one_click_away(app, show, server, settings):
@@ -104,10 +109,10 @@ def test_two_models_have_a_switch_and_are_never_mixed(app, show, server, setting
     record(server, replace(settings, model="clever"), "+++", "+++")
     record(server, replace(settings, model="small"), "+--", "++-")
     page = show("watch")
-    assert "A → 1, B → 2" in page and "(small," in page and "clever" not in page
+    assert "A got 1 right and B got 2" in page and "small," in page and "clever" not in page
     app.selectbox("recorded-model-lesson").select("clever")
     page = show()
-    assert "did not show on clever" in page and "(clever," in page and "(small," not in page
+    assert "clever got every" in page and "clever," in page and "small," not in page
     assert "Measured on clever," in show("understand")
 
 

@@ -10,16 +10,16 @@ from core.classroom.student_work import Question
 from core.experiments.design import Experiment
 from core.experiments.openings import Opening
 from core.experiments.results import Results
-from ui.lesson.going_live import button_row
 from ui.lesson.outline import question_line
 from ui.lesson.predictions import opening_of_lesson, winner
-from ui.lesson.question_set import in_place_of_the_screen, not_recorded, whole_set_button
+from ui.lesson.question_set import in_place_of_the_screen, not_recorded, quiet_row, whole_set_button
 from ui.lesson.recorded_sets import comparable, model_switch
 from ui.lesson.side_by_side import SideBySide
 from ui.session.classwork import note_answer
 from ui.session.visitor import t, visitor
+from ui.widgets.charts import labels
 from ui.widgets.fields import one_of
-from ui.widgets.html import Html, alert, draw
+from ui.widgets.html import Html, draw, tag
 
 
 def watch_lesson(lesson: str, **options: Any) -> Results | None:
@@ -42,12 +42,12 @@ def watch(
     whole, model = opening.results.experiment, opening.results.models
     if in_place_of_the_screen(whole, key, model):
         return None
-    stage, buttons = st.container(gap="xsmall"), button_row()
+    stage, buttons = st.container(gap="xsmall"), quiet_row(key)
     with buttons:
         whole_set_button(whole, key)
         pair = choose_pair(opening, field or f"{key}-question", edit)
     with stage:
-        alert("note", *how_picked(opening, pair), *about_the_set)
+        draw_set_line(opening, pair, about_the_set)
         side_by_side = SideBySide(pair, model, **view)
         earlier = [before_question(side_by_side.results())] if before_question else []
         draw(*earlier, question_line(pair.wording(pair.questions[0])))
@@ -68,43 +68,56 @@ def choose_pair(
         name: f"{n}. {'' if name in on_record else t('pair.live_only')} {whole.wording(name)}"
         for n, name in enumerate(whole.questions, start=1)
     }
-    with st.popover(t("opening.other"), key=f"other-{field}"), st.container(width=620):
+    other = st.popover(t("opening.other"), type="tertiary", key=f"other-{field}")
+    with other, st.container(width=620):
         question = one_of(t("grid.question"), field, options, opening.question)
         return edit(replace(whole, questions=(question,)))
 
 
-def how_picked(opening: Opening, pair: Experiment) -> list[str]:
+def draw_set_line(opening: Opening, pair: Experiment, about_the_set: Sequence[str]) -> None:
     """Bad news comes first: that the set is missing, or that the idea never showed in it."""
     n = len(comparable(opening.results).experiment.questions)
-    size = len(opening.results.experiment.questions)
-    if not n:
-        return [not_recorded()]
-    sentences = [] if opening.showing else [_why_not(opening)]
-    if n < size:
-        sentences.append(t("opening.part", n=n, size=size))
     if pair != opening.example.experiment:
-        sentences.append(t("opening.chosen"))
+        picked = t("opening.chosen")
     elif n == 1:
-        sentences.append(t("opening.only_one"))
+        picked = t("opening.only_one")
     else:
-        sentences.append(t("opening.picked" if opening.showing else "opening.first", n=n))
-    return sentences
+        picked = t("opening.picked" if opening.showing else "opening.first")
+    sentences = [*caveats(opening), *about_the_set, picked] if n else [not_recorded()]
+    spaced = (part for sentence in sentences for part in (sentence, " "))
+    draw(tag("div", "alert note", *spaced, role="status"))
+
+
+def caveats(opening: Opening) -> list[str]:
+    """What a learner must know before they trust the set's figures."""
+    n = len(comparable(opening.results).experiment.questions)
+    size = len(opening.results.experiment.questions)
+    not_shown = [tag("b", "", t("opening.not_shown")), _why_not(opening)]
+    part = [t("opening.part", n=n, size=size)]
+    return ([] if opening.showing else not_shown) + (part if n < size else [])
 
 
 def outcome(results: Results, lesson: str = "", names: Sequence[str] = "AB") -> list[str]:
-    """The set's score, and how the learner's guess about it fared."""
+    """How the learner's guess about the set fared, and the set's score."""
     shared = comparable(results)
     first, second = shared.scores()
     if not first.n:
         return []
-    counts = {"a": names[0], "b": names[1], "first": first.correct, "second": second.correct}
-    sentences, happened = [t("opening.score", n=first.n, **counts)], winner(results)
+    paired, happened = shared.compare(first.name, second.name), winner(results)
+    a, b = names
+    sentences = [
+        t("opening.score", n=first.n, a=a, b=b, first=first.correct, second=second.correct)
+    ]
+    if first.n == 1:  # Its two verdicts stand just below.
+        sentences = []
+    if paired.only_first and paired.only_second:  # The totals alone would hide the losses.
+        alone = {"first": len(paired.only_first), "second": len(paired.only_second)}
+        sentences.append(t("opening.split", a=a, b=b, **alone))
     if ungraded := first.ungraded + second.ungraded:
         sentences.append(t("opening.ungraded", n=ungraded))
-    is_clear = shared.compare(first.name, second.name).more_than_noise
-    if happened in ("first", "second") and first.n > 1 and not is_clear:
+    if happened in ("first", "second") and first.n > 1 and not paired.more_than_noise:
         sentences.append(t("opening.luck"))
-    return [*sentences, *how_the_guess_fared(lesson, happened, "guess")]
+    return [*how_the_guess_fared(lesson, happened, "guess"), *sentences]
 
 
 def how_the_guess_fared(lesson: str, happened: str, choices: str) -> list[str]:
@@ -112,11 +125,20 @@ def how_the_guess_fared(lesson: str, happened: str, choices: str) -> list[str]:
     if not (happened and (guess := visitor().guesses.get(lesson))):
         return []
     note_answer(Question("predict", lesson), guess, happened)
-    return [t("guess.right" if guess == happened else "guess.wrong", guess=t(f"{choices}.{guess}"))]
+    fared = t("guess.right" if guess == happened else "guess.wrong", guess=t(f"{choices}.{guess}"))
+    return [tag("b", "", fared)]
 
 
 def _why_not(opening: Opening) -> str:
-    first, second = comparable(opening.results).scores()
-    both = first.n, first.n
-    why = {both: "all_right", (0, 0): "all_wrong"}.get((first.correct, second.correct), "other")
-    return t(f"opening.not_shown_{why}", model=opening.results.models)
+    shared, conditions = comparable(opening.results), opening.better_and_worse
+    better, worse = map(shared.score, conditions)
+    if worse.correct == worse.n:
+        why = "no_room"
+    elif not (better.correct or better.ungraded):
+        why = "too_hard"
+    elif better.ungraded or worse.ungraded:
+        why = "ungraded"
+    else:
+        why = "other_way" if shared.compare(*conditions).only_first else "no_gain"
+    names = dict(zip(("better", "worse"), labels(conditions), strict=True))
+    return t(f"opening.why_{why}", model=opening.results.models, **names)

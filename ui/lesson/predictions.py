@@ -1,7 +1,7 @@
 """What a lesson asks the learner to predict: which of two set-ups does better on a whole set."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import streamlit as st
@@ -21,16 +21,10 @@ from ui.widgets.html import Html, draw, tag
 
 GUESSES = ("first", "second", "same")
 
-
-def _vague_or_precise(language: Language) -> Experiment:
-    pair = (descriptions.VAGUE, descriptions.PRECISE)
-    return replace(descriptions.whole_set(language), conditions=pair)
-
-
 # By lesson, its set of questions in two conditions.
 SETS: dict[str, Callable[[Language], Experiment]] = {
     "cot": cot.every_opening,
-    "descriptions": _vague_or_precise,
+    "descriptions": descriptions.vague_and_precise,
     "temperature": temperature.cold_and_hot,
     "plain": plain_vs_agent.whole_set,
     "calls": company.text_or_calls,
@@ -82,12 +76,20 @@ def predict(lesson: str, setups: Sequence[str] | Callable[[], None], *more: Html
             tag("div", "setup", tag("b", "", f"{letter}. {name}"), tag("p", "", setup))
             for letter, name, setup in zip("AB", labels(whole.conditions), setups, strict=True)
         ]
-        draw(tag("div", "pair", *boxes))
-    draw(sample_of(whole, opening.question), tag("h2", "ask", t(f"{lesson}.predict")))
-    with st.container(horizontal=True, gap="xsmall"):
-        for choice in GUESSES:
-            key = f"guess_{choice}"
-            st.button(t(f"guess.{choice}"), key, on_click=_guess, args=(lesson, choice))
+        draw(tag("div", "pair setups", *boxes))
+    draw(sample_of(whole, opening.question))
+    choices = {choice: t(f"guess.{choice}") for choice in GUESSES}
+    ask_for_a_guess(t(f"{lesson}.predict"), choices, partial(_guess, lesson))
+
+
+def ask_for_a_guess(question: str, choices: Mapping[str, str], take: Callable[[str], None]) -> None:
+    with st.container(key="guessing", gap="xsmall"):
+        draw(tag("h2", "", question))
+        with st.container(horizontal=True, gap="xsmall"):
+            for choice, wording in choices.items():
+                st.button(
+                    wording, f"guess_{choice}", on_click=take, args=(choice,), width="stretch"
+                )
 
 
 def sample_of(whole: Experiment, question: str) -> Html:

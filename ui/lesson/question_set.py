@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.experiments.design import Experiment
-from core.experiments.results import Results
+from core.experiments.results import Results, recorded
 from core.experiments.summary import verdict
 from ui.lesson.going_live import button_row, follow_batch, live_buttons
 from ui.lesson.grid import draw_grid
@@ -24,7 +25,10 @@ def not_recorded() -> str:
 
 def measured_on(results: Results) -> Html:
     language = t(f"language.{results.experiment.language}")
-    return tag("p", "aside", t("batch.measured", model=results.models, language=language))
+    measured = t("batch.measured", model=results.models, language=language)
+    specs = (run.spec for run in results.runs.values())
+    is_helped = any(spec.prompt.style == "small" and spec.tools for spec in specs)
+    return tag("p", "aside", measured, " ", t("set.small_style") if is_helped else "")
 
 
 def summary_of(experiment: Experiment) -> Results | None:
@@ -41,10 +45,18 @@ def summary_of(experiment: Experiment) -> Results | None:
     return shared
 
 
+def quiet_row(key: str) -> DeltaGenerator:
+    """For tertiary buttons under a screen's content, which leave Next as its one main button."""
+    return st.container(horizontal=True, vertical_alignment="center", key=f"quiet-{key}")
+
+
 def whole_set_button(experiment: Experiment, key: str) -> None:
+    if len(experiment.questions) == 1:
+        return
     st.button(
         t("set.open", n=len(experiment.questions)),
         f"open-{key}",
+        type="tertiary",
         icon=":material/table_rows:",
         on_click=st.session_state.update,
         args=({OPEN_SET: (here(), key)},),
@@ -71,7 +83,8 @@ def folded_set(experiment: Experiment, key: str, costs: Sequence[str] = ()) -> N
         "set.title", questions=len(experiment.questions), conditions=len(experiment.conditions)
     )
     batch, name = visitor().batches.get(experiment), f"set-{key}"
-    fold = st.expander(title, bool(batch), key=name, on_change="rerun")
+    is_only_way = not recorded(experiment).cells  # Its live button is then all that there is.
+    fold = st.expander(title, bool(batch) or is_only_way, key=name, on_change="rerun")
     if fold.open:
         with fold:
             _whole_set(experiment, key, costs)
@@ -108,7 +121,7 @@ def _whole_set(
     follow_batch(experiment)
     results = batch.results() if batch else results_on_show(experiment, model)
     if not (batch or results.cells):
-        alert("note", not_recorded())
+        draw(tag("p", "aside", t("set.nothing_recorded")))
     elif not (results.is_whole or (batch and batch.running)):
         counts = {"done": len(results.runs), "total": len(experiment.takes())}
         alert("note", t("set.partly_run" if batch else "set.partly_recorded", **counts))

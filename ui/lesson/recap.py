@@ -7,19 +7,21 @@ import streamlit as st
 
 from core.base.texts import catalogue
 from core.experiments.design import Experiment
+from core.experiments.openings import Opening, opening_of
 from core.experiments.results import Results
-from ui.lesson.going_live import button_row
+from ui.lesson.opening import caveats
 from ui.lesson.outline import check_question
 from ui.lesson.predictions import opening_of_lesson
 from ui.lesson.question_set import (
     in_place_of_the_screen,
     measured_on,
     not_recorded,
+    quiet_row,
     whole_set_button,
 )
 from ui.lesson.recorded_sets import comparable, model_switch, results_on_show
 from ui.session.visitor import t, visitor
-from ui.widgets.charts import count_chart
+from ui.widgets.charts import count_chart, labels
 from ui.widgets.html import alert, draw, tag
 
 
@@ -38,26 +40,41 @@ def recap(
     draw(tag("p", "takeaway", t(f"{lesson}.takeaway")))
     chart, code = st.columns(2, gap="medium")
     with chart.container(gap="xxsmall"):
-        results = results_on_show(whole, model)
-        if comparable(opening.results).cells and not opening.showing:
-            alert("note", t("opening.not_shown_other", model=model))
-        _draw_chart(lesson, results, charted or pair.conditions)
+        _draw_chart(lesson, opening, _to_chart(opening, whole, charted))
     code.code(catalogue(visitor().language)[f"{lesson}.code"].strip(), wrap_lines=True)
     check_question(lesson)
-    with button_row():
+    with quiet_row("recap"):
         whole_set_button(whole, f"{lesson}-recap")
-        with st.popover(t("recap.why")):
+        with st.popover(t("recap.why"), type="tertiary"):
             parts = (("why", "understand"), ("analogy", "in_short"), ("risk", "risk"))
             for title, sentence in parts:
                 draw(tag("b", "", t(f"recap.{title}")), tag("p", "why", t(f"{lesson}.{sentence}")))
         model_switch(pair, model)
 
 
-def _draw_chart(lesson: str, results: Results, conditions: Sequence[str]) -> None:
-    """A model may have been recorded in only some of the conditions."""
-    present = tuple(name for name in conditions if results.column(name))
-    shared = comparable(Results(replace(results.experiment, conditions=present), results.runs))
-    if len(present) < 2 or not shared.cells:
+def _to_chart(opening: Opening, whole: Experiment, charted: Sequence[str]) -> Results:
+    """The visitor's own finished set. Else recordings, which must have the lesson's very runs."""
+    pair, batch = opening.results, visitor().batches.get(whole)
+    results = results_on_show(whole, pair.models)
+    conditions = tuple(charted or pair.experiment.conditions)
+    shared = comparable(Results(replace(whole, conditions=conditions), results.runs))
+    is_own = batch and not (batch.missing() and pair.cells)
+    return shared if is_own or comparable(pair).cells.items() <= shared.cells.items() else pair
+
+
+def _draw_chart(lesson: str, opening: Opening, results: Results) -> None:
+    if not (shared := comparable(results)).cells:
         alert("note", not_recorded())
         return
+    charted = opening_of(Results(opening.results.experiment, results.runs))
+    if warnings := caveats(charted) + _against_the_takeaway(charted):
+        alert("note", *warnings)
     draw(count_chart(shared, t(f"{lesson}.counted")), measured_on(shared))
+
+
+def _against_the_takeaway(opening: Opening) -> list[str]:
+    """The idea showed on some question, and yet the set as a whole went the other way."""
+    better, worse = map(comparable(opening.results).score, opening.better_and_worse)
+    if not (opening.showing and better.correct < worse.correct):
+        return []
+    return [t("opening.against", better=labels(opening.better_and_worse)[0])]

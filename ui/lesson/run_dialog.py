@@ -1,5 +1,6 @@
 """The dialog that opens the run behind a result."""
 
+from functools import partial
 from uuid import uuid4
 
 import streamlit as st
@@ -16,19 +17,14 @@ from ui.run.compact import story, verdict_line
 from ui.run.inside_step import draw_inside
 from ui.session.visitor import say, t, visitor
 from ui.shell.navigation import PAGES
+from ui.widgets.dialogs import close_dialog, open_dialog
 from ui.widgets.html import alert, draw
 
 
 def open_cell(results: Results, condition: str, question: str) -> None:
     if (condition, question) in results.cells:
-        st.session_state.cell = (results, condition, question)
-
-
-def run_dialog() -> None:
-    """Drawn on every run until it is dismissed, since a batch keeps redrawing the page."""
-    if "cell" in st.session_state:
-        title = label(st.session_state.cell[1], visitor().language)
-        st.dialog(title, width="large", on_dismiss=_close)(_draw)(*st.session_state.cell)
+        title = label(condition, visitor().language)
+        open_dialog(title, partial(_draw, results, condition, question), "large")
 
 
 def _draw(results: Results, condition: str, question: str) -> None:
@@ -57,14 +53,10 @@ def _draw(results: Results, condition: str, question: str) -> None:
     if st.button(t("cell.to_trace"), icon=":material/open_in_new:"):
         copy = run.changed(id=uuid4().hex)
         store.save_run(visitor().id, copy)
-        _close()
+        close_dialog()
         st.switch_page(PAGES["trace"], query_params={"run": copy.id})
 
 
 def _number(run: Run) -> str:
     number = number_in(run)
     return "?" if number is None else written(number)
-
-
-def _close() -> None:
-    st.session_state.pop("cell", None)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from core.base.texts import catalogue
+from core.course.current import course
 from core.experiments.design import Verdict
 from core.runs.cards import Card
 from ui.run.cards import card_html, heading, place, preview
@@ -11,6 +12,7 @@ from ui.session.visitor import t
 from ui.widgets.html import Html, tag
 
 MARKS = {"right": "✓", "wrong": "✗", "ungraded": "?", "broken": "⚠", "error": "\u2013"}
+FACT_COUNT = re.compile(r"(\d+) of (\d+)")
 
 
 def story(cards: Sequence[Card]) -> Html:
@@ -39,7 +41,7 @@ def what_was_read(verdict: Verdict) -> str:
 
 
 def in_words(read: str) -> str:
-    if counts := re.fullmatch(r"(\d+) of (\d+)", read):
+    if counts := FACT_COUNT.fullmatch(read):
         return t("read.facts", found=counts[1], needed=counts[2])
     key = f"read.{read or 'no_tool'}"
     return t(key) if key in catalogue("en") else read if len(read) < 80 else f"{read[:77]}…"
@@ -49,11 +51,22 @@ def verdict_line(verdict: Verdict, wanted: str) -> Html:
     """What the grader read, beside what it wanted. Without a wanted answer nothing is judged."""
     if not wanted:
         return tag("p", "verdict", t("read.only", read=what_was_read(verdict)))
-    key = "read.unsure" if verdict.outcome == "ungraded" else "read.line"
+    key = f"read.{_kind_of_line(verdict, wanted)}"
     sentence = t(key, read=what_was_read(verdict), wanted=in_words(wanted))
     return tag(
         "p", f"verdict is-{verdict.outcome}", tag("b", "", MARKS[verdict.outcome]), " ", sentence
     )
+
+
+def _kind_of_line(verdict: Verdict, wanted: str) -> str:
+    is_right = verdict.outcome == "right"
+    if verdict.outcome in ("ungraded", "broken"):
+        return "unsure" if verdict.outcome == "ungraded" else "broken"
+    if FACT_COUNT.fullmatch(verdict.read):
+        return "facts_line"
+    if wanted in course().edition().sources:
+        return "tool_right" if is_right else "tool"
+    return "right" if is_right else "line"
 
 
 def _observation(card: Card) -> Html:

@@ -4,13 +4,22 @@ from dataclasses import replace
 
 import streamlit as st
 
+from core.base.texts import Language
 from core.experiments.claims import cot
 from core.experiments.design import Experiment
 from core.experiments.graders.numbers import written
 from core.experiments.graders.numerals import numbers_in
 from ui.session.visitor import t
 from ui.widgets.fields import text_field
-from ui.widgets.html import alert
+from ui.widgets.html import Html, alert, tag
+
+
+def examples(language: Language) -> list[Html]:
+    """The steps are all that differs, so they are marked."""
+    question, bare, with_steps = cot.tennis_example(language)
+    asked, steps = t("cot.setup", question=question, answer=""), with_steps.removesuffix(bare)
+    marked = tag("mark", "", steps), with_steps.removeprefix(steps)
+    return [tag("span", "", asked, bare), tag("span", "", asked, *marked)]
 
 
 def example_replies(pair: cot.ChainOfThought) -> list[str]:

@@ -9,12 +9,12 @@ from core.experiments.design import Experiment
 from core.experiments.results import Results, recorded
 from core.runs.probabilities import tool_chances_at
 from core.runs.run import Run
-from ui.lesson.going_live import button_row, follow_batch, live_buttons
+from ui.lesson.going_live import follow_batch, live_buttons
 from ui.lesson.grid import draw_marks
-from ui.lesson.opening import choose_pair, how_picked, outcome
+from ui.lesson.opening import choose_pair, draw_set_line, outcome
 from ui.lesson.outline import question_line
 from ui.lesson.predictions import opening_of_lesson
-from ui.lesson.question_set import in_place_of_the_screen, measured_on, whole_set_button
+from ui.lesson.question_set import in_place_of_the_screen, measured_on, quiet_row, whole_set_button
 from ui.lesson.recorded_sets import model_switch
 from ui.run.compact import MARKS, what_was_read
 from ui.session.visitor import say, t, visitor
@@ -30,14 +30,15 @@ def turn_the_dial() -> None:
     whole, model = temperature.whole_set(language), opening.results.models
     if in_place_of_the_screen(whole, "temperature", model):
         return
-    stage, buttons = st.container(gap="xsmall"), button_row()
+    stage, buttons = st.container(gap="xsmall"), quiet_row("dial")
     with buttons:
         whole_set_button(whole, "temperature")
         pair = choose_pair(opening, "dial-question")
     (question,) = pair.questions
     with stage:
-        score = outcome(opening.results, "temperature", labels(pair.conditions))
-        alert("note", *how_picked(opening, pair), *score)
+        cold, hot = labels(pair.conditions)
+        score = outcome(opening.results, "temperature", (f"A ({cold})", f"B ({hot})"))
+        draw_set_line(opening, pair, score)
         draw(question_line(pair.wording(question)))
         left, right = st.columns(2, gap="large")
     with left:
@@ -73,7 +74,7 @@ def _offer_live(five: Experiment) -> None:
         if not batch.running:
             st.button(t("pair.recording"), on_click=visitor().batches.drop, args=(five,))
         return
-    with st.popover(t("pair.live"), icon=":material/bolt:"):
+    with st.popover(t("pair.live"), type="tertiary", icon=":material/bolt:"):
         live_buttons(five, "five", t("temperature.five"))
 
 

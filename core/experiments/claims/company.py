@@ -65,6 +65,13 @@ class TextOrCalls(Answers):
             return new_spec(self.wording(take.question), settings, strategy="tool-calling")
         return new_spec(self.wording(take.question), settings)
 
+    def shows_idea(self, question: str, first: Sequence[Run], second: Sequence[Run]) -> bool:
+        """The idea is that it is one loop: in either form the model searches, and then answers."""
+        return all(
+            run.answer and any(event.sources for event in run.events)
+            for run in (first[0], second[0])
+        )
+
 
 @dataclass(frozen=True)
 class Company(Answers):

@@ -5,9 +5,10 @@ from dataclasses import replace
 import streamlit as st
 
 from core.base.messages import LabError
+from core.classroom.student_work import ToolScore
 from core.course.samples import source_of
 from core.experiments.claims import descriptions
-from core.experiments.claims.descriptions import OWN, VAGUE, Descriptions
+from core.experiments.claims.descriptions import OWN, Descriptions
 from core.experiments.results import Results
 from core.experiments.summary import label, verdict
 from core.running.specs import check_names
@@ -18,6 +19,7 @@ from ui.lesson.tool_choice import draw_choices
 from ui.run.compact import in_words
 from ui.run.handing_in import hand_in_tools
 from ui.screens.descriptions.quick_check import quick_check
+from ui.session.classwork import note_score
 from ui.session.visitor import say, t, visitor
 from ui.shell.sidebar import chosen_settings, must_hand_in
 from ui.widgets.charts import score_chart
@@ -35,8 +37,8 @@ def write_your_own() -> None:
     draw(quick_check(tools))
     experiment = descriptions.own(me.language, tools)
     batch, first = me.batches.get(experiment), experiment.questions[:FIRST_QUESTIONS]
+    hand_in_tools(tools)
     if must_hand_in():
-        hand_in_tools(tools)
         return
     if chosen_settings().provider == "builtin" and (not batch or batch.missing(first)):
         name, questions = t("descriptions.score_first", n=len(first)), first
@@ -53,8 +55,8 @@ def write_your_own() -> None:
 def _tool_fields() -> list[ToolSpec]:
     """Nothing while a name is wrong. An empty description is a valid experiment."""
     language = visitor().language
-    starters = descriptions.tools_for(VAGUE, language)
-    if switch(t("descriptions.add_news"), "own-news"):
+    starters = descriptions.tools_for(descriptions.chapter_pair()[0], language)
+    if descriptions.offers("news") and switch(t("descriptions.add_news"), "own-news"):
         starters += descriptions.tools_for("news_blank", language)[-1:]
     tools: list[ToolSpec] = []
     for starter in starters:
@@ -87,6 +89,8 @@ def _draw_score(experiment: Descriptions, so_far: Results) -> None:
         Results(replace(experiment, questions=scored), so_far.runs),
         visitor().language,
     )
+    score = results.score(OWN)
+    note_score(experiment.own_tools, ToolScore(score.correct, score.n, results.models))
     draw(measured_on(results), score_chart(results))
     for column, (_, baseline) in zip(st.columns(2), experiment.pairs(), strict=True):
         paired = results.compare(OWN, baseline)

@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import streamlit as st
 
+from core.course.current import course
+from core.course.wordings import orders
 from core.experiments.claims import descriptions
-from core.experiments.claims.descriptions import CLAUSES, ORDERS, Descriptions
+from core.experiments.claims.descriptions import CLAUSES, Descriptions
 from core.experiments.results import Results
 from core.experiments.summary import label
 from core.runs.cards import cards_of
@@ -16,23 +18,34 @@ from ui.lesson.recorded_sets import model_switch, results_on_show
 from ui.lesson.side_by_side import SideBySide
 from ui.lesson.tool_choice import chance_chart, draw_choices, text_seen, wanted_against_chosen
 from ui.run.compact import story, verdict_line
+from ui.run.picture.of_the_tools import draw_what_the_model_sees
 from ui.session.visitor import t, visitor
+from ui.widgets.charts import labels
 from ui.widgets.fields import either, one_of, switch
 from ui.widgets.html import alert, draw, tag
+
+TRAPS = {"news": descriptions.news, "overlap": descriptions.overlap}
+
+
+def draw_both_toolboxes() -> None:
+    """The chapter's pair, each as the model sees it."""
+    pair = descriptions.vague_and_precise(visitor().language)
+    sides = zip(st.columns(2), "AB", labels(pair.conditions), pair.conditions, strict=True)
+    for column, letter, name, condition in sides:
+        with column:
+            draw_what_the_model_sees(f"{letter}. {name}", pair.tools(condition), f"tools-{letter}")
 
 
 def take_apart() -> None:
     whole = descriptions.whole_set(visitor().language)
     draw(tag("p", "", t("descriptions.apart")))
     with st.container(horizontal=True, gap="small"):
-        condition = "_".join(
-            either(t(f"factor.{factor}"), factor, {each: t(f"level.{each}") for each in levels})
-            for factor, levels in (
-                ("names", ("neutral", "telling")),
-                ("wording", ("vague", "precise")),
-                ("order", ORDERS),
-            )
-        )
+        factors = {
+            "names": {level: t(f"level.{level}") for level in ("neutral", "telling")},
+            "wording": {level: t(f"level.{level}") for level in ("vague", "precise")},
+            "order": {order: label(order, visitor().language) for order in orders(course())},
+        }
+        condition = "_".join(either(t(f"factor.{name}"), name, factors[name]) for name in factors)
         options = {question: whole.wording(question) for question in whole.questions}
         question = one_of(t("grid.question"), "descriptions-question", options)
 
@@ -72,7 +85,7 @@ def build() -> None:
 
 def traps() -> None:
     language = visitor().language
-    sets = {"news": descriptions.news(language), "overlap": descriptions.overlap(language)}
+    sets = {name: make(language) for name, make in TRAPS.items() if descriptions.offers(name)}
     with st.container(horizontal=True, gap="medium"):
         name = either(
             t("descriptions.trap"), "trap", {name: t(f"descriptions.{name}") for name in sets}

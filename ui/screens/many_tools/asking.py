@@ -36,7 +36,7 @@ def ask_the_company(
                 format_func="`{}`".format,
             )
             draw(tag("p", "aside", cost_of_asking()))
-            if not st.form_submit_button(with_download(t("ask.ask"), settings)):
+            if not st.form_submit_button(with_download(t("ask.ask"), settings), type="primary"):
                 return
         if not picked:
             raise BadInputError("no_tools")

@@ -73,7 +73,7 @@ def solve_it_yourself() -> None:
 def count_the_tools() -> None:
     language = visitor().language
     whole = tool_count.whole_set(language)
-    draw(tag("p", "", t("many.counts")))
+    draw(tag("p", "", t("many.counts", n=len(whole.questions))))
     if results := summary_of(whole):
         sentences = (tag("li", "", verdict(results, *pair, language)) for pair in whole.pairs())
         draw(score_chart(results, ("input_tokens",)), measured_on(results))
