@@ -15,12 +15,11 @@ import urllib.request
 
 # DATA
 MODEL = QUESTION = RECORDED_MODEL = ""
-RECORDED_REPLIES: list[str] = []
+RECORDED_REPLIES: list[tuple[str, list[tuple[str, str]]]] = []
 REPORTS: dict[str, list[str]] = {}
 # END OF DATA
 ASKED = " ".join(sys.argv[1:])
-searched: list[str] = []  # since the last reply
-played: list[str] = []
+waiting: list[tuple[str, str]] = []  # the last recorded reply's Action, until your loop runs it
 
 
 def search(report: str, query: str) -> str:
@@ -32,7 +31,8 @@ def search(report: str, query: str) -> str:
 
     best = sorted(range(len(REPORTS[report])), key=score, reverse=True)[:2]
     found = "\n".join(REPORTS[report][place] for place in best if score(place)) or "(no results)"
-    searched.append(f"Action: {report}\nAction Input: {query}")
+    if (report, query.strip()) in waiting:
+        waiting.clear()
     print(f"Observation: {found}\n")
     return found
 
@@ -67,15 +67,12 @@ def real_reply(prompt: str) -> str:
 
 
 def recorded_reply() -> str:
-    if not played:
-        print(f"[Replies recorded from {RECORDED_MODEL}, for the lab's prompt and not yours.]")
-    elif not any(action.strip() in played[-1] for action in searched):
+    if waiting:
         sys.exit("Your loop did not run the recorded Action, so the recording cannot go on.")
-    if len(played) == len(RECORDED_REPLIES):
+    if not RECORDED_REPLIES:
         sys.exit("There are no more recorded replies.")
-    searched.clear()
-    played.append(RECORDED_REPLIES[len(played)])
-    return played[-1]
+    reply, waiting[:] = RECORDED_REPLIES.pop(0)
+    return reply
 
 
 def run_agent(question: str) -> str | None: ...  # Your five parts go here.
@@ -83,5 +80,7 @@ def run_agent(question: str) -> str | None: ...  # Your five parts go here.
 
 if __name__ == "__main__":
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    if not ASKED:
+        print(f"[Replies recorded from {RECORDED_MODEL}, for the lab's prompt and not yours.]")
     print(f"Question: {ASKED or QUESTION}\n")
     print(f"\nrun_agent returned: {run_agent(ASKED or QUESTION)}")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from core.agent.callbacks import begin_step, replay, report
 from core.agent.parser.turn import Turn, parse_turn
 from core.models.chat import ChatModel, Reply
-from core.runs.events import Event, EventKind
+from core.runs.events import Event, EventKind, as_written
 from core.runs.prompts import FilledPrompt, after_thought
 from core.runs.spec import RunSpec
 
@@ -40,7 +40,7 @@ class ScriptedModel:
         lines = {line.kind: line for line in self._steps.pop(0)} if self._steps else {}
         if lines.keys() & {"action", "answer", "unreadable"}:
             written = [line for line in lines.values() if line.kind != "observation"]
-            begin_step(prompt.unsent("\n".join(map(_as_written, written)) or "\n"))
+            begin_step(prompt.unsent(as_written(written) or "\n"))
             for line in written:
                 replay(line)
             return ScriptedReply(lines)
@@ -99,9 +99,3 @@ def _scripted_turn(reply: ScriptedReply, tool_names: list[str]) -> Turn:
         return Turn("action", thought, tool=action.tool, input=action.text, observation=result)
     turn = parse_turn(lines["unreadable"].text, tool_names)
     return turn if turn.kind == "error" else Turn("error", mistake="cut_off")
-
-
-def _as_written(line: Event) -> str:
-    labels = {"thought": "Thought: ", "answer": "Final Answer: "}
-    labels["action"] = f"Action: {line.tool}\nAction Input: "
-    return labels.get(line.kind, "") + line.text

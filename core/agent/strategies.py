@@ -10,6 +10,7 @@ from langsmith import tracing_context
 from core.agent.critic import judge, with_critic
 from core.agent.first_call import first_call
 from core.agent.first_step import first_step
+from core.agent.own_code.loop import own_loop
 from core.agent.plain import plain
 from core.agent.react import react
 from core.agent.script import AwaitingLearnerError, ScriptedModel
@@ -60,7 +61,8 @@ def run_agent(
     """Without a model, the run goes as far as its script and then waits for the learner."""
 
     def one_try(spec: RunSpec) -> Ending:
-        return STRATEGIES[spec.strategy](spec, ScriptedModel(spec, model), tools)
+        loop = own_loop if spec.code else STRATEGIES[spec.strategy]
+        return loop(spec, ScriptedModel(spec, model), tools)
 
     def strategy(spec: RunSpec) -> Ending:
         try:

@@ -3,29 +3,44 @@
 from collections.abc import Sequence
 
 from core.agent.own_code.checks import descriptions_in
+from core.agent.own_code.download import replies_of
 from core.base.texts import Language, language_of
+from core.course.recordings import CHAPTER_QUESTIONS, agent_take, find_recording
 from core.course.samples import sample_tools
 from core.models.settings import Settings
 from core.running.forks import learners_spec
 from core.running.specs import STOP, new_spec
 from core.runs.run import Run
-from core.runs.spec import RunSpec, ToolSpec
+from core.runs.spec import Prompt, RunSpec, ToolSpec
 
-REPLY_LINES = ("thought", "action", "answer", "unreadable")
+# The code builds its own prompt, which the built-in server must not keep as its reading of ours.
+NO_TEMPLATE = Prompt(style="standard", messages=())
+STARTER_STEP_LIMIT = 8
+
+
+def replayable(language: Language) -> dict[str, Run]:
+    """The recordings in which a right loop reaches a Final Answer, by their question's id."""
+    found = {name: find_recording(agent_take(name, language)) for name in CHAPTER_QUESTIONS}
+    return {
+        name: run
+        for name, run in found.items()
+        if run and run.answer and len(replies_of(run)) <= STARTER_STEP_LIMIT
+    }
 
 
 def live_spec(parts: Sequence[str], question: str, settings: Settings) -> RunSpec:
     """No grammar helps a small model here: the learner's prompt has to do all the work."""
     spec = new_spec(question, settings, tools=_tools(parts, language_of(question)))
-    return spec.changed(code=parts, grammar=False, stop=STOP["standard"])
+    return spec.changed(code=parts, prompt=NO_TEMPLATE, grammar=False, stop=STOP["standard"])
 
 
 def replay_spec(parts: Sequence[str], recording: Run, *, embeddings: bool) -> RunSpec:
     """The recording's Observations are left out, so that each search really runs."""
-    replies = [event for event in recording.events if event.kind in REPLY_LINES]
+    author = recording.spec.model.name
+    script = [line.changed(model=author) for reply in replies_of(recording) for line in reply]
     tools = _tools(parts, recording.spec.language)
-    spec = learners_spec(recording.spec.question, tools, replies, embeddings=embeddings)
-    return spec.changed(code=parts)
+    spec = learners_spec(recording.spec.question, tools, script, embeddings=embeddings)
+    return spec.changed(code=parts, prompt=NO_TEMPLATE, stop=STOP["standard"])
 
 
 def _tools(parts: Sequence[str], language: Language) -> list[ToolSpec]:

@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
+from core.agent.own_code.sandbox import CodeError
 from core.base.log import log, log_failure
 from core.base.messages import BadInputError, CapError, LabError, message, storage_error
 from core.models.builtin.slots import Slots
@@ -20,6 +21,7 @@ ModelServer = AbstractContextManager[Endpoint | None]
 ENDINGS: dict[str, Ending] = {
     "problem.context_full": "context_full",
     "problem.chroma_failed": "tool_error",
+    "problem.without_pydantic_monty": "internal_error",
     "problem.disk_full": "internal_error",
     "problem.storage": "internal_error",
 }
@@ -86,6 +88,8 @@ def _work(live: LiveRun, settings: Settings) -> None:
 def _ending_for(error: LabError) -> Ending:
     if isinstance(error, CapError):
         return "budget"
+    if isinstance(error, CodeError):
+        return "code_error"
     otherwise: Ending = "tool_error" if isinstance(error, BadInputError) else "provider_error"
     return ENDINGS.get(error.message.key, otherwise)
 

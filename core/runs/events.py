@@ -1,5 +1,6 @@
 """One line of a run, such as a Thought or an Observation, and who wrote it."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -47,6 +48,17 @@ class Event(Record):
     message: Message | None = None  # a notice's text, translatable
     # Of a line that a fork took over: the model that wrote it, which may not be this run's.
     model: str | None = Field(default=None, exclude_if=lambda name: name is None)
+
+
+def as_written(lines: Iterable[Event]) -> str:
+    """The lines of one reply, with their labels."""
+
+    def label(line: Event) -> str:
+        action = f"Action: {line.tool}\nAction Input: "
+        labels = {"thought": "Thought: ", "action": action, "answer": "Final Answer: "}
+        return labels.get(line.kind, "")
+
+    return "\n".join(label(line) + line.text for line in lines)
 
 
 def notice(message: Message) -> Event:

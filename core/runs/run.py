@@ -32,6 +32,7 @@ Ending = Literal[
     "first_step",
     "reply_limit",
     "tool_error",
+    "code_error",
 ]
 LogProbability = Annotated[float, Field(le=0, allow_inf_nan=False)]
 

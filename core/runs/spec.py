@@ -117,6 +117,7 @@ READ_BY: dict[str, tuple[Strategy, ...]] = {
     "grammar": (*LOOPS, "first_step"),
     "probe": ("first_step",),
     "script": (*LOOPS, "plain", "judge"),
+    "code": ("react",),
     "mode": ("tool-calling",),
     "earlier": ("tool-calling",),
     "first_step_only": LOOPS,
@@ -145,6 +146,8 @@ class RunSpec(Record):
     probe: Probe | None = None
     script: tuple[Event, ...] = ()  # lines that are played before the model takes over
     critic: Critic | None = None
+    # A learner's own Python, part by part, which takes the place of our prompt and loop.
+    code: tuple[str, ...] = Field(default=(), exclude_if=lambda parts: not parts)
     # For tool calling.
     mode: Mode = "model_decides"
     earlier: tuple[Exchange, ...] = ()

@@ -2,19 +2,31 @@
 
 import pprint
 from collections.abc import Sequence
+from itertools import groupby
 
 from core.base.paths import ASSETS
 from core.base.texts import Language
 from core.course.samples import SAMPLE_NAMES, SAMPLES
 from core.models.settings import OPENAI_MODEL
+from core.runs.events import Event, as_written
 from core.runs.run import Run
 
+REPLY_LINES = ("thought", "action", "answer", "unreadable")
 YOUR_CODE = "def run_agent(question: str) -> str | None: ...  # Your five parts go here.\n"
+
+
+def replies_of(run: Run) -> list[list[Event]]:
+    """The lines that the model wrote, step by step."""
+    lines = (line for line in run.events if line.kind in REPLY_LINES)
+    return [list(reply) for _, reply in groupby(lines, lambda line: line.step)]
 
 
 def as_script(parts: Sequence[str], language: Language, recording: Run | None) -> str:
     """It holds the two reports and one recording, and no key or address."""
-    replies = [call.reply for call in recording.calls if call.reply] if recording else []
+    replies = [
+        (as_written(lines), [(line.tool, line.text) for line in lines if line.kind == "action"])
+        for lines in (replies_of(recording) if recording else [])
+    ]
     data = {
         "MODEL": OPENAI_MODEL,
         "QUESTION": recording.spec.question if recording else "",

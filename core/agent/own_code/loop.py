@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from langchain.tools import BaseTool
 
-from core.agent.callbacks import report
+from core.agent import callbacks
 from core.agent.own_code.checks import MAX_MODEL_CALLS, StandIns, check_search, need
 from core.agent.own_code.sandbox import MAX_TEXT_CHARACTERS, CodeError, sandbox
 from core.agent.parser.labels import without_reasoning
@@ -13,6 +13,7 @@ from core.agent.script import ScriptedModel, ScriptedReply, read
 from core.agent.use_tool import use_tool
 from core.base.messages import message
 from core.models.chat import notify
+from core.runs.events import as_written
 from core.runs.prompts import FilledPrompt
 from core.runs.run import Ending, SlotSpan
 from core.runs.spec import NO_MODEL, ChatMessage, RunSpec
@@ -36,7 +37,7 @@ def own_loop(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseTool])
                 notify(message("notice.printed", text=printed[:2000]))
     need(isinstance(answer, str) and answer.strip(), "code_no_answer")
     if answer.strip() != lab.turn.answer:
-        report("answer", "code", answer[:MAX_TEXT_CHARACTERS])
+        callbacks.report("answer", "code", answer[:MAX_TEXT_CHARACTERS])
     return "answered"
 
 
@@ -58,26 +59,24 @@ class Lab:
         reply = self.model.reply(FilledPrompt(turns, self._slots(prompt), grammar=None))
         self.turn = turn = read(reply, list(self.tools))
         self.is_waiting = turn.kind == "action"
-        if not isinstance(reply, ScriptedReply):
-            written = without_reasoning(reply.text)
-        elif turn.kind == "final":
-            written = f"Thought: {turn.thought}\nFinal Answer: {turn.answer}"
+        if isinstance(reply, ScriptedReply):
+            given = as_written(line for line in reply.lines.values() if line.kind != "observation")
+            written = f"{given}\n{without_reasoning(reply.rest.text)}" if reply.rest else given
         else:
-            written = turn.for_scratchpad()
+            written = without_reasoning(reply.text)
         self.replies.append(written)
         return written
 
     def search(self, report: str, query: str) -> str:
         check_search(report, len(self.observations))
-        need(
-            0 < len(query.strip()) <= MAX_INPUT_CHARACTERS, "code_query", limit=MAX_INPUT_CHARACTERS
-        )
+        is_usable = 0 < len(query.strip()) <= MAX_INPUT_CHARACTERS
+        need(is_usable, "code_query", limit=MAX_INPUT_CHARACTERS)
         is_asked = (report, _plain(query)) == (self.turn.tool, _plain(self.turn.input or ""))
         given = None
         if is_asked and self.is_waiting:
             self.is_waiting, given = False, self.turn.observation
-        else:
-            _report_own_action(report, query)
+        else:  # The model did not ask for this search, so it is shown as the code's.
+            callbacks.report("action", "code", query, tool=report)
         self.observations.append(use_tool(self.tools[report], query, given))
         return self.observations[-1]
 
@@ -85,9 +84,8 @@ class Lab:
         """A recorded reply is true only of a run that has done what the recorded one had."""
         if self.is_waiting:
             raise CodeError("code_left_recording", tool=self.turn.tool, input=self.turn.input)
-        need(
-            len(self.replies) < len({line.step for line in self.spec.script}), "code_past_recording"
-        )
+        recorded = len({line.step for line in self.spec.script})
+        need(len(self.replies) < recorded, "code_past_recording")
 
     def _slots(self, prompt: str) -> list[SlotSpan]:
         """The learner's prompt has no template, so the trace colours what can be found in it."""
@@ -105,11 +103,6 @@ class Lab:
             if start >= (slots[-1].end if slots else 0):
                 slots.append(SlotSpan(slot=slot, message=0, start=start, end=start + len(text)))
         return slots
-
-
-def _report_own_action(tool: str, query: str) -> None:
-    """The model did not ask for this search, so it is shown as the code's."""
-    report("action", "code", query, tool=tool)
 
 
 def _plain(query: str) -> str:

@@ -7,9 +7,8 @@ import streamlit as st
 from core.agent.own_code.download import as_script
 from core.agent.own_code.steps import STEPS, program
 from core.base.messages import LabError
-from core.course.recordings import CHAPTER_QUESTIONS, agent_take, find_recording
 from core.models.settings import Settings
-from core.running.own_code import live_spec, replay_spec
+from core.running.own_code import live_spec, replay_spec, replayable
 from core.runs.run import Run
 from ui.run.ask import cost_of_asking
 from ui.run.launching import launch, with_download, without_downloads
@@ -23,8 +22,7 @@ from ui.widgets.html import alert, draw, tag
 def run_own_agent() -> None:
     language = visitor().language
     parts = program(written(), language)
-    found = {name: find_recording(agent_take(name, language)) for name in CHAPTER_QUESTIONS}
-    recordings = {name: run for name, run in found.items() if run}
+    recordings = replayable(language)
     draw(tag("p", "", t("write.run_idea")))
     if ours := [str(n) for n, step in enumerate(STEPS, start=1) if step not in written()]:
         alert("note", t("write.ours", steps=", ".join(ours)))
@@ -47,7 +45,7 @@ def run_own_agent() -> None:
 def _on_a_recording(parts: Sequence[str], recordings: dict[str, Run]) -> Run:
     draw(tag("h2", "", t("write.no_model")))
     questions = {name: run.spec.question for name, run in recordings.items()}
-    recording = recordings[one_of(t("write.question"), "write-recording", questions, "compare")]
+    recording = recordings[one_of(t("write.question"), "write-recording", questions)]
     draw(tag("p", "aside", t("write.about_replies", model=recording.spec.model.name)))
     if st.button(t("write.run"), "run-recorded", type="primary", icon=":material/play_arrow:"):
         settings = without_downloads(Settings(), recording.spec.language)

@@ -1,0 +1,160 @@
+"""Write the agent: its checks, its sandbox, the learner's loop, and the script to take away."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from core.agent.own_code.checks import check
+from core.agent.own_code.download import as_script, replies_of
+from core.agent.own_code.steps import STEPS, program, solution, starter
+from core.base.texts import LANGUAGES
+from core.models.settings import Settings
+from core.running import forks, runner
+from core.running.own_code import live_spec, replay_spec, replayable
+from core.runs.run import read_run
+from tests.conftest import texts
+from tests.openai_server import action, final
+
+SOLVED = program({}, "en")
+SEARCH = action("usa_ict", "BEAD grants")
+RUN_THE_TOOL = 'TOOLS[turn["tool"]]["function"](turn["input"])'
+
+
+def with_mistake(step, right, wrong):
+    assert right in solution(step, "en")
+    return program({step: solution(step, "en").replace(right, wrong)}, "en")
+
+
+def finished(spec, settings=None):
+    return runner.finish(runner.start(spec, settings or Settings()))
+
+
+def run_script(script, *question):
+    Path("agent.py").write_text(script, "utf-8")
+    command = [sys.executable, "-I", "-S", "-X", "utf8", "agent.py", *question]  # with no packages
+    return subprocess.run(command, capture_output=True, encoding="utf-8", env=os.environ)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_solutions_pass_and_each_starter_is_told_its_first_gap(language):
+    assert check(program({}, language))[:2] == (5, None)
+    told = [check(program({step: starter(step, language)}, language)) for step in STEPS]
+    assert [each.passed for each in told] == [0, 1, 2, 3, 4]
+    gaps = ["no_search", "lacks_tool", "read_action", "lacks_reply", "never_acts"]
+    assert [each.problem.key for each in told] == [f"problem.code_{gap}" for gap in gaps]
+
+
+@pytest.mark.parametrize(
+    ("step", "right", "wrong", "told"),
+    [
+        ("tool", 'search("usa_ict"', 'search("japan_ict"', "other_report"),
+        ("tool", 'return search("usa_ict"', 'search("usa_ict"', "no_observation"),
+        ("tool", '"usa_ict", query)', '"usa_ict")', "arguments"),
+        ("tool", ": search_usa,", ': "search_usa",', "not_tools"),
+        ("prompt", "{scratchpad}", "", "lacks_scratchpad"),
+        ("prompt", "def build_prompt", "def make_prompt", "missing"),
+        ("parser", "line[len(label):]", 'line.split(":")[1]', "read_colon"),
+        ("parser", "if tool:", 'if tool and "Final" not in reply:', "read_invented"),
+        ("scratchpad", "{scratchpad}{reply}", "{reply}", "forgets"),
+        ("scratchpad", "Observation: ", "", "unlabelled"),
+        ("loop", "scratchpad = add_step", "add_step", "never_observes"),
+        ("loop", '["function"](turn["input"])', '["function"](question)', "other_input"),
+        ("loop", 'return turn["answer"]', "return reply", "never_answers"),
+        ("loop", "for step in range(8):", "while True:", "no_end"),
+    ],
+)
+def test_a_usual_mistake_is_named(step, right, wrong, told):
+    checked = check(with_mistake(step, right, wrong))
+    assert (checked.passed, checked.problem.key) == (STEPS.index(step), f"problem.code_{told}")
+
+
+def test_an_error_shows_its_step_and_line():
+    unreadable = check(with_mistake("parser", "if tool:", "if tool")).problem.text
+    assert unreadable.startswith("Python cannot read line 10 of step 3.\nif tool\nSyntaxError")
+    failed = check(with_mistake("scratchpad", "{reply}", "{replay}")).problem.text
+    assert failed.startswith("Line 2 of step 4 failed.") and "'replay' is not defined" in failed
+
+
+@pytest.mark.parametrize(
+    ("code", "told"),
+    [
+        ("while True:\n  try:\n    while True: pass\n  except BaseException: pass", "time"),
+        ("x = 'a' * 10**10", "memory"),
+        ("x = []\nwhile True: x.append('a' * 100_000)", "memory"),
+        ("while True: print('again')", "memory"),
+        ("while True: search('usa_ict', 'a')", "many_searches"),
+        ("def f(): f()\nf()", "failed"),
+        ("open('made.txt', 'w').write('a')", "outside"),
+        ("from pathlib import Path\nPath('made.txt').write_text('a')", "outside"),
+        ("import socket", "outside"),
+        ("#" * 10_001, "too_long"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_code_past_a_limit_ends_plainly_and_leaves_nothing_behind(code, told):
+    before = set(psutil.Process().children())
+    assert check([code]).problem.key == f"problem.code_{told}"
+    assert (list(Path().iterdir()), set(psutil.Process().children()) - before) == ([], set())
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_with_no_model_the_loop_gets_the_recorded_replies_and_really_searches(downloaded, language):
+    parts, recordings = program({}, language), replayable(language)
+    assert recordings
+    for recording in recordings.values():
+        run = finished(replay_spec(parts, recording, embeddings=False))
+        assert (run.answer, run.events[0].message.key) == (
+            recording.answer,
+            "notice.recorded_replies",
+        )
+        assert texts(run, "action") == texts(recording, "action")
+        found = [event for event in run.events if event.kind == "observation"]
+        assert len(found) == len(texts(run, "action")) and all(each.sources for each in found)
+        assert found[0].text in run.calls[-1].request["messages"][0]["content"]
+        assert {line.model for reply in replies_of(run) for line in reply} == {
+            recording.spec.model.name
+        }
+
+        done = run_script(as_script(parts, language, recording))
+        assert done.stdout.endswith(f"run_agent returned: {recording.answer}\n"), done.stderr
+
+
+def test_a_loop_that_leaves_the_recording_gets_no_more_of_it(downloaded):
+    parts = with_mistake("loop", RUN_THE_TOOL, 'search("usa_ict", "something else")')
+    recording = next(iter(replayable("en").values()))
+    run = finished(replay_spec(parts, recording, embeddings=False))
+    assert (run.ending, run.problem.key) == ("code_error", "problem.code_left_recording")
+    assert [line.author for line in run.events if line.kind == "action"] == ["model", "code"]
+    assert "did not run the recorded Action" in run_script(as_script(parts, "en", recording)).stderr
+
+
+def test_a_model_reads_the_learners_prompt_alone_and_a_fork_runs_their_code(
+    downloaded, server, settings
+):
+    parts = with_mistake("prompt", "Answer the question", "My own words")
+    server.script("I wonder.", SEARCH, final("Grants."))
+    run = finished(live_spec(parts, "What is BEAD?", settings), settings)
+    assert (run.answer, texts(run, "unreadable")) == ("Grants.", ["I wonder."])
+    (sent,) = server.requests[-1]["messages"]
+    assert sent["content"].startswith("My own words")
+    assert sent["content"].endswith(f"{SEARCH}\nObservation: {texts(run, 'observation')[0]}\n")
+    assert read_run(run.to_json().encode()).spec.code == parts
+
+    server.script(final("Nothing."))
+    place = [line.kind for line in run.events].index("observation")
+    forked = finished(forks.fork(run, place, "No results.", None, settings), settings)
+    (sent,) = server.requests[0]["messages"]
+    assert sent["content"].startswith("My own words") and "Observation: No results." in str(sent)
+    assert forked.answer == "Nothing."
+
+
+def test_the_script_asks_a_real_server(rag_lab, server):
+    server.script(f"{SEARCH}\nObservation: made up", final("Grants."))
+    done = run_script(as_script(SOLVED, "en", None), "What is BEAD?")
+    assert done.stdout.endswith("run_agent returned: Grants.\n"), done.stderr
+    scratchpad = server.requests[1]["messages"][0]["content"].partition(SEARCH)[2]
+    assert "BEAD" in scratchpad and "made up" not in scratchpad
