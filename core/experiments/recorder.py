@@ -40,6 +40,7 @@ SCENES = (
         "tool-count",
         "scorecard",
         "checks",
+        "your-tools",
     ),
 )
 
