@@ -54,7 +54,7 @@ def test_the_solutions_pass_and_each_starter_is_told_its_first_gap(language):
         ("tool", 'search("usa_ict"', 'search("japan_ict"', "other_report"),
         ("tool", 'return search("usa_ict"', 'search("usa_ict"', "no_observation"),
         ("tool", '"usa_ict", query)', '"usa_ict")', "arguments"),
-        ("tool", ": search_usa,", ': "search_usa",', "not_tools"),
+        ("tool", ": search_usa,", ': "search_usa",', "not_a_function"),
         ("prompt", "{scratchpad}", "", "lacks_scratchpad"),
         ("prompt", "def build_prompt", "def make_prompt", "missing"),
         ("parser", "line[len(label):]", 'line.split(":")[1]', "read_colon"),

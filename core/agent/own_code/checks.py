@@ -104,7 +104,9 @@ def _tool(box: Sandbox, stand_ins: StandIns) -> str:
     descriptions = _descriptions(box)
     for name, description in descriptions.items():
         stand_ins.expect()
-        result = box.run(f"TOOLS['{name}']['function']('chip subsidies')")
+        function = f"TOOLS['{name}']['function']"
+        need(not box.run(f"isinstance({function}, str)"), "code_not_a_function", name=name)
+        result = box.run(f"{function}('chip subsidies')")
         need(stand_ins.searches, "code_no_search", name=name)
         need(stand_ins.searches[0][0] == name, "code_other_report", name=name)
         need("chip subsidies" in stand_ins.searches[0][1], "code_other_query", name=name)
