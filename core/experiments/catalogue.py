@@ -18,6 +18,7 @@ from core.experiments.claims import (
     scorecard,
     temperature,
     tool_count,
+    what_if,
 )
 from core.experiments.design import Experiment
 
@@ -47,6 +48,7 @@ def to_record(language: Language, *, whole_sets: bool = False) -> list[Experimen
         temperature.samples(language),
         plain_vs_agent.opening(language),
         be_the_agent.model_paths(language),
+        what_if.forks(language),
         *(break_it.pair(language, name) for name in (*break_it.SWITCHES, break_it.MYSTERY)),
         *company.every_opening(language),
         example(language),

@@ -34,6 +34,7 @@ SCENES = (
     *("trace", "start", "cot", "descriptions", "temperature", "plain-vs-agent"),
     *(
         "be-the-agent",
+        "what-if",
         "break-it",
         "tool-calling",
         "many-tools",
