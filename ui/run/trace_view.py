@@ -77,10 +77,11 @@ class TraceView:
             if outcome and not asked:
                 left = right = st.container(gap="xsmall")
             else:
-                left, right = st.columns([2, 3], gap="xsmall")
-        with left:
+                answers = any(card.kind == "answer" for card in outcome)
+                left, right = st.columns([1, 2] if answers else 2, gap="xsmall")
+        with left.container(key="asked"):
             self._draw_cards(asked, follows=not outcome)
-        with right:
+        with right.container(key="outcome", gap="xsmall"):
             self._draw_cards(outcome, follows=bool(outcome))
             self._quiz()
         self._ending()

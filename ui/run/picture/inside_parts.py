@@ -19,9 +19,18 @@ READ_BY_THE_PARSER = ("thought", "action", "answer", "unreadable", "invented")
 
 def open_part(view: TraceView, part: str) -> None:
     view.player.pause()
-    name = "tools" if part.startswith("tool") else part
+    name = _kind_of(part)
     title = t("picture.inside", part=t(f"part.{name}"), step=view.frame.step)
     open_dialog(title, partial(_draw, view, part, name), "large" if part == "prompt" else "medium")
+
+
+def explain_part(part: str) -> None:
+    name = _kind_of(part)
+    open_dialog(t(f"part.{name}"), lambda: draw(tag("p", "", t(f"part_role.{name}"))))
+
+
+def _kind_of(part: str) -> str:
+    return "tools" if part.startswith("tool") else part
 
 
 def tool_label(tool: ToolSpec) -> Html:

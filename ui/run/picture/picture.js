@@ -5,10 +5,9 @@ const TRIP_MILLISECONDS = 1300;
 const CORNER = 12;
 
 function measure(picture, part) {
-  const frame = picture.getBoundingClientRect();
-  const box = picture.querySelector(`[data-part="${part}"]`).getBoundingClientRect();
-  const [left, top] = [box.left - frame.left, box.top - frame.top];
-  const [right, bottom] = [left + box.width, top + box.height];
+  const box = picture.querySelector(`[data-part="${part}"]`);
+  const [left, top] = [box.offsetLeft, box.offsetTop];
+  const [right, bottom] = [left + box.offsetWidth, top + box.offsetHeight];
   return { left, top, right, bottom, x: (left + right) / 2, y: (top + bottom) / 2 };
 }
 
@@ -39,7 +38,8 @@ function layWires(picture, { wires, trip }) {
   });
   const sheet = picture.querySelector("svg") ?? picture.appendChild(document.createElementNS(SVG, "svg"));
   sheet.ariaHidden = true;
-  sheet.innerHTML = drawn.join("");
+  const markup = drawn.join("");
+  if (sheet.markup !== markup) sheet.innerHTML = sheet.markup = markup; // or its animation would start again
 }
 
 function travel(picture, { kind, label, stops }) {
@@ -72,7 +72,9 @@ export default function ({ data, parentElement, setTriggerValue }) {
   place.stopWatching?.();
   if (place.markup !== data.markup) {
     const focused = place.querySelector(":focus")?.dataset.part;
+    const foundBefore = [...place.querySelectorAll(".facts td")].map((mark) => mark.matches(".found"));
     place.innerHTML = place.markup = data.markup;
+    place.querySelectorAll(".facts td").forEach((mark, n) => mark.classList.toggle("just-found", mark.matches(".found") && foundBefore[n] === false));
     place.querySelector(`[data-part="${focused}"]`)?.focus();
   }
   const picture = place.querySelector(".picture");

@@ -4,24 +4,30 @@ from functools import partial
 
 import streamlit as st
 
+from core.course.current import course
+from core.models.settings import Settings
+from core.running.specs import new_spec
 from core.runs.run import Run
+from core.runs.spec import NO_MODEL
+from ui.run.frame import Frame
 from ui.run.picture.canvas import draw_picture
-from ui.run.picture.inside_parts import open_part
+from ui.run.picture.inside_parts import explain_part, open_part
 from ui.run.picture.of_a_run import picture_of
 from ui.run.side_panel import checklist
 from ui.run.trace_view import TraceView
-from ui.session.visitor import t
-from ui.widgets.html import draw, tag
+from ui.session.visitor import t, visitor
+from ui.widgets.html import alert, draw, tag
 
 
-def draw_question(run: Run) -> None:
-    draw(tag("p", "question", tag("b", "", t("trace.question")), " ", run.spec.question))
+def draw_question(question: str) -> None:
+    draw(tag("p", "question", tag("b", "", t("trace.question")), " ", question, tabindex="0"))
 
 
 def draw_stage(view: TraceView, caption: str) -> None:
     run, player = view.run, view.player
     column = (t("facts.found_title"), run, player.shown)
-    facts = checklist(view.question, [column]) if view.question else ""
+    facts = checklist(view.question, [column]) if view.question and view.question.fact else ""
+    caption = " · ".join((caption, *help_given(run)))
     picture = picture_of(run.spec, run.events[: player.shown], view.frame, facts, caption)
     with st.container(gap="xsmall", key="stage"):
         draw_picture(
@@ -35,6 +41,22 @@ def draw_stage(view: TraceView, caption: str) -> None:
             view.controls()
             view.narrate()
         view.cards_side_by_side()
+
+
+def draw_empty_stage() -> None:
+    """The course's agent at rest, where there is no run to show."""
+    spec = new_spec("?", Settings(), tools=course().tools(visitor().language))
+    with st.container(gap="xsmall", key="stage"):
+        draw_picture(picture_of(spec, (), Frame(1, (), waiting=False)), "picture", explain_part)
+        alert("note", t("picture.not_recorded"))
+
+
+def help_given(run: Run) -> list[str]:
+    """In the style `small`, code steers the model, so the run is not all the model's doing."""
+    spec = run.spec
+    if spec.prompt.style != "small" or spec.strategy == "plain" or spec.model == NO_MODEL:
+        return []
+    return [t("picture.helped" if spec.grammar else "picture.reminded")]
 
 
 def recorded_on(run: Run) -> str:

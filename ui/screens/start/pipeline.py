@@ -16,7 +16,7 @@ from ui.widgets.html import draw, tag
 
 def draw_pipeline() -> None:
     language, search = visitor().language, SEARCH["small"]
-    tool = sample_tools(language)["usa_ict"]
+    *_, tool = sample_tools(language).values()  # The embedded chunk is from the last report.
     assert tool.document
     chunks = chunks_of(tool.document, search).chunks
     example = json.loads((SAMPLES / language / "embedded_chunk.json").read_bytes())

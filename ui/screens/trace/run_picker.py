@@ -7,12 +7,16 @@ from uuid import uuid4
 import streamlit as st
 
 from core.base.messages import LabError
+from core.base.texts import catalogue
+from core.course.current import course
 from core.course.questions import Question, questions
-from core.course.recordings import CHAPTER_QUESTIONS, agent_take, find_recording
+from core.experiments.claims import plain_vs_agent
+from core.experiments.results import Results
 from core.runs.live_run import LiveRun, Snapshot
 from core.runs.run import MAX_RUN_MEGABYTES, Run, read_run
 from core.runs.spec import NO_MODEL
 from core.visitors import store
+from ui.lesson.recorded_sets import model_switch, results_on_show
 from ui.run.exporting import export_buttons
 from ui.run.picture.stage import recorded_on
 from ui.run.trace_view import TraceView
@@ -27,21 +31,25 @@ class Picked(NamedTuple):
     question: Question | None  # Only a recording has one.
 
 
-def pick_run() -> Picked:
+def pick_run() -> Picked | None:
     """The choice is kept in the URL (`?run=`), and for the visitor when the URL has none."""
-    me = visitor()
-    labels = {name: t(f"pick.{name}") for name in CHAPTER_QUESTIONS}
+    me, results = visitor(), _recordings()
+    recordings = {name: cell.runs[0] for name, cell in results.column("react").items()}
+    labels = {name: _label(name, run) for name, run in recordings.items()}
     own = dict(store.list_runs(me.id))
     if me.live:  # It is not in the store if the disk is full.
         own = {me.live.snapshot.run.id: me.live.snapshot.run.spec.question} | own
     for number, (run_id, question) in enumerate(own.items()):
         labels[run_id] = t("pick.own", number=len(own) - number, question=question[:80])
+    if not labels:
+        return None
 
-    wanted = st.query_params.get("run") or me.viewing or "compare"
-    if wanted not in labels:
+    first = _first_of(list(labels))
+    wanted = st.query_params.get("run") or me.viewing or first
+    if wanted not in labels and wanted not in questions():  # It may be another course's question.
         st.toast(t("pick.unknown"))
-    me.viewing = wanted if wanted in labels else "compare"
-    if st.query_params.get("run", "compare") != me.viewing:
+    me.viewing = wanted if wanted in labels else first
+    if st.query_params.get("run", first) != me.viewing:
         st.query_params["run"] = me.viewing
 
     # A new run makes it a new widget, or a late message from the browser could pick the old one.
@@ -55,7 +63,9 @@ def pick_run() -> Picked:
         on_change=lambda: _view(st.session_state[key]),
         label_visibility="collapsed",
     )
-    return _open(me.viewing)
+    if me.viewing in recordings:
+        model_switch(results.experiment, results.models, "trace")
+    return _open(me.viewing, recordings.get(me.viewing))
 
 
 def origin_of(view: TraceView) -> str:
@@ -86,13 +96,29 @@ def save_and_open(run: Run) -> None:
 
 
 def offer_recording(run: Run) -> None:
-    if run.problem and run.ending in ("provider_error", "budget"):
-        st.button(t("pick.instead"), icon=":material/movie:", on_click=_view, args=("compare",))
+    failed = run.problem and run.ending in ("provider_error", "budget")
+    if failed and (names := list(_recordings().column("react"))):
+        first = _first_of(names)
+        st.button(t("pick.instead"), icon=":material/movie:", on_click=_view, args=(first,))
 
 
-def _open(name: str) -> Picked:
+def _recordings() -> Results:
+    return results_on_show(plain_vs_agent.traced(visitor().language))
+
+
+def _first_of(names: list[str]) -> str:
+    """The course's opening question, if it is among them."""
+    return next((name for name in course().questions_for("start") if name in names), names[0])
+
+
+def _label(name: str, run: Run) -> str:
+    if course().is_shipped and f"pick.{name}" in catalogue(visitor().language):
+        return t(f"pick.{name}")
+    return t("pick.recording", question=run.spec.question[:80])
+
+
+def _open(name: str, recording: Run | None) -> Picked:
     me = visitor()
-    recording = find_recording(agent_take(name, me.language)) if name in CHAPTER_QUESTIONS else None
     source = Snapshot(recording) if recording else me.find(name)
     assert source
     run = source.snapshot.run if isinstance(source, LiveRun) else source.run

@@ -1,0 +1,13 @@
+"""The end of the short route: each prediction beside its result, and where to go from here."""
+
+import streamlit as st
+
+from ui.screens.summary import draw_predictions, draw_ways_on
+from ui.session.visitor import t
+from ui.shell.navigation import next_button
+
+st.title(t("summary.title"), anchor=False)
+draw_predictions()
+draw_ways_on()
+with st.container(key="footer"):
+    next_button()
