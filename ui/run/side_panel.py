@@ -1,4 +1,4 @@
-"""What stands beside the cards: where the run is, what it has found, and why it acts so."""
+"""What stands beside the cards: what the run has found, and why it acts so."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,23 +13,6 @@ from ui.widgets.html import Html, tag
 
 FACT_MARKS = {"found": "✓", "missing": "○", "unsure": "?"}
 FACT_MARKS |= {"left_out": "△", "unsourced": "◇", "misplaced": "✗"}
-
-
-def loop_diagram(node: str | None) -> Html:
-    def box(kind: str) -> Html:
-        here = "step" if kind == node else ""
-        return tag("div", f"node icon {kind}", t(f"loop.{kind}"), aria_current=here)
-
-    def arrow(sign: str) -> Html:
-        return tag("div", "arrow", sign, aria_hidden="true")
-
-    rows = (
-        (box("thought"), arrow("→"), box("action")),
-        (arrow("↓"), arrow("↖\ufe0e"), arrow("↓")),
-        (box("answer"), arrow(""), box("observation")),
-    )
-    cells = [cell for row in rows for cell in row]
-    return tag("div", "loop", *cells, role="group", aria_label=t("loop.title"))
 
 
 def checklist(question: Question, columns: Sequence[tuple[str, Run, int]]) -> Html:
@@ -76,14 +59,3 @@ def narration(run: Run, frame: Frame, shown: Sequence[Event], question: Question
         key = "all_found" if found == len(question.fact) else "some_found"
         return t(f"narration.{key}", found=found, needed=len(question.fact))
     return t(f"narration.{card.kind}")
-
-
-def trail(shown: Sequence[Event]) -> Html:
-    """The Actions so far, a line each."""
-    actions = [
-        tag("li", "", tag("code", "", event.tool or ""), " ", event.text)
-        for event in shown
-        if event.kind == "action"
-    ]
-    title = tag("b", "", t("trace.trail")) if actions else ""
-    return tag("div", "trail", title, tag("ol", "", *actions))

@@ -55,7 +55,9 @@ def _draw_prediction(lesson: Lesson, standing: Standing) -> None:
         tag("p", "aside", t(f"{name}.predict")),
     ]
     if made and made.guess:
-        parts.append(tag("p", "", t("summary.yours"), " ", tag("b", "", in_words(name, made.guess))))
+        parts.append(
+            tag("p", "", t("summary.yours"), " ", tag("b", "", in_words(name, made.guess)))
+        )
     shared = comparable(opening_of_lesson(name).results)
     if standing not in ("skipped", "hidden") and shared.cells:
         parts += [count_chart(shared, ""), tag("p", "aside", shared.models)]

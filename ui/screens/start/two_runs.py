@@ -1,18 +1,21 @@
-"""The agent's run and plain RAG's, on one stage. What is said of them is counted from the runs."""
+"""The agent's run and plain RAG's, on one stage. They are an example from a recorded set."""
 
 import time
 
 import streamlit as st
 
-from core.course.questions import Question, questions
-from core.course.recordings import agent_take, find_recording, half_answer_take
+from core.course.questions import questions
+from core.experiments.claims import plain_vs_agent
+from core.experiments.openings import Opening
+from core.experiments.results import Cell
 from core.runs.live_run import Snapshot
-from core.runs.run import Run
-from ui.run.picture.stage import draw_question, draw_stage, recorded_on
+from ui.lesson.recorded_sets import comparable, opening_on_show
+from ui.run.compact import what_was_read
+from ui.run.picture.stage import draw_empty_stage, draw_question, draw_stage, recorded_on
 from ui.run.trace_view import TraceView
 from ui.session.player import Player
 from ui.session.visitor import student_room, t, visitor
-from ui.widgets.html import literal
+from ui.shell.navigation import PAGES
 
 BEAT_SECONDS = 2.6
 READING_SECONDS = 2  # for the question, before the run begins
@@ -20,41 +23,45 @@ READING_SECONDS = 2  # for the question, before the run begins
 
 def draw_the_two_runs() -> Player:
     """Returns the player of the one on show."""
-    language, question = visitor().language, questions()["compare"]
-    agent = find_recording(agent_take(question.id, language))
-    plain = find_recording(half_answer_take(language))
-    assert agent and plain
-    draw_question(agent)
-
-    runs = {"agent": agent, "plain": plain}
-    labels = {name: outcome(name, run, question) for name, run in runs.items()}
-    if len(plain.spec.tools) < len(agent.spec.tools):  # It would look weaker than it is.
-        tools = ", ".join(literal(tool.name) for tool in plain.spec.tools)
-        labels["plain"] += f" ({t('start.fewer', tools=tools)})"
-    name = _choose(labels)
-    view = TraceView(Snapshot(runs[name]), _player(name), question)
+    opening = opening_on_show(plain_vs_agent.whole_set(visitor().language))
+    question, cells = _example(opening)
+    if not cells:
+        draw_empty_stage()
+        return Player()
+    draw_question(cells["react"].runs[0].spec.question)
+    name = "react"
+    if len(cells) > 1:
+        with st.container(horizontal=True, vertical_alignment="center", key="start-runs"):
+            name = _choose(cells)
+            st.page_link(
+                PAGES["plain"], label=_how_picked(opening), query_params={"screen": "kinds"}
+            )
+    view = TraceView(Snapshot(cells[name].runs[0]), _player(name), questions()[question])
     draw_stage(view, recorded_on(view.run))
     return view.player
 
 
-def outcome(name: str, run: Run, question: Question) -> str:
-    searches = [event for event in run.events if event.kind == "observation"]
-    found = [
-        fact
-        for fact in question.fact
-        if any(fact.is_found_by(event, run.spec.language) for event in searches)
-    ]
+def _example(opening: Opening) -> tuple[str, dict[str, Cell]]:
+    """Where no question has both runs, the agent's first run stands alone."""
+    agent, plain = opening.results.column("react"), opening.results.column("plain")
+    if (question := opening.question) in agent and question in plain:
+        return question, {"react": agent[question], "plain": plain[question]}
+    return next(((name, {"react": cell}) for name, cell in agent.items()), ("", {}))
+
+
+def _how_picked(opening: Opening) -> str:
+    n = len(comparable(opening.results).experiment.questions)
     return t(
-        f"start.{name}",
-        searches=len(searches),
-        found=len(found),
-        needed=len(question.fact),
+        "start.only_one" if n == 1 else "start.picked" if opening.showing else "start.first", n=n
     )
 
 
-def _choose(labels: dict[str, str]) -> str:
+def _choose(cells: dict[str, Cell]) -> str:
+    labels = {
+        name: t(f"start.{name}", read=what_was_read(cell.verdict)) for name, cell in cells.items()
+    }
     key = f"start-run-{visitor().language}"
-    st.session_state[key] = st.session_state.setdefault("start-run", "agent")
+    st.session_state[key] = st.session_state.setdefault("start-run", "react")
     st.segmented_control(
         t("start.choose"),
         list(labels),
