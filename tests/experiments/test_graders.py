@@ -170,9 +170,12 @@ def answering():
         for fact in question.fact
     ]
     spec = new_spec(question.text["en"], Settings())
-    return lambda answer, events=found: Run(
-        spec=spec, events=events, ending="answered", answer=answer
-    )
+
+    def run(answer, events=found):
+        last = Event(kind="answer", author="model", text=answer)
+        return Run(spec=spec, events=[*events, last], ending="answered", answer=answer)
+
+    return run
 
 
 def test_swapped_facts_lose_their_ticks_when_the_answer_shows(answering):
