@@ -25,6 +25,6 @@ def test_a_failure_is_shown_on_an_earlier_card_and_each_ending_has_a_way_on(visi
 
     model.script(*(action("usa_ict", f"laws {n}") for n in range(8)), final("The 1996 act."))
     click(page, "Retry from where it stopped")
-    click(page, "Go on, with up to 16 tool calls")
+    click(page, "Continue, with up to 16 tool calls")
     expect(card(page, "answer")).to_have_text("The 1996 act.")
     assert len(model.requests) == 9
