@@ -1,7 +1,6 @@
 """Finds and reads recordings: real runs that let a lesson work with no model at all."""
 
 import gzip
-import logging
 import os
 import re
 import zlib
@@ -10,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from core.base.log import log
 from core.base.messages import BadInputError
 from core.base.paths import ASSETS, home
 from core.base.texts import Language
@@ -132,6 +132,6 @@ def _read_once(path: str, modified: int) -> Run | None:
         data = Path(path).read_bytes()
         return read_run(gzip.decompress(data) if path.endswith(".gz") else data)
     except (BadInputError, OSError, EOFError, zlib.error):
-        logging.getLogger(__name__).warning("Passed over the damaged recording %s", path)
+        log.warning("Passed over the damaged recording %s", path)
         damaged.add(path)
         return None

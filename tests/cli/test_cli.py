@@ -16,6 +16,7 @@ from core.experiments.claims import temperature
 from core.experiments.results import recorded
 from core.models.settings import from_environment
 from core.runs.run import read_run
+from launch import serve
 from scripts.app_in_browser import free_port
 from tests.base.test_downloads import point_at
 from tests.conftest import KEY, clean_environment
@@ -172,7 +173,7 @@ def test_a_korean_windows_console_and_a_powershell_env_file(server, home, downlo
 
 def test_the_docs_name_every_option():
     manual = (ROOT / "docs" / "commands.md").read_text("utf-8")
-    for name, command in commands.commands.items():
+    for name, command in (commands.commands | {"serve": serve}).items():
         row = next(line for line in manual.splitlines() if line.startswith(f"| `rag-lab {name}"))
         options = {flag for p in command.params for flag in p.opts if flag.startswith("-")}
         assert set(re.findall(r"(?<=\[)--?[a-z-]+", row)) == options

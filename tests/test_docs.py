@@ -1,0 +1,78 @@
+"""What the docs say of the code, wherever a program can check it."""
+
+import re
+import shutil
+import subprocess
+import sys
+from importlib import import_module
+from typing import get_args
+
+import pytest
+
+from core.base.paths import ROOT
+from core.runs.events import Event, EventKind
+from core.runs.run import Ending, ModelCall, Run
+from core.runs.spec import RunSpec
+from tests.openai_server import action, final
+
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+EXAMPLES = {"core/tools/kit/word_count.py", "pages/tokens.py"}
+EXAMPLES |= {"assets/en/tokens.toml", "assets/ko/tokens.toml"}
+
+
+def read(page):
+    return (ROOT / page).read_text("utf-8")
+
+
+def code_blocks(page):
+    return re.findall(r"```\w+\n(.*?)```", read(page), re.DOTALL)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", read(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_path_and_link_leads_somewhere(page):
+    paths = re.findall(r"`((?:core|ui|pages|tests|assets|scripts)/[a-z_/.-]*)`", read(page))
+    lost = [path for path in set(paths) - EXAMPLES if not (ROOT / path).exists()]
+    for file, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", read(page)):
+        target = page.parent / file if file else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            lost.append(f"{file}#{anchor}")
+    assert lost == []
+
+
+def test_the_run_format_names_every_field_kind_and_ending():
+    named = set(re.findall(r"\w+", " ".join(re.findall("`(.*?)`", read("docs/run-format.md")))))
+    fields = {name for record in (Run, RunSpec, Event, ModelCall) for name in record.model_fields}
+    assert {*fields, *get_args(EventKind), *get_args(Ending)} - named == set()
+
+
+def test_the_offered_python_names_exist_and_the_example_runs(rag_lab, server, downloaded, capsys):
+    rows = re.findall(r"^\| `(core\S+)` \|(.*?)\|", read("docs/python.md"), re.MULTILINE)
+    assert rows
+    for module, names in rows:
+        assert set(re.findall(r"\w+", names)) <= set(vars(import_module(module)))
+    server.script(action("japan_ict", "Rapidus partner"), final("IBM."))
+    exec(code_blocks("docs/python.md")[0], {})
+    assert capsys.readouterr().out.endswith("answered IBM.\n")
+
+
+def test_a_lesson_is_added_as_contributing_says(tmp_path):
+    for folder in ("core", "ui", "pages", "assets"):
+        shutil.copytree(ROOT / folder, folder)
+    row, page, texts = code_blocks("CONTRIBUTING.md")
+    (tmp_path / "assets/curriculum.toml").write_text(read("assets/curriculum.toml") + row, "utf-8")
+    (tmp_path / "pages/tokens.py").write_text(page, "utf-8")
+    (tmp_path / "assets/en/tokens.toml").write_text(texts, "utf-8")
+    script = """
+from pathlib import Path
+from streamlit.testing.v1 import AppTest
+app = AppTest.from_string("from ui.shell import main; main()", default_timeout=60).run()
+app.switch_page(str(Path("pages/tokens.py").resolve())).run()
+print(app.title[0].value, app.button("next-screen").label, list(app.exception))
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout == "Tokens: what does a model read? Next: Understand []\n", done.stderr
