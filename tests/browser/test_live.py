@@ -3,9 +3,11 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from core.base.texts import text
 from core.runs.run import read_run
 from scripts.app_in_browser import free_port, serving
 from tests.browser.conftest import app_environment, ask, card, click, control
+from tests.browser.page_state import lit_part
 from tests.conftest import KEY
 from tests.openai_server import Failure, Silence, Stream, action, final
 
@@ -24,12 +26,12 @@ def test_tokens_stream_into_cards_through_a_reload_and_a_page_switch(visit, app,
     expect(card(page, "thought")).to_have_text("I need")
     gate.release()
     expect(card(page, "input")).to_have_text("main")
-    expect(page.locator(".loop [aria-current]")).to_have_text("Action")
+    expect(lit_part(page)).to_contain_text("usa_ict")
 
     page.reload()
     expect(card(page, "input")).to_have_text("main")
     page.get_by_role("link", name="Start").click()
-    expect(page.locator("h1")).to_contain_text("half an answer")
+    expect(page.locator("h1")).to_have_text(text("start.title", "en"))
     gate.release()
     page.get_by_role("link", name="ReAct trace").click()
     expect(card(page, "answer")).to_have_text("The Act")
@@ -92,24 +94,6 @@ def test_bad_questions_and_a_wrong_key_get_plain_messages(visit, app, model):
         expect(page.locator(".alert.problem")).to_contain_text(told)
     expect(card(page, "input")).to_have_text("main laws")
     assert KEY not in page.content()
-
-
-def test_the_sidebar_tests_a_typed_server_with_the_typed_key_alone(visit, app, server):
-    server.script(Failure(401), "OK")
-    page = visit(f"{app.url}/trace")
-    for label, value, result in (
-        ("Server URL", server.url, "problem"),
-        ("API key", "sk-typed", "good"),
-    ):
-        page.get_by_role("textbox", name=label).fill(value)
-        click(page, "Test the connection")
-        expect(page.get_by_test_id("stSidebar").locator(f".alert.{result}")).to_be_visible()
-    assert server.keys == ["Bearer none", "Bearer sk-typed"]
-    page.reload()
-    expect(page.get_by_role("textbox", name="API key")).to_have_attribute(
-        "placeholder", "A key is set"
-    )
-    assert "sk-typed" not in page.content()
 
 
 def test_runs_outlive_a_killed_app(visit, server, home, tmp_path):

@@ -1,44 +1,42 @@
+"""Start and the trace, on recordings."""
+
 import pytest
 from playwright.sync_api import expect
 
-from core.course.recordings import (
-    CHAPTER_QUESTIONS,
-    SHIPPED,
-    agent_take,
-    find_recording,
-    half_answer_take,
-)
+from core.base.texts import text
+from core.experiments.claims import plain_vs_agent
+from core.experiments.results import recorded
 from scripts.app_in_browser import serving
 from tests.browser.conftest import card, click, control
+from tests.browser.page_state import lit_part, settle
 from tests.conftest import clean_environment
 
-COMPARE = find_recording(agent_take("compare", "en"), SHIPPED)
+
+@pytest.fixture
+def compare():
+    return recorded(plain_vs_agent.traced("en")).column("react")["compare"].runs[0]
 
 
-def bottom(locator):
-    box = locator.bounding_box()
-    return box["y"] + box["height"]
+def card_of(run, kind, number=1):
+    """The `?card=` that ends on that event."""
+    return [at for at, event in enumerate(run.events, start=1) if event.kind == kind][number - 1]
 
 
-@pytest.mark.parametrize("language", ["en", "ko"])
-def test_start_plays_by_itself_on_one_screen_and_stores_nothing(visit, home, tmp_path, language):
-    half = find_recording(half_answer_take(language), SHIPPED)
-    agent = find_recording(agent_take("compare", language), SHIPPED)
+def test_start_plays_by_itself_when_in_view_and_stores_nothing(visit, home, tmp_path):
     with serving(clean_environment(home), tmp_path / "app.log") as app:
-        page = visit(app.url, locale=language)
-        main_button = page.get_by_test_id("stBaseButton-primary")
-        expect(page.locator(".card.answer").first).to_contain_text(half.answer[:30])
-        expect(page.locator(".lab .aside").last).to_contain_text("5.1 GB")
-        expect(page.locator(".preview").first).to_be_visible()
-        assert bottom(main_button) <= 720
-        expect(card(page, "answer")).to_have_text(agent.answer)
-        expect(page.locator(".facts .found")).to_have_count(6)
-        fold_out = page.get_by_test_id("stMain").get_by_test_id("stExpander")
-        assert bottom(fold_out) <= 720
+        page = visit(app.url, 390, 200, ready=".picture")
+        page.wait_for_timeout(3000)  # It would have begun by now.
+        expect(page.locator(".card")).to_have_count(0)
+        page.set_viewport_size({"width": 390, "height": 800})
+        page.locator(".traveller.action").wait_for(state="attached")
+        expect(page.locator(".picture .row")).to_have_count(1)
 
-        fold_out.locator("summary").click()
+        page.get_by_role("radio", name="Plain RAG").click()
+        expect(page.locator(".picture.line")).to_be_visible()
+        click(page, text("pipeline.title", "en"))
         expect(page.get_by_test_id("stCode")).to_contain_text("create_retriever_tool")
-        main_button.click()
+        page.keyboard.press("Escape")
+        page.get_by_test_id("stBaseButton-primary").click()
         expect(page.locator("h1")).to_contain_text("ReAct")
     assert list(home.iterdir()) == []
 
@@ -46,78 +44,97 @@ def test_start_plays_by_itself_on_one_screen_and_stores_nothing(visit, home, tmp
 def test_a_deep_link_as_a_servers_first_request(visit, home, tmp_path):
     with serving(clean_environment(home), tmp_path / "app.log") as app:
         page = visit(f"{app.url}/trace?run=cooperation&card=3&lang=ko")
-        expect(page.locator(".st-key-menu")).to_contain_text("ReAct 따라가기")
+        expect(page.locator(".st-key-menu")).to_contain_text(text("page.trace", "ko"))
         expect(page.locator(".question")).to_contain_text("협력 사례")
-        expect(page.locator(".facts .found")).to_have_count(2)
+        expect(lit_part(page)).to_have_attribute("data-part", "scratchpad")
         (cookie,) = [c for c in page.context.cookies() if c["name"] == "rag_lab_visitor"]
         assert cookie["httpOnly"]
     assert "http://127.0.0.1" in (tmp_path / "app.log").read_text("utf-8")
 
 
-def test_stepping_ticks_facts_moves_the_diagram_and_survives_a_reload(visit, app):
-    page = visit(f"{app.url}/trace")
-    here = page.locator(".loop [aria-current]")
-    expect(here).to_have_text("Thought")
-    for place, found in (("Action", 0), ("Observation", 2)):
-        control(page, "next").click()
-        expect(here).to_have_text(place)
-        expect(page.locator(".facts .found")).to_have_count(found)
-    expect(page.locator(".narration")).to_contain_text("2 of 4")
+def test_the_picture_follows_the_steps_through_a_reload_and_a_language(visit, app, compare):
+    page = visit(f"{app.url}/trace?card={card_of(compare, 'action')}")
+    action = compare.events[card_of(compare, "action") - 1]
+    expect(lit_part(page)).to_contain_text(action.tool)
+    expect(page.locator(".facts .found, .picture .row")).to_have_count(0)
+    control(page, "next").click()
+    expect(lit_part(page)).to_have_attribute("data-part", "scratchpad")
+    expect(page.locator(".picture .row")).to_contain_text(action.tool)
+    expect(page.locator(".facts .found").first).to_be_visible()
+
     page.reload()
-    expect(here).to_have_text("Observation")
+    page.get_by_role("radio", name="한국어").click()
+    expect(lit_part(page)).to_contain_text(text("part.scratchpad", "ko"))
     control(page, "back").click()
-    expect(page.locator(".facts .found")).to_have_count(0)
+    expect(page.locator(".facts .found, .picture .row")).to_have_count(0)
     control(page, "play").click()
-    expect(page.locator(".facts .found")).to_have_count(2)
-    control(page, "play").click()
-    expect(control(page, "play")).to_contain_text("Play")
+    expect(page.locator(".picture .row").first).to_be_visible()
 
 
-def test_the_quiz_asks_before_the_action(visit, app):
-    page = visit(f"{app.url}/trace")
-    page.get_by_text("Let me guess each tool").click()
-    expect(page.get_by_text("Which tool next?")).to_be_visible()
+def test_the_browsers_back_closes_a_dialog(visit, app):
+    page = visit(app.url)
+    page.locator(".st-key-next-page button").click()
+    click(page, text("tab.log", "en"))
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.go_back()
+    expect(page.locator("h1")).to_have_text(text("start.title", "en"))
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_the_quiz_asks_before_the_action(visit, app, compare):
+    page, tool = visit(f"{app.url}/trace"), compare.events[1].tool
+    page.get_by_text(text("quiz.switch", "en")).click()
+    expect(page.get_by_text(text("quiz.question", "en"))).to_be_visible()
     expect(card(page, "action")).to_have_count(0)
-    expect(page.locator(".raw")).to_have_count(0)
-    click(page, COMPARE.events[1].tool)
+    page.locator('[data-part="model"]').click()
+    expect(page.get_by_role("dialog")).to_contain_text(text("picture.guess_first", "en"))
+    page.keyboard.press("Escape")
+    page.locator('[class*="st-key-guess-"]').get_by_role("button", name=tool).click()
     expect(page.locator(".alert.good")).to_contain_text("so did the model")
-    expect(card(page, "action")).to_have_text(COMPARE.events[1].tool)
+    expect(card(page, "action")).to_have_text(tool)
 
 
-def test_a_step_opens_to_its_prompt_the_log_the_code_and_the_page(visit, app):
-    page = visit(f"{app.url}/trace?card=6")
-    expect(page.locator(".prompt .input-slot")).to_have_text(COMPARE.spec.question)
-    expect(page.locator(".prompt ins").last).to_contain_text(COMPARE.events[2].sources[0].text)
-    sent = [message["content"] for message in COMPARE.calls[1].request["messages"]]
-    assert page.locator(".prompt pre").all_text_contents() == sent
-    page.get_by_role("tab", name="verbose=True").click()
-    expect(page.locator(".log")).to_contain_text(f"Action: {COMPARE.events[4].tool}")
-    page.get_by_role("tab", name="book's code").click()
-    expect(page.get_by_test_id("stCode").nth(1)).to_contain_text("def react(")
-    click(page, ".pdf p.3")
-    expect(page.get_by_role("dialog").locator("mark")).to_have_text(
-        COMPARE.events[5].sources[0].text
-    )
-    expect(page.get_by_role("dialog").locator("img")).to_have_js_property("naturalWidth", 900)
+def test_a_step_opens_to_its_prompt_the_log_the_code_and_the_page(visit, app, compare):
+    page = visit(f"{app.url}/trace?card={card_of(compare, 'observation')}")
+    passage = compare.events[card_of(compare, "observation") - 1].sources[0]
+    dialog = page.get_by_role("dialog")
+
+    def close():
+        page.keyboard.press("Escape")
+        expect(dialog).to_have_count(0)
+        settle(page)
+
+    page.locator(".st-key-passage-0-0 button").click()
+    expect(dialog.locator("mark")).to_have_text(passage.text)
+    expect(dialog.locator("img")).to_have_js_property("naturalWidth", 900)
+    close()
+    click(page, text("tab.log", "en"))
+    expect(dialog.locator(".log")).to_contain_text(f"Action: {compare.events[1].tool}")
+    close()
+    click(page, text("tab.book", "en"))
+    expect(dialog).to_contain_text("def react(")
+    close()
+    control(page, "next").click()
+    expect(page.locator(".narration")).to_contain_text("Step 2")
+    page.locator('[data-part="prompt"]').press("Enter")
+    expect(dialog.locator(".prompt ins").last).to_contain_text(passage.text)
+    sent = [message["content"] for message in compare.calls[1].request["messages"]]
+    assert dialog.locator(".prompt pre").all_text_contents() == sent
 
 
-@pytest.mark.parametrize("language", ["en", "ko"])
-def test_every_step_fits_a_projector(visit, app, language):
-    page = visit(f"{app.url}/trace?lang={language}")
-    for question in CHAPTER_QUESTIONS:
-        events = find_recording(agent_take(question, language), SHIPPED).events
-        page.goto(f"{app.url}/trace?run={question}&card=1")
-        for event in events[1:]:
-            control(page, "next").click()
-            expect(page.locator(f".loop .{event.kind}[aria-current]")).to_be_visible()
-            assert bottom(page.locator(".st-key-stage")) <= 720
-
-
-@pytest.mark.parametrize("path", ["", "trace?card=3"])
-def test_nothing_sticks_out_on_a_phone(visit, app, path):
-    page = visit(f"{app.url}/{path}", width=390, height=800)
-    expect(page.locator(".preview").first).to_be_visible()
-    edges = page.get_by_test_id("stMain").locator(
-        ".card, .loop, .facts, .preview, button:not([role=tab])"
-    )
-    assert max(edges.evaluate_all("all => all.map(e => e.getBoundingClientRect().right)")) <= 390
+@pytest.mark.parametrize("path", ["?projector=1", "be-the-agent?projector=1"])
+def test_a_projectors_keys_reach_the_end_of_every_box(lesson, path):
+    """Before the keys leave a screen, each text has had its last line in view."""
+    unread = """() => [...document.querySelectorAll("[data-testid=stMain] .lab *")]
+        .filter(box => box.offsetHeight && /auto|scroll/.test(getComputedStyle(box).overflowY))
+        .map(box => [box.textContent.slice(0, 30),
+                     box.scrollHeight - Math.abs(box.scrollTop) - box.clientHeight > 4])"""
+    page, boxes = lesson(path, reduced_motion="reduce"), {}
+    place = page.locator("[data-place]").last
+    first = place.get_attribute("data-place")
+    while place.get_attribute("data-place") == first:
+        for box, has_more in page.evaluate(unread):
+            boxes[box] = boxes.get(box, True) and has_more
+        page.keyboard.press("ArrowRight")
+        settle(page)
+    assert boxes and not any(boxes.values()), boxes

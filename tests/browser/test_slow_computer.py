@@ -2,14 +2,43 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.conftest import click
+from core.base.texts import text
+from tests.browser.conftest import ask, card
+from tests.browser.page_state import settle
+from tests.openai_server import final
 
 
-def test_a_click_is_not_undone_while_a_run_plays(lesson):
-    page = lesson("descriptions")
+def slow_down(page):
+    """Returns a list that fills with the addresses that the page goes to."""
     page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
     seen = []
     page.on("framenavigated", lambda frame: seen.append(frame.url.rpartition("/")[2]))
-    click(page, "B does better")
+    return seen
+
+
+def test_a_guess_is_not_undone_while_its_runs_play(lesson):
+    page = lesson("descriptions")
+    seen = slow_down(page)
+    page.locator(".st-key-guess_second button").click()
     expect(page.locator(".side .verdict")).to_have_count(2)
     assert set(seen) == {"descriptions?screen=watch"}
+
+
+def test_next_is_not_undone_while_a_pair_plays(lesson):
+    page = lesson("cot?screen=watch")
+    seen = slow_down(page)
+    page.locator(".st-key-next-screen button").click()
+    expect(page.locator(".takeaway")).to_be_visible()
+    settle(page)
+    assert set(seen) == {"cot?screen=understand"}
+
+
+def test_asking_while_start_plays_opens_the_trace(visit, app, model):
+    model.script(final("So."))
+    page = visit(app.url, ready=".card.thought")
+    seen = slow_down(page)
+    ask(page, "Why?")
+    expect(card(page, "answer")).to_have_text("So.")
+    settle(page)
+    expect(page.locator("h1")).to_have_text(text("trace.title", "en"))
+    assert seen[-1].startswith("trace?run=")

@@ -14,7 +14,7 @@ from ui.run.compact import what_was_read
 from ui.run.picture.stage import draw_empty_stage, draw_question, draw_stage, recorded_on
 from ui.run.trace_view import TraceView
 from ui.session.player import Player
-from ui.session.visitor import student_room, t, visitor
+from ui.session.visitor import screen_state, student_room, t, visitor
 from ui.shell.navigation import PAGES
 
 BEAT_SECONDS = 2.6
@@ -61,7 +61,7 @@ def _choose(cells: dict[str, Cell]) -> str:
         name: t(f"start.{name}", read=what_was_read(cell.verdict)) for name, cell in cells.items()
     }
     key = f"start-run-{visitor().language}"
-    st.session_state[key] = st.session_state.setdefault("start-run", "react")
+    st.session_state[key] = screen_state().setdefault("start-run", "react")
     st.segmented_control(
         t("start.choose"),
         list(labels),
@@ -69,14 +69,14 @@ def _choose(cells: dict[str, Cell]) -> str:
         key=key,
         required=True,
         label_visibility="collapsed",
-        on_change=lambda: st.session_state.update({"start-run": st.session_state[key]}),
+        on_change=lambda: screen_state().update({"start-run": st.session_state[key]}),
     )
-    return str(st.session_state["start-run"])
+    return str(screen_state()["start-run"])
 
 
 def _player(name: str) -> Player:
     plays = not (visitor().projector or student_room())  # In a class, the instructor sets the pace.
     since = time.monotonic() + READING_SECONDS
     fresh = Player(playing=plays, in_view=False, beat=BEAT_SECONDS, since=since)
-    player: Player = st.session_state.setdefault(f"start-player-{name}", fresh)
+    player: Player = screen_state().setdefault(f"start-player-{name}", fresh)
     return player
