@@ -5,7 +5,7 @@ import os
 from contextlib import AbstractContextManager, chdir, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, get_args
 from urllib.parse import urlsplit
 
 from core.base.messages import BadInputError
@@ -29,6 +29,7 @@ class Endpoint:
     url: str
     key: str = field(default="", repr=False)
     slot: int | None = None  # on a built-in server that has several
+    engine: str | None = None  # what a built-in server runs on, with its version
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "url", clean_url(self.url))  # The class is frozen.
@@ -160,7 +161,7 @@ def from_environment() -> Settings:
     model = variable("RAG_LAB_MODEL") or (default if endpoint else BUILTIN)
     embeddings = variable("RAG_LAB_EMBEDDINGS") or BUILTIN
 
-    styles: dict[str, PromptStyle | None] = {"": None, "standard": "standard", "small": "small"}
+    styles: dict[str, PromptStyle | None] = {"": None} | {s: s for s in get_args(PromptStyle)}
     style = variable("RAG_LAB_PROMPT")
     if style not in styles:
         raise BadInputError("bad_prompt_style", value=style)

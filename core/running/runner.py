@@ -114,6 +114,8 @@ def _run(live: LiveRun, settings: Settings, server: ModelServer) -> Ending:
     spec = live.snapshot.run.spec
     tools = build_tools(spec, settings.endpoint, live.progress)
     with server as endpoint:
+        if endpoint and endpoint.engine:
+            live.name_engine(endpoint.engine)
         meters = [Meter(settings.seat)] if settings.seat else []
         model = (
             ChatModel(spec, endpoint, MAX_REPLY_TOKENS if meters else None) if endpoint else None

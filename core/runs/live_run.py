@@ -60,6 +60,9 @@ class LiveRun:
     def add_event(self, event: Event) -> None:
         self._change(lambda now: Snapshot(_with(now.run, events=(*now.run.events, event))))
 
+    def name_engine(self, engine: str) -> None:
+        self._change(lambda now: replace(now, run=_with(now.run, engine=engine)))
+
     def close_at_end(self, closer: Callable[[], None]) -> None:
         with self._changed:
             if self.snapshot.run.ending:

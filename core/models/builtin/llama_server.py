@@ -1,20 +1,29 @@
-"""The child process that serves a GGUF file with llama.cpp. builtin.py starts it.
+"""The child process that serves a GGUF file with llama.cpp. server.py starts it.
 
 It reads its settings from standard input, where no process list shows the key, and prints its
-address. It ends when that input closes, which the system sees to however the parent dies.
+address and its engine. It ends when that input closes, which the system sees to however the
+parent dies.
 """
 
 import json
 import os
+import socket
+import subprocess
 import sys
-
-import xllamacpp
+import threading
+import time
+from contextlib import suppress
+from http.client import HTTPConnection
+from importlib.metadata import version
+from typing import Any
 
 CONTEXT_TOKENS = 8192
+NO_WEB_PAGE = "http://localhost.invalid"
 
 
-def main() -> None:
-    settings = json.loads(sys.stdin.readline())
+def serve_with_the_wheel(settings: dict[str, Any]) -> None:
+    import xllamacpp
+
     params = xllamacpp.CommonParams()
     params.model.path = settings["model"]
     params.n_parallel = settings["slots"]
@@ -32,17 +41,63 @@ def main() -> None:
     # Only the app may use it: no other machine, no other user, no web page.
     params.hostnames = ["127.0.0.1"]
     params.api_keys = [settings["key"]]
-    params.cors_origins = "http://localhost.invalid"
+    params.cors_origins = NO_WEB_PAGE
     params.ui = params.endpoint_slots = False
 
     server = xllamacpp.Server(params)
     try:
-        print(f"\nlistening {server.listening_address}", flush=True)
-        # Only now: on Windows, a waiting read of standard input can hang the loading of a library.
-        sys.stdin.read()
+        announce_and_wait(server.listening_address, f"xllamacpp {version('xllamacpp')}")
     finally:
         os._exit(0)
 
 
+def serve_with_a_program(settings: dict[str, Any]) -> None:
+    """The user's own llama-server, built for their processor or graphics card, set up as above."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    options = {
+        "--model": settings["model"],
+        "--parallel": settings["slots"],
+        "--ctx-size": CONTEXT_TOKENS * settings["slots"],
+        "--cache-ram": 256,
+        "--slot-save-path": settings["prompt_cache"],
+        "--threads": settings["threads"],
+        "--flash-attn": "off",
+        "--sse-ping-interval": -1,
+        **{"--top-k": 0, "--top-p": 1, "--min-p": 0},
+        **{"--host": "127.0.0.1", "--port": port, "--cors-origins": NO_WEB_PAGE},
+    }
+    flags = [str(part) for option in options.items() for part in option]
+    server = subprocess.Popen(
+        [settings["program"], *flags, "--no-webui", "--no-slots"],
+        stdin=subprocess.DEVNULL,
+        stdout=sys.stderr,
+        env=os.environ | {"LLAMA_API_KEY": settings["key"]},
+    )
+    threading.Thread(target=lambda: os._exit(server.wait()), daemon=True).start()
+    try:
+        while not (build := build_of(port, settings["key"])):
+            time.sleep(0.2)
+        announce_and_wait(f"http://127.0.0.1:{port}", f"llama.cpp {build}")
+    finally:
+        server.kill()
+
+
+def build_of(port: int, key: str) -> str | None:
+    """None until the model is loaded."""
+    with suppress(OSError):
+        connection = HTTPConnection("127.0.0.1", port)
+        connection.request("GET", "/props", headers={"authorization": f"Bearer {key}"})
+        return json.load(connection.getresponse()).get("build_info") or None
+    return None
+
+
+def announce_and_wait(address: str, engine: str) -> None:
+    print(f"\nlistening {address} {engine}", flush=True)
+    # Only now: on Windows, a waiting read of standard input can hang the loading of a library.
+    sys.stdin.read()
+
+
 if __name__ == "__main__":
-    main()
+    given = json.loads(sys.stdin.readline())
+    (serve_with_a_program if given["program"] else serve_with_the_wheel)(given)

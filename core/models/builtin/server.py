@@ -15,12 +15,12 @@ from pathlib import Path
 import psutil
 
 from core.base.downloads import download, only_one
-from core.base.messages import LabError, Progress, message, quietly
+from core.base.messages import BadInputError, LabError, Progress, message, quietly
 from core.base.optional import MissingPartError, needs
 from core.base.paths import data_folder
 from core.base.pinned_models import GRANITE, HubModel
 from core.models.builtin import prompt_cache
-from core.models.settings import Endpoint
+from core.models.settings import Endpoint, variable
 from core.runs.spec import Prompt
 
 GGUF_SHARE = 0.54  # 8.5 bits a weight, where the download has 16
@@ -42,8 +42,17 @@ def install(model: HubModel, progress: Progress = quietly) -> Path:
 
 def check_llama_cpp() -> None:
     """In a process of its own, as it is run: on an old processor, loading it can crash."""
-    if subprocess.run([sys.executable, "-c", "import xllamacpp"], capture_output=True).returncode:
+    trial = [sys.executable, "-c", "import xllamacpp"]
+    if not own_program() and subprocess.run(trial, capture_output=True).returncode:
         raise MissingPartError("without_xllamacpp")
+
+
+def own_program() -> str | None:
+    """The llama-server that the user wants in place of the wheel's, if any."""
+    wanted = variable("RAG_LAB_LLAMA_SERVER")
+    if wanted and not (wanted := shutil.which(name := Path(wanted).expanduser()) or ""):
+        raise BadInputError("no_file", file=name.name)
+    return wanted or None
 
 
 class Server:
@@ -51,6 +60,7 @@ class Server:
 
     def __init__(self, gguf: Path, slots: int = 1) -> None:
         self.gguf, self.slots = gguf, slots
+        program = own_program()
         self._key = secrets.token_urlsafe()
         self._endpoint: Endpoint | None = None
         self._last_prompts: dict[int, Prompt] = {}
@@ -67,6 +77,7 @@ class Server:
                 env=os.environ | {"OMP_WAIT_POLICY": "passive"},
             )
         settings = {
+            "program": program,
             "model": str(gguf),
             "key": self._key,
             "threads": _cores(),
@@ -88,7 +99,8 @@ class Server:
                     check_llama_cpp()
                     raise LabError("server_failed", file=self.gguf.name)
                 if line.startswith("listening "):
-                    self._endpoint = Endpoint(f"{line.split()[1]}/v1", self._key)
+                    _, address, engine = line.strip().split(maxsplit=2)
+                    self._endpoint = Endpoint(f"{address}/v1", self._key, engine=engine)
             return self._endpoint
 
     @contextmanager
@@ -115,6 +127,9 @@ class Server:
         return (self.gguf, self.slots) == (gguf, slots) and self.process.poll() is None
 
     def close(self) -> None:
+        with suppress(psutil.Error):
+            for program in psutil.Process(self.process.pid).children():
+                program.kill()
         self.process.kill()
         self.process.communicate()
 
