@@ -31,7 +31,7 @@ def search(report: str, query: str) -> str:
 
     best = sorted(range(len(REPORTS[report])), key=score, reverse=True)[:2]
     found = "\n".join(REPORTS[report][place] for place in best if score(place)) or "(no results)"
-    if (report, query.strip()) in waiting:
+    if query and any(report == tool and query.strip() in wanted for tool, wanted in waiting):
         waiting.clear()
     print(f"Observation: {found}\n")
     return found

@@ -15,17 +15,13 @@ from core.runs.spec import Prompt, RunSpec, ToolSpec
 
 # The code builds its own prompt, which the built-in server must not keep as its reading of ours.
 NO_TEMPLATE = Prompt(style="standard", messages=())
-STARTER_STEP_LIMIT = 8
 
 
 def replayable(language: Language) -> dict[str, Run]:
-    """The recordings in which a right loop reaches a Final Answer, by their question's id."""
-    found = {name: find_recording(agent_take(name, language)) for name in CHAPTER_QUESTIONS}
-    return {
-        name: run
-        for name, run in found.items()
-        if run and run.answer and len(replies_of(run)) <= STARTER_STEP_LIMIT
-    }
+    """The chapter's recordings by question id. Those that reach a Final Answer come first."""
+    found = ((name, find_recording(agent_take(name, language))) for name in CHAPTER_QUESTIONS)
+    runs = ((name, run) for name, run in found if run)
+    return dict(sorted(runs, key=lambda each: each[1].answer is None))
 
 
 def live_spec(parts: Sequence[str], question: str, settings: Settings) -> RunSpec:

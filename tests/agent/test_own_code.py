@@ -64,7 +64,7 @@ def test_the_solutions_pass_and_each_starter_is_told_its_first_gap(language):
         ("loop", "scratchpad = add_step", "add_step", "never_observes"),
         ("loop", '["function"](turn["input"])', '["function"](question)', "other_input"),
         ("loop", 'return turn["answer"]', "return reply", "never_answers"),
-        ("loop", "for step in range(8):", "while True:", "no_end"),
+        ("loop", "for step in range(10):", "while True:", "no_end"),
     ],
 )
 def test_a_usual_mistake_is_named(step, right, wrong, told):
@@ -107,25 +107,42 @@ def test_with_no_model_the_loop_gets_the_recorded_replies_and_really_searches(do
     assert recordings
     for recording in recordings.values():
         run = finished(replay_spec(parts, recording, embeddings=False))
-        assert (run.answer, run.events[0].message.key) == (
-            recording.answer,
-            "notice.recorded_replies",
-        )
-        assert texts(run, "action") == texts(recording, "action")
-        found = [event for event in run.events if event.kind == "observation"]
-        assert len(found) == len(texts(run, "action")) and all(each.sources for each in found)
-        assert found[0].text in run.calls[-1].request["messages"][0]["content"]
-        assert {line.model for reply in replies_of(run) for line in reply} == {
-            recording.spec.model.name
-        }
-
-        done = run_script(as_script(parts, language, recording))
-        assert done.stdout.endswith(f"run_agent returned: {recording.answer}\n"), done.stderr
+        assert (run.answer, texts(run, "action")) == (recording.answer, texts(recording, "action"))
+        assert "notice.recorded_replies" in [e.message.key for e in run.events if e.message]
+        authors = {line.model for reply in replies_of(run) for line in reply}
+        assert authors == {recording.spec.model.name}
 
 
-def test_a_loop_that_leaves_the_recording_gets_no_more_of_it(downloaded):
+@pytest.mark.parametrize(
+    ("replies", "searches"),
+    [
+        ([], 0),
+        ([action("usa_ict", f"BEAD {n}") for n in range(8)], 8),
+        ([SEARCH, SEARCH], 2),
+        (["Hm.", action("usa_ict", ""), SEARCH, action("web", "BEAD")], 1),
+        (['**Action:** USA_ICT\n**Action Input:** "BEAD\ngrants"'], 1),
+    ],
+    ids=["at once", "most steps", "repeat", "bad replies", "untidy"],
+)
+def test_a_right_loop_follows_a_recording_of_any_shape(downloaded, ask, replies, searches):
+    recording = ask(*replies, final("Grants."))
+    run = finished(replay_spec(SOLVED, recording, embeddings=False))
+    found = [event for event in run.events if event.kind == "observation"]
+    assert (run.answer, len(found)) == ("Grants.", searches)
+    last_prompt = run.calls[-1].request["messages"][0]["content"]
+    assert all(each.sources and each.text in last_prompt for each in found)
+    done = run_script(as_script(SOLVED, "en", recording))
+    assert done.stdout.endswith("run_agent returned: Grants.\n"), done.stderr
+
+
+def test_a_recording_with_no_answer_is_not_blamed_on_the_learner(downloaded, ask):
+    run = finished(replay_spec(SOLVED, ask(SEARCH, SEARCH, SEARCH), embeddings=False))
+    assert run.problem.key == "problem.code_recording_ended"
+
+
+def test_a_loop_that_leaves_the_recording_gets_no_more_of_it(downloaded, ask):
     parts = with_mistake("loop", RUN_THE_TOOL, 'search("usa_ict", "something else")')
-    recording = next(iter(replayable("en").values()))
+    recording = ask(SEARCH, final("Grants."))
     run = finished(replay_spec(parts, recording, embeddings=False))
     assert (run.ending, run.problem.key) == ("code_error", "problem.code_left_recording")
     assert [line.author for line in run.events if line.kind == "action"] == ["model", "code"]

@@ -9,9 +9,10 @@ from core.base.paths import ROOT
 from core.experiments.bench.design import example
 from core.running import runner
 from tests.experiments.bench.test_files import FORMS, SCHEMA, SHEETS
-from tests.openai_server import Failure, Stream, calling
+from tests.openai_server import Chunks, Failure, Stream, calling, chunk
 
 CHECK = ("check", "tools.json", "q.csv", "--json")
+FULL = {"prompt_tokens": 4096, "completion_tokens": 2, "total_tokens": 4098}
 
 
 @pytest.fixture(autouse=True)
@@ -83,9 +84,17 @@ def test_invented_and_unreadable_calls_are_misses_and_are_not_asked_again(rag_la
     assert (picks, len(server.requests)) == (["route", "(unreadable)", "calendar"], 6)
 
 
-def test_a_list_that_overflows_the_context_is_refused(rag_lab, server):
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Failure(400, "This model's maximum context length is 4096."),
+        Chunks([chunk({"content": "Hello."}, "stop", usage=FULL)]),
+    ],
+    ids=["said", "cut unsaid"],
+)
+def test_a_list_that_overflows_the_context_is_refused(rag_lab, server, reply):
     Path("q.csv").write_text("question,tool\n" + "Hi,\n" * 50, "utf-8")
-    server.script(otherwise=lambda _: Failure(400, "This model's maximum context length is 4096."))
+    server.script(otherwise=lambda _: reply)
     status, out, err = rag_lab(*CHECK)
     assert (status, out, err.count("tools.json do not fit in the context")) == (2, "", 1)
     assert len(server.requests) < 10

@@ -51,11 +51,12 @@ def shared_text(
     # Setting it each time would undo the letters that were typed while the page was drawn.
     if state.get(key, kept) != kept:
         state[key] = kept
-    options |= {"max_chars": MAX_QUESTION_CHARACTERS, "on_change": lambda: edit(state[key])}
+    options = {"max_chars": MAX_QUESTION_CHARACTERS, **options}
+    options["on_change"] = lambda: edit(state[key])
     if lines == 1:
         text = st.text_input(label, kept, key=key, live=live, **options)
     else:
-        text = st.text_area(label, kept, 46 + 24 * lines, key=key, **options)
+        text = st.text_area(label, kept, key=key, **{"height": 46 + 24 * lines, **options})
     if key in replaced:
         alert("note", t("field.replaced", text=replaced[key]))
         with st.container(horizontal=True, gap="xsmall"):

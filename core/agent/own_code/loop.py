@@ -17,7 +17,7 @@ from core.runs.events import as_written
 from core.runs.prompts import FilledPrompt
 from core.runs.run import Ending, SlotSpan
 from core.runs.spec import NO_MODEL, ChatMessage, RunSpec
-from core.tools.definition import MAX_INPUT_CHARACTERS
+from core.tools.definition import MAX_INPUT_CHARACTERS, NOTHING_FOUND
 
 
 def own_loop(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseTool]) -> Ending:
@@ -70,6 +70,9 @@ class Lab:
     def search(self, report: str, query: str) -> str:
         check_search(report, len(self.observations))
         is_usable = 0 < len(query.strip()) <= MAX_INPUT_CHARACTERS
+        if not is_usable and self.turn.kind == "error":  # The model left its Action Input out.
+            self.observations.append(NOTHING_FOUND)
+            return NOTHING_FOUND
         need(is_usable, "code_query", limit=MAX_INPUT_CHARACTERS)
         is_asked = (report, _plain(query)) == (self.turn.tool, _plain(self.turn.input or ""))
         given = None
@@ -85,7 +88,8 @@ class Lab:
         if self.is_waiting:
             raise CodeError("code_left_recording", tool=self.turn.tool, input=self.turn.input)
         recorded = len({line.step for line in self.spec.script})
-        need(len(self.replies) < recorded, "code_past_recording")
+        ended = "code_past_recording" if self.turn.kind == "final" else "code_recording_ended"
+        need(len(self.replies) < recorded, ended)
 
     def _slots(self, prompt: str) -> list[SlotSpan]:
         """The learner's prompt has no template, so the trace colours what can be found in it."""
@@ -106,4 +110,5 @@ class Lab:
 
 
 def _plain(query: str) -> str:
-    return query.strip().strip("\"'")
+    """A learner's parser may keep the quotation marks, or read only the first line."""
+    return query.strip().partition("\n")[0].strip().strip("\"'")

@@ -4,7 +4,6 @@ It has no files and no network. All that it can reach of ours is the functions t
 """
 
 import inspect
-import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -25,8 +24,6 @@ MAX_CODE_CHARACTERS = 10_000
 MAX_TEXT_CHARACTERS = 100_000  # that the code hands to us at once
 
 Functions = Mapping[str, Callable[..., str]]
-
-_computing = threading.BoundedSemaphore(4)  # A class's endless loops must not take every core.
 
 
 class CodeError(LabError):
@@ -75,8 +72,7 @@ class Sandbox:
         with suppress(psutil.Error):
             if sum(self._process.cpu_times()[:2]) > SECONDS:
                 raise CodeError("code_time", seconds=SECONDS)
-        with _computing:
-            return go_on()
+        return go_on()
 
     def _call(self, name: str, /, *arguments: object, **named: object) -> str:
         signature = inspect.signature(self.functions[name])

@@ -59,11 +59,13 @@ class Bench(Experiment):
         """Thousands of copies of a long tool list would fill the memory, so the runs share one."""
         calls = [call.changed(request={}) for call in run.calls]
         run = run.changed(spec=run.spec.changed(tools=self.tools(take)), calls=calls)
-        if run.ending != "context_full":
+        # Ollama does not refuse a prompt that is too long: it drops some of the tools unsaid.
+        is_cut = any(e.message and e.message.key == "notice.prompt_cut" for e in run.events)
+        if not (is_cut or run.ending == "context_full"):
             return run
         file = self.version(take.condition.partition("_")[0]).file
         refusal = BadInputError("bench_overflow", file=file, model=run.spec.model.name)
-        return run.changed(ending="provider_error", problem=refusal.message)  # It made no choice.
+        return run.changed(ending="provider_error", answer=None, problem=refusal.message)
 
     def calls(self, spec: RunSpec | None) -> tuple[int, int]:
         return 1, 1

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from core.experiments.bench import report
-from core.experiments.bench.design import AFTER, Bench
+from core.experiments.bench.design import AFTER, Bench, new_bench
 from core.experiments.bench.tool_list import ToolList
-from core.experiments.results import Results
+from core.experiments.results import Results, recorded
 from ui.lesson.going_live import follow_batch, live_buttons
 from ui.screens.your_tools import findings, work
 from ui.session.visitor import t, visitor
@@ -14,13 +14,8 @@ from ui.widgets.html import alert, draw, tag
 
 
 def score_and_improve(loaded: ToolList) -> None:
-    bench, batches = work.bench_of(loaded), visitor().batches
-    # While an edit waits for its test, the misses that led to it stay on show.
-    if batches.get(bench):
-        st.session_state.bench_tested = bench
-    tested: Bench = st.session_state.get("bench_tested", bench)
-    batch = batches.get(tested)
-    results = batch.results() if batch else Results(tested, {})
+    bench = work.bench_of(loaded)
+    tested, results = _latest_results(bench, new_bench([loaded], bench.cases))
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         label = t("bench.run_again" if AFTER in bench.conditions else "bench.run")
@@ -28,11 +23,22 @@ def score_and_improve(loaded: ToolList) -> None:
     follow_batch(bench)
     found, editing = st.columns([3, 2], gap="medium")
     with found:
-        if batch and tested != bench:
+        if tested != bench:
             alert("note", t("bench.stale"))
         _draw_results(tested, results)
     with editing:
         _edit(loaded, results)
+
+
+def _latest_results(bench: Bench, unedited: Bench) -> tuple[Bench, Results]:
+    """While an edit waits for its test, the misses that led to it stay on show."""
+    for each in (bench, st.session_state.get("bench_tested", unedited), unedited):
+        if batch := visitor().batches.get(each):
+            st.session_state.bench_tested = each
+            return each, batch.results()
+        if (shipped := recorded(each)).is_whole:  # They have loaded the example.
+            return each, shipped
+    return bench, Results(bench, {})
 
 
 def _draw_results(bench: Bench, results: Results) -> None:
