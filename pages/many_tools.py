@@ -12,6 +12,7 @@ LATER = {
     "modes": experiments.ask_with_modes,
     "solve": experiments.solve_it_yourself,
     "memory": memory.remember,
+    "follow_up": memory.follow_up,
     "counts": experiments.count_the_tools,
     "scorecard": experiments.score,
 }
@@ -26,4 +27,4 @@ elif screen == "watch":
 else:
     LATER[screen]()
 
-next_button()
+next_button(main=screen not in ("follow_up", "solve"))

@@ -8,6 +8,7 @@ from ui.run.ask import ask_button
 from ui.run.fork import draw_original, fork_button, retry_button
 from ui.run.picture.stage import draw_empty_stage, draw_question, draw_stage
 from ui.run.trace_view import TraceView
+from ui.screens.many_tools.memory import follow_up_button
 from ui.screens.trace.book_code import draw_book_code
 from ui.screens.trace.run_picker import offer_recording, origin_of, pick_run, save_and_open
 from ui.screens.trace.verbose_log import draw_verbose_log
@@ -47,6 +48,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="footer"):
     if not visitor().projector:
         ask_button(player)
         if picked:
+            follow_up_button(view.run)
             fork_button(view)
             log = partial(draw_verbose_log, view.run, player.shown)
             dialog_button(t("tab.log"), "terminal", log, before=player.pause)

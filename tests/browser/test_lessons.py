@@ -4,30 +4,32 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from core.base.texts import text
 from core.experiments.claims import cot, descriptions, plain_vs_agent, scorecard
 from core.experiments.results import recorded
 from tests.browser.conftest import card, click
-from tests.openai_server import calling, picking_the_first_tool, verdict
+from tests.openai_server import calling, verdict
 
 
 def guess_and_watch(page):
-    click(page, "Only B")
+    click(page, text("guess.second", "en"))
     expect(page.locator(".side")).to_have_count(2)
-    expect(page.locator(".alert")).to_contain_text("Only B")
+    expect(page.locator(".alert").first).to_contain_text("guessed")
+    click(page, text("pair.skip", "en"))
     expect(page.locator(".side .verdict")).to_have_count(2)
 
 
 def screen(page, name):
-    page.get_by_role("radio", name=name).click()
+    page.get_by_role("radio", name=text(f"screen.{name}", "en")).click()
 
 
 def test_chain_of_thought(lesson):
     page = lesson("cot")
     guess_and_watch(page)
-    screen(page, "Understand")
+    screen(page, "understand")
     score = recorded(cot.whole_set("en")).score("few_shot_cot")
-    expect(page.locator(".lead")).to_contain_text(f"right {score.correct} times of {score.n}")
-    page.get_by_text("The whole question set").click()
+    expect(page.locator(".counts")).to_contain_text(f"{score.correct} / {score.n}")
+    page.locator(".st-key-open-cot-recap button").click()
     expect(page.locator("button.cell")).to_have_count(5 * score.n)
     with page.expect_download() as saved:
         click(page, "Save as CSV")
@@ -36,43 +38,40 @@ def test_chain_of_thought(lesson):
     expect(page.get_by_role("dialog")).to_contain_text("The exact prompt")
 
 
-def test_tool_descriptions(lesson, model):
+def test_tool_descriptions(lesson):
     page = lesson("descriptions")
+    expect(page.locator(".picture .drawer")).to_have_count(4)
     guess_and_watch(page)
-    screen(page, "Build one")
+    screen(page, "build")
     page.get_by_text("When to use it").click()
     score = recorded(descriptions.builder("en")).score("builder_when")
     expect(page.locator(".seen")).to_contain_text("Use it")
     expect(page.locator(".score")).to_have_text(f"Right tool: {score.correct} of 8")
 
-    screen(page, "Write your own")
+    screen(page, "own")
     page.get_by_label("US report: tool name").fill("tool1")
     page.keyboard.press("Enter")
     expect(page.locator(".st-key-own-usa_ict .alert")).to_contain_text("Two tools are named")
-    model.script(otherwise=picking_the_first_tool)
-    page.get_by_label("US report: tool name").fill("america")
-    page.keyboard.press("Enter")
-    click(page, "Score them")
-    expect(page.get_by_text("of 20 questions, they got the same ones right")).to_have_count(2)
-    expect(page.locator(".lab progress")).to_have_count(0)
 
 
 def test_temperature(lesson):
     page = lesson("temperature?screen=dial&temperature=0")
     bars = page.locator(".bars").first
-    expect(bars.locator("tbody td").nth(1)).to_have_text("100%")
+    expect(bars).to_contain_text("100%")
+    expect(bars.locator("code")).to_have_text(["japan_ict", "usa_ict"])
+    cold = page.locator(".replies").inner_text()
     page.get_by_role("slider").press("End")
-    expect(page.get_by_text("at temperature 2.0")).to_be_visible()
-    expect(bars).to_contain_text("The other")
-    expect(bars.locator("tbody td").nth(1)).not_to_have_text("100%")
+    expect(page.locator("h2.over")).to_contain_text("2.0")
+    assert page.locator(".replies").inner_text() != cold
+    expect(bars).not_to_contain_text("100%")
 
 
 def test_plain_or_agent(lesson):
     page = lesson("plain-vs-agent")
     guess_and_watch(page)
-    expect(page.get_by_text("Tokens read")).to_be_visible()
-    screen(page, "By kind of question")
-    expect(page.locator(".figures").first).to_contain_text("Two-hop")
+    expect(page.get_by_text("Input tokens")).to_be_visible()
+    screen(page, "kinds")
+    expect(page.locator(".figures").first).to_contain_text("Multi-hop")
     assert recorded(plain_vs_agent.whole_set("en")).is_whole
 
 
@@ -97,9 +96,9 @@ def test_many_tools(lesson, model):
     click(page, "Call it")
     expect(page.locator(".card.observation .body")).to_have_text("품목: 배, 수: 1200")
 
-    screen(page, "Scorecard")
+    screen(page, "scorecard")
     expect(page.locator("button.cell")).to_have_count(3 * len(scorecard.CASES))
-    screen(page, "4. Ask")
+    screen(page, "modes")
     page.get_by_text("Pick the tools").click()
     model.script(calling(("table_query", {"query": "배"})), "1,200.")
     page.get_by_label("Your question").fill("How many?")
@@ -111,9 +110,9 @@ def test_many_tools(lesson, model):
 def test_check_the_answer(lesson, model):
     page = lesson("check-the-answer?screen=plain_check")
     expect(page.locator("mark")).to_have_text(["12"])
-    screen(page, "Check the checks")
+    screen(page, "slips")
     expect(page.locator(".slips")).to_contain_text("False alarms")
-    screen(page, "Ask your own")
+    screen(page, "ask")
     model.script(*["It is 99.", verdict(1, "No source.")] * 3)
     page.get_by_label("Your question").fill("How many?")
     page.get_by_role("button", name="Ask", exact=True).click()

@@ -1,17 +1,20 @@
 from playwright.sync_api import expect
 
+from core.base.texts import text
 from tests.browser.conftest import card, click
 from tests.openai_server import action, final
 
 
 def test_be_the_agent(lesson):
     page = lesson("be-the-agent?screen=cooperation")
-    for step, (choice, text) in enumerate([("usa_ict", "Korea cooperation"), ("Give the", "Two.")]):
+    for step, (choice, typed) in enumerate(
+        [("usa_ict", "Korea cooperation"), ("Give the", "Two.")]
+    ):
         expect(page.get_by_text(f"Your step {step + 1}")).to_be_visible()
         page.get_by_label("Thought", exact=True).fill("I need {facts}.")
         page.get_by_test_id("stRadio").get_by_text(choice).click()
-        page.get_by_label("What to search for").fill(text)
-        click(page, "Take this step")
+        page.get_by_label("What to search for").fill(typed)
+        click(page, "Run this step")
     yours, models = page.locator(".side").first, page.locator(".side").last
     expect(yours.locator(".answer .by")).to_have_text("written by you")
     expect(models).to_contain_text("granite")
@@ -21,9 +24,9 @@ def test_be_the_agent(lesson):
 def test_a_fork_stands_beside_its_original(visit, app, model):
     model.script(final("Otters."))
     page = visit(f"{app.url}/trace?card=3")
-    click(page, "Fork")
+    click(page, "Edit and rerun")
     page.get_by_role("dialog").get_by_role("textbox").fill("Japan is run by otters.")
-    click(page, "Run on from here")
+    click(page, "Run from here")
     expect(card(page, "answer")).to_have_text("Otters.")
     expect(page.locator(".original").first).to_contain_text("The original run")
     page.get_by_role("tab", name="All steps").click()
@@ -33,7 +36,7 @@ def test_a_fork_stands_beside_its_original(visit, app, model):
 def test_break_it(lesson):
     page = lesson("break-it")
     click(page, "No answer at all")
-    expect(page.locator(".alert")).to_contain_text("That was your guess")
+    expect(page.locator(".alert").first).to_contain_text(text("guess.right", "en"))
     page.get_by_role("radio", name="Audit a log").click()
     page.locator("textarea").fill("Action: a\nAction Input: b\nObservation: c\nFinal Answer: d")
     click(page, "Audit it")
@@ -44,15 +47,15 @@ def test_break_it(lesson):
 
 
 def test_an_upload_is_searched_asked_and_deleted_by_its_visitor_alone(lesson, model):
-    page, text = lesson("documents"), "수달은 손을 잡고 잠을 잔다."
-    file = {"name": "내 노트.TXT", "mimeType": "text/plain", "buffer": text.encode("utf-16")}
+    page, note = lesson("documents"), "수달은 손을 잡고 잠을 잔다."
+    file = {"name": "내 노트.TXT", "mimeType": "text/plain", "buffer": note.encode("utf-16")}
     page.locator("input[type=file]").set_input_files(file)
     expect(page.locator(".alert.good")).to_contain_text("내 노트.TXT was added")
     expect(lesson("documents?screen=chunks").locator(".alert")).to_contain_text("no files yet")
 
     click(page, "Next: Chunks")
     page.get_by_text("Search by meaning too").click()
-    expect(page.locator(".chunks")).to_contain_text(text)
+    expect(page.locator(".chunks")).to_contain_text(note)
     page.get_by_label("Call the search directly").fill("volcano")
     page.keyboard.press("Enter")
     expect(page.locator(".alert")).to_contain_text("No passage shares a word")
@@ -61,7 +64,7 @@ def test_an_upload_is_searched_asked_and_deleted_by_its_visitor_alone(lesson, mo
     page.get_by_label("Your question").fill("수달은 어떻게 자?")
     page.get_by_role("button", name="Ask", exact=True).click()
     expect(card(page, "answer")).to_have_text("손을 잡고.")
-    assert text in model.requests[1]["messages"][-1]["content"]
+    assert note in model.requests[1]["messages"][-1]["content"]
 
     page.locator(".st-key-menu summary").click()
     page.get_by_role("link", name="Your documents").click()

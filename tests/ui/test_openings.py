@@ -92,6 +92,7 @@ def test_the_opening_and_its_line(
     assert SUMS.wording(SUMS.questions[opens_on])[:30] in page
     recap = show("understand")
     assert f"{second} / {n}" in recap and warning in recap
+    assert ("<b>This did not go" in recap) != shows_idea
     assert ("did not come out ahead" in recap) == (shows_idea and second < first)
 
 
@@ -120,7 +121,7 @@ def test_a_korean_page_shows_no_english_figures(show, server, settings):
     record(server, settings, "+--", "+++")
     for screen in ("watch", "understand"):
         page = show(screen, "ko")
-        assert "한국어 녹화가 없습니다" in page and "test-model" not in page
+        assert "한국어 실행 기록이 없습니다" in page and "test-model" not in page
 
 
 def test_a_partly_done_live_set_is_no_summary(app, show, server, settings):

@@ -19,7 +19,7 @@ from ui.session.classwork import note_answer
 from ui.session.visitor import t, visitor
 from ui.widgets.charts import labels
 from ui.widgets.fields import one_of
-from ui.widgets.html import Html, draw, tag
+from ui.widgets.html import Html, alert, draw, tag
 
 
 def watch_lesson(lesson: str, **options: Any) -> Results | None:
@@ -83,9 +83,7 @@ def draw_set_line(opening: Opening, pair: Experiment, about_the_set: Sequence[st
         picked = t("opening.only_one")
     else:
         picked = t("opening.picked" if opening.showing else "opening.first")
-    sentences = [*caveats(opening), *about_the_set, picked] if n else [not_recorded()]
-    spaced = (part for sentence in sentences for part in (sentence, " "))
-    draw(tag("div", "alert note", *spaced, role="status"))
+    alert("note", *([*caveats(opening), *about_the_set, picked] if n else [not_recorded()]))
 
 
 def caveats(opening: Opening) -> list[str]:

@@ -8,17 +8,17 @@ from core.course.questions import Fact, Question, questions
 from core.experiments.claims.plain_vs_agent import PROMPTED, UNPROMPTED, passages
 from core.experiments.graders.facts import judge_fact
 from core.experiments.results import Cost, Results, cost_of
-from core.experiments.summary import label
 from core.runs.run import Run
+from ui.lesson.predictions import winner
 from ui.run.compact import MARKS, what_was_read
 from ui.session.visitor import t, visitor
-from ui.widgets.charts import table
+from ui.widgets.charts import labels, table
 from ui.widgets.html import Html, tag
 
 
 def facts_and_costs(results: Results) -> Html:
     (question,) = results.experiment.questions
-    names = [label(name, visitor().language) for name in results.experiment.conditions]
+    names = labels(results.experiment.conditions)
     runs = [cell.runs[0] for cell in results.cells.values()]
     facts = [
         (fact.label[visitor().language], *(_fate(fact, questions()[question], run) for run in runs))
@@ -47,19 +47,24 @@ def by_kind(results: Results) -> Html:
         if not all(score.n for score in scores):
             continue
         seconds = [part.cost(score.name).seconds / score.n for score in scores]
-        ranks = [
-            (score.correct / score.n, -time) for score, time in zip(scores, seconds, strict=True)
-        ]
-        best = label(conditions[ranks.index(max(ranks))], visitor().language)
-        why = "faster" if ranks[0][0] == ranks[1][0] else "better"
         cells = (
             t("plain.kind_cell", correct=score.correct, n=score.n, seconds=_figure(time))
             for score, time in zip(scores, seconds, strict=True)
         )
-        ahead = t(f"plain.{why}", name=best) if max(ranks)[0] else t("plain.neither")
-        rows.append((t(f"question_kind.{kind}"), *cells, ahead))
-    names = (label(name, visitor().language) for name in conditions)
-    return table("", (t("plain.kind"), *names, t("plain.ahead")), rows)
+        rows.append((t(f"question_kind.{kind}"), *cells, _ahead(part, seconds)))
+    return table("", (t("plain.kind"), *labels(conditions), t("plain.ahead")), rows)
+
+
+def _ahead(results: Results, seconds: list[float]) -> str:
+    """Time decides only between equal counts, and ungraded answers leave the count open."""
+    names, happened = labels(results.experiment.conditions), winner(results)
+    if happened in ("first", "second"):
+        return t("plain.better", name=names[happened == "second"])
+    if not happened:
+        return t("outcome.ungraded")
+    is_any_right = any(score.correct for score in results.scores())
+    faster = names[seconds.index(min(seconds))]
+    return t("plain.faster", name=faster) if is_any_right else t("plain.neither")
 
 
 def with_and_without_phrase(results: Results) -> Html:

@@ -24,7 +24,8 @@ def draw(*parts: Html) -> None:
 def alert(level: str, *sentences: str) -> None:
     """`level` is good, note or problem."""
     role = "alert" if level == "problem" else "status"
-    draw(tag("div", f"alert {level}", " ".join(sentences), role=role))
+    spaced = [part for sentence in sentences for part in (" ", sentence)][1:]
+    draw(tag("div", f"alert {level}", *spaced, role=role))
 
 
 def literal(label: str) -> str:

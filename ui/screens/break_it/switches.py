@@ -24,7 +24,7 @@ from core.runs.cards import cards_of
 from core.runs.live_run import Snapshot
 from ui.lesson.opening import how_the_guess_fared, watch
 from ui.lesson.outline import multiple_choice, question_line
-from ui.lesson.predictions import sample_of
+from ui.lesson.predictions import ask_for_a_guess, sample_of
 from ui.lesson.question_set import not_recorded
 from ui.lesson.recorded_sets import comparable, opening_on_show
 from ui.lesson.side_by_side import SideBySide
@@ -56,15 +56,9 @@ def flip_a_switch() -> None:
         return
 
     draw(tag("p", "lead", t(f"fault_about.{name}")))
-    draw(
-        sample_of(opening.results.experiment, opening.question),
-        tag("h2", "ask", t("fault.predict")),
-    )
-    with st.container(horizontal=True, gap="xsmall"):
-        for choice in GUESSES:
-            st.button(
-                t(f"harm.{choice}"), f"guess_{choice}", on_click=me.guess, args=(lesson, choice)
-            )
+    draw(sample_of(opening.results.experiment, opening.question))
+    choices = {choice: t(f"harm.{choice}") for choice in GUESSES}
+    ask_for_a_guess(t("fault.predict"), choices, partial(me.guess, lesson))
     if me.projector:
         offer_reveal("fault", name, lesson)
 
@@ -141,7 +135,7 @@ def _harm_on_the_set(results: Results, lesson: str) -> list[str]:
     counts = ", ".join(t(f"harm_count.{kind}", n=n) for kind, n in harms.most_common())
     worst = next(kind for kind in ("no_answer", "worse", "unclear", "none") if kind in harms)
     guessed = how_the_guess_fared(lesson, worst if worst in GUESSES else "", "harm")
-    return [t("harm_count.all", counts=counts), *guessed]
+    return [*guessed, t("harm_count.all", counts=counts)] if len(healthy) > 1 else guessed
 
 
 def _tell_what_happened(results: Results) -> None:

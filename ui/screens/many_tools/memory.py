@@ -1,7 +1,8 @@
-"""Many tools: a follow-up question with and without memory, and one of the learner's own."""
+"""Many tools: a follow-up question with and without memory, and a conversation of one's own."""
 
 import streamlit as st
 
+from core.course.curriculum import Place
 from core.experiments.claims import company
 from core.experiments.results import Results
 from core.running.specs import following
@@ -9,9 +10,9 @@ from core.runs.run import Run
 from core.visitors import store
 from ui.lesson.opening import outcome, watch
 from ui.lesson.recorded_sets import opening_on_show
-from ui.run.inside_step import prompt_html
 from ui.screens.many_tools.asking import ask_the_company
 from ui.session.visitor import t, visitor
+from ui.shell.navigation import go_to
 from ui.widgets.fields import switch
 from ui.widgets.html import Html, draw, tag
 
@@ -20,23 +21,33 @@ RECENT_RUNS = 20  # among which a conversation is looked for
 
 def remember() -> None:
     opening = opening_on_show(company.memory(visitor().language))
-    results = watch(opening, "memory", outcome(opening.results), before_question=_what_came_before)
-    last = _last_conversation() or _first_run(opening.example)
-    draw(tag("h2", "", t("many.own_follow_up")))
+    watch(opening, "memory", outcome(opening.results), before_question=_what_came_before)
+
+
+def follow_up() -> None:
+    """It goes on from the visitor's own last answer, or else from the recorded one."""
+    recorded = opening_on_show(company.memory(visitor().language)).example
+    last = _last_conversation() or _first_run(recorded)
+    if not (last and last.answer):
+        draw(tag("p", "", t("many.ask_first")))
+        ask_the_company("memory")
+        return
+    earlier = [(turn.question, turn.events[-1].text) for turn in last.spec.earlier]
+    turns = [_turn(*turn) for turn in (*earlier, (last.spec.question, last.answer))]
+    draw(tag("h2", "over", t("many.so_far")), *turns)
     is_on = switch(t("many.memory"), "memory", default=True)
-    draw(
-        tag(
-            "p",
-            "",
-            t("many.follow_up", question=last.spec.question) if last else t("many.ask_first"),
-        )
-    )
-    ask_the_company("memory", change=lambda spec: following(last, spec) if last and is_on else spec)
-    if results:
-        pair = results.experiment
-        (run,) = results.cells[pair.conditions[is_on], pair.questions[0]].runs
-        with st.expander(t("many.what_it_sees")):
-            draw(*(tag("div", "own-prompt", prompt_html(call, 0)) for call in run.calls[:1]))
+    ask_the_company("memory", change=lambda spec: following(last, spec) if is_on else spec)
+
+
+def follow_up_button(run: Run) -> None:
+    """For the trace page, where a question to the company's agent is answered."""
+    is_company = run.spec.strategy == "tool-calling" and not run.spec.critic
+    if is_company and st.button(t("screen.follow_up"), type="tertiary", icon=":material/forum:"):
+        go_to(Place("many_tools", "follow_up"))
+
+
+def _turn(question: str, answer: str) -> Html:
+    return tag("div", "setup turn", tag("b", "", question), tag("p", "", answer))
 
 
 def _first_run(pair: Results) -> Run | None:
