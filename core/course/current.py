@@ -36,6 +36,8 @@ def course() -> Course:
 def load(path: Path) -> Course:
     """From its folder, its course.toml, or the one file that it was saved as."""
     path = path.expanduser()
+    if not path.exists():
+        raise BadInputError("no_course", file=path)
     if path.name == FILE:
         path = path.parent
     elif path.is_file():

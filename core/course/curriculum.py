@@ -74,9 +74,10 @@ def _fitted(lesson: Lesson, taught: Course) -> Lesson:
 
 
 def route() -> tuple[Place, ...]:
-    """The chapter in 20 minutes."""
+    """The chapter in 20 minutes. It passes by a lesson that the course has no material for."""
     on_route = (lesson for lesson in lessons().values() if lesson.section == "route")
-    return tuple(place for lesson in on_route for place in lesson.main_places)
+    taught = (lesson for lesson in on_route if has_material_for(lesson.page, course()))
+    return tuple(place for lesson in taught for place in lesson.main_places)
 
 
 def place_after(place: Place, among: Iterable[Lesson]) -> Place:
@@ -90,7 +91,11 @@ def place_after(place: Place, among: Iterable[Lesson]) -> Place:
 def plans() -> dict[str, list[PlannedLesson]]:
     """The teaching plans, by their length in minutes."""
     return {
-        name: [_planned(lessons()[page], **row) for page, row in rows.items()]
+        name: [
+            _planned(lessons()[page], **row)
+            for page, row in rows.items()
+            if has_material_for(page, course())
+        ]
         for name, rows in _table()["plan"].items()
     }
 

@@ -32,9 +32,13 @@ def neutral_names(course: Course) -> dict[str, str]:
 
 
 def has_material_for(experiment: str, course: Course) -> bool:
-    """For "descriptions", "builder", "overlap" or "news"."""
+    """Only the experiments on the choice of a tool ask anything special of a course."""
     if experiment == "news":
         return course.is_shipped
+    if experiment == "temperature":
+        return bool(course.questions_for("descriptions"))
+    if experiment not in ("descriptions", "builder", "overlap"):
+        return True
     needed = set({"builder": CLAUSES, "overlap": ["overlap"]}.get(experiment, []))
     has_a_choice = len(course.names) > 1 and bool(course.questions_for("descriptions"))
     return has_a_choice and all(

@@ -3,16 +3,20 @@
 import re
 import shutil
 
-from core.base.paths import ASSETS
+from core.base.paths import ASSETS, ROOT
 from tests.openai_server import Stream, action, final, token
 
+GUIDE = (ROOT / "docs" / "courses.md").read_text("utf-8")
+SMALLEST = re.search(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[1]
 ANSWERS = {
     "Fridays": "It closes at 9 p.m.",
     "locker": "It costs $12.",
     "Sundays": "The library opens at 11 am, and the gym at 8 am.",
     "parking": "The documents do not say.",
 }
-OURS = re.compile(r"(?i:japan|usa_|rapidus|pasta|ICT\b)|\bUSA?\b|일본|미국|라피더스|파스타")
+OURS = re.compile(
+    r"(?i:japan|usa_|rapidus|pasta|(?<![a-z])ict\b)|\bUSA?\b|일본|미국|라피더스|파스타"
+)
 
 
 def copy_to(folder):

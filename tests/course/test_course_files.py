@@ -62,9 +62,9 @@ def test_a_mistake_gets_one_message_with_its_place(folder, rag_lab, server, old,
 
 @pytest.mark.parametrize("command", [["ask", "When?"], ["experiment", "temperature"], ["record"]])
 def test_the_variable_is_checked_too(rag_lab, monkeypatch, command):
-    monkeypatch.setenv("RAG_LAB_COURSE", "nowhere")
+    monkeypatch.setenv("RAG_LAB_COURSE", "nowhere.zip")
     status, _, errors = rag_lab(*command)
-    assert status == 2 and "nowhere" in errors
+    assert status == 2 and "There is no nowhere.zip. " in errors
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp949", "utf-16"])

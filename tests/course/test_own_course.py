@@ -7,7 +7,6 @@ import shutil
 
 import pytest
 
-from core.base.paths import ROOT
 from core.classroom import own_course
 from core.classroom.own_course import Draft
 from core.course import current
@@ -16,8 +15,6 @@ from core.experiments import recorder
 from core.experiments.claims import break_it
 from core.experiments.results import recorded
 from tests.course import example
-
-GUIDE = (ROOT / "docs" / "courses.md").read_text("utf-8")
 
 
 @pytest.fixture
@@ -28,7 +25,7 @@ def folder(tmp_path, downloaded, server, monkeypatch):
 
 
 def test_the_guides_commands(folder, rag_lab, server):
-    commands = re.findall(r"^python run.py (?!serve)(.*)", GUIDE, re.MULTILINE)
+    commands = re.findall(r"^python run.py (?!serve)(.*)", example.GUIDE, re.MULTILINE)
     (_, asked, _), _, (_, scores, _) = done = [rag_lab(*shlex.split(line)) for line in commands]
     assert [status for status, _, _ in done] == [0, 0, 0], done
     assert "[library.md p.1]" in asked and "9 p.m." in asked
@@ -51,7 +48,7 @@ def test_the_guides_commands(folder, rag_lab, server):
 
 
 def test_the_guides_smallest_course(folder, rag_lab):
-    (folder / "course.toml").write_text(re.search(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[1])
+    (folder / "course.toml").write_text(example.SMALLEST)
     run = json.loads(rag_lab("ask", "--course", str(folder), "--json", "Open on Fridays?")[1])
     assert [tool["name"] for tool in run["spec"]["tools"]] == ["library"]
     assert "descriptions" not in recorder.scenes()

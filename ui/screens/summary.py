@@ -4,7 +4,7 @@ from typing import Literal
 
 import streamlit as st
 
-from core.course.curriculum import Lesson
+from core.course.curriculum import Lesson, route
 from ui.lesson.predictions import SETS, in_words, opening_of_lesson, prediction
 from ui.lesson.recorded_sets import comparable
 from ui.session.visitor import student_room, t
@@ -17,7 +17,8 @@ WAYS_ON = {"write_the_agent": "code", "be_the_agent": "psychology", "documents":
 
 
 def draw_predictions() -> None:
-    lessons = [row for row in open_lessons() if row.section == "route" and row.texts in SETS]
+    on_route = {place.page for place in route()}
+    lessons = [row for row in open_lessons() if row.page in on_route and row.texts in SETS]
     standings = [_standing(lesson.texts) for lesson in lessons]
     right, wrong = standings.count("right"), standings.count("wrong")
     score = t("summary.score", right=right, n=right + wrong) if right or wrong else ""
