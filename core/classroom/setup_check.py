@@ -10,6 +10,7 @@ from core.base.pinned_models import EMBEDDERS, GPT2_VOCABULARY, GRANITE, HubMode
 from core.base.texts import LANGUAGES
 from core.course.recordings import candidates, damaged
 from core.course.samples import sample_tools
+from core.models.providers import LOCAL, name_at
 from core.models.settings import BUILTIN, Settings
 from core.running import runner
 from core.running.specs import new_spec, search_spec
@@ -32,8 +33,11 @@ def model_bytes_missing(settings: Settings) -> int:
 def start_connection_test(settings: Settings) -> LiveRun:
     """A tiny real request, along the path that a run takes."""
     spec = new_spec("Reply with the word OK.", settings, strategy="plain")
-    limits = {"max_tokens": 4} if settings.provider == "builtin" else {"timeout": TEST_SECONDS}
-    return runner.start(spec.changed(tools=(), **limits), settings)
+    if settings.provider == "builtin":
+        spec = spec.changed(max_tokens=4)
+    elif settings.endpoint and name_at(settings.endpoint.url) not in LOCAL:
+        spec = spec.changed(timeout=TEST_SECONDS)  # Ollama and LM Studio first load the model.
+    return runner.start(spec.changed(tools=()), settings)
 
 
 def connection_finding(test: Run) -> Finding:

@@ -5,7 +5,7 @@ import re
 from core.base.texts import Language, catalogue, text
 from core.course.current import opened
 from core.course.wordings import PAIRINGS, orders
-from core.experiments.claims.descriptions import CLAUSES
+from core.experiments.claims.descriptions import BUILT_FROM
 from core.experiments.results import Results
 
 
@@ -22,8 +22,7 @@ def label(condition: str, language: Language) -> str:
                 return name
             if (pairing := condition.removesuffix(f"_{order}")) in PAIRINGS:
                 return f"{label(pairing, language)} ({name})"
-    if condition.startswith("builder_"):
-        clauses = (clause for clause in CLAUSES if clause in condition.split("_"))
+    if clauses := BUILT_FROM.get(condition):
         return " + ".join(text(f"clause_short.{clause}", language) for clause in clauses)
     return text("condition.temperature", language, value=condition.removeprefix("t"))
 

@@ -142,9 +142,7 @@ class ChatModel:
             self._tell_once(message("notice.reasons_anyway"))
         if sent.get("logprobs") and not received.has_logprobs:
             self._tell_once(message("notice.refused_logprobs"))
-        may_cut = (
-            name_at(self.endpoint.url) not in HOSTED
-        )  # Those refuse a prompt that is too long.
+        may_cut = name_at(self.endpoint.url) not in HOSTED  # Those refuse a long prompt.
         if may_cut and self._prompts.was_cut(messages, received.input_tokens):
             self._tell_once(message("notice.prompt_cut", tokens=received.input_tokens))
 

@@ -25,6 +25,8 @@ KEPT_SECONDS = 30 * 24 * 3600  # Providers change.
 REASONERS = re.compile(
     r"gpt-5(?!\.[1-4]\b)|gpt-[6-9]|\bo\d\b|gemini-(?:2\.5|[3-9])|gpt-oss|qwen-?3|deepseek-r1", re.I
 )
+# These take a temperature and ignore it, so no refusal would ever tell us.
+FIXED_TEMPERATURE = re.compile(r"gemini-(?:3\.5-flash-lite|3\.[6-9]|[4-9])", re.I)
 NEXT_EFFORT = {"none": "minimal", "minimal": "low"}
 FEWEST_TOP_LOGPROBS = 5  # Every server that gives any gives this many.
 # How refusals are worded.
@@ -120,6 +122,8 @@ def documented_limits(endpoint: Endpoint, model: str) -> Limits:
     limits = Limits(reasons=bool(REASONERS.search(model)))
     if provider := provider_at(endpoint.url):
         limits.refused, limits.ceilings = set(provider.refuses), dict(provider.ceilings)
+    if FIXED_TEMPERATURE.search(model):
+        limits.refused.add("temperature")
     return limits
 
 

@@ -66,9 +66,13 @@ def google_error(status, said, *details):
 
 def gemini(request):
     """ai.google.dev/gemini-api/docs/openai, and github.com/mozilla-ai/any-llm/pull/1313 for the
-    signature. Gemini 3 cannot turn its thinking off."""
+    signature. Gemini 3 cannot turn its thinking off, and the newest has no "minimal" either
+    (github.com/fishjar/kiss-translator/issues/1048). By ai.google.dev/gemini-api/docs/latest-model,
+    it takes a temperature and ignores it."""
     if request.get("reasoning_effort") == "none":
         return google_error(400, "Budget 0 is invalid. This model only works in thinking mode.")
+    if request.get("reasoning_effort") == "minimal":
+        return google_error(400, "'minimal' is not a supported thinking level for this model.")
     if "logprobs" in request:
         return google_error(
             400, 'Invalid JSON payload. Unknown name "logprobs": Cannot find field.'
@@ -81,7 +85,7 @@ def gemini(request):
 
 
 def anthropic(request):
-    """docs.anthropic.com/en/api/openai-sdk. It ignores `logprobs` and `reasoning_effort`."""
+    """platform.claude.com/docs/en/api/openai-sdk. It ignores `logprobs` and `reasoning_effort`."""
     if any(stop.isspace() for stop in request.get("stop", ())):
         return Failure(400, "stop_sequences: each stop sequence must contain non-whitespace")
     return reply_to(request, logprobs=False)
@@ -113,7 +117,8 @@ def ollama(request):
 
 
 def lmstudio(request):
-    """lmstudio.ai/docs/developer/openai-compat. Its `error` is a plain text."""
+    """lmstudio.ai/docs/developer/openai-compat/chat-completions, whose list has no `logprobs`.
+    Its `error` is a plain text."""
     if len(json.dumps(request["messages"])) > 4 * 4096:
         return Whole(400, {"error": "Trying to keep the first 5000 tokens when context overflows."})
     return reply_to(request, logprobs=False)
@@ -177,7 +182,12 @@ def choose(server, monkeypatch):
     ("provider", "lacks", "context", "limited"),
     [
         (openai, {"stop"}, None, {"break_it"}),
-        (gemini, {"logprobs", "no_reasoning"}, None, {"descriptions", "temperature", "cot"}),
+        (
+            gemini,
+            {"temperature", "logprobs", "no_reasoning"},
+            None,
+            {"descriptions", "temperature", "cot"},
+        ),
         (anthropic, {"logprobs"}, 200_000, {"descriptions", "temperature"}),
         (groq, {"logprobs", "no_reasoning"}, 9000, {"descriptions", "temperature", "cot"}),
         (
@@ -259,8 +269,22 @@ def test_geminis_hidden_reasoning_is_counted_once_and_reported(choose):
     run = runner.finish(runner.start(spec, settings))
     last = run.calls[-1]
     assert (last.input_tokens, last.output_tokens, last.reasoning_tokens) == (100, 50, 30)
-    assert (last.request["reasoning_effort"], notices(run)) == ("minimal", ["hidden_reasoning"])
-    assert foreseen(spec, settings) == ["reasons_anyway"]
+    assert (last.request["reasoning_effort"], notices(run)[-1]) == ("low", "hidden_reasoning")
+    assert foreseen(spec, settings) == ["refused_temperature", "reasons_anyway"]
+
+
+@pytest.mark.parametrize(
+    ("model", "told"),
+    [
+        ("gemini-2.5-flash", []),
+        ("gemini-3.5-flash", []),
+        ("gemini-3.5-flash-lite", ["refused_temperature"]),
+        ("google/gemini-3.8-flash", ["refused_temperature"]),
+    ],
+)
+def test_a_temperature_that_would_be_ignored_is_known_before_any_request(settings, model, told):
+    settings = replace(settings, model=model)
+    assert foreseen(new_spec("Hi", settings, embeddings=False), settings) == told
 
 
 def test_gemini_takes_a_call_that_code_wrote(choose, run_with):
@@ -273,7 +297,7 @@ def quota(period):
 
 
 def test_a_quota_for_the_minute_is_waited_out_and_one_for_the_day_is_not(choose, server, run_with):
-    settings = choose(gemini)
+    settings = choose(gemini, "gemini-2.5-flash")
     server.script(*[quota("Minute")] * 6, final("Through."), quota("Day"))
     run = run_with(on=settings)
     assert (run.answer, notices(run)) == ("Through.", ["quota_pause"] * 6)

@@ -21,6 +21,7 @@ from ui.session.visitor import say, t, visitor
 from ui.shell.sidebar import current_settings, must_hand_in
 from ui.widgets.dialogs import open_dialog
 from ui.widgets.html import alert, draw, tag
+from ui.widgets.model_limits import warn_of_no_tool_calls
 
 DOWNLOAD_BYTES_A_SECOND = 12.5e6  # 100 Mbit/s
 CONVERSION_MINUTES = 1
@@ -70,6 +71,7 @@ def _form() -> None:
         strategy = st.radio(
             t("ask.strategy"), list(names), format_func=names.__getitem__, horizontal=True
         )
+        warn_of_no_tool_calls(settings)
         fetch_embedder = _offer_embedder(settings)
         draw(tag("p", "aside", cost_of_asking(), " ", t("ask.replaces") if me.running else ""))
         missing = model_bytes_missing(settings)

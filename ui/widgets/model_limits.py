@@ -1,23 +1,20 @@
 """Says what the visitor's model cannot show: before a run if that is known, and else after it."""
 
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Collection
 
 from core.experiments.design import Experiment
-from core.models.limits import foreseen_shortfalls, known_limits
+from core.models.limits import Limits, foreseen_shortfalls, known_limits
 from core.models.settings import Settings
 from core.runs.run import Run
-from core.runs.spec import RunSpec
 from ui.session.visitor import say, t
 from ui.widgets.html import alert
 
 
-def warn_before(specs: Iterable[RunSpec], settings: Settings) -> None:
-    if settings.provider == "builtin" or not settings.endpoint:
-        return
-    limits = known_limits(settings.endpoint, settings.model)
-    told = (say(each) for spec in specs for each in foreseen_shortfalls(spec, limits))
-    if sentences := dict.fromkeys(told):
-        alert("note", *sentences)
+def warn_of_no_tool_calls(settings: Settings) -> None:
+    """For a form that asks one question. Any other limit is mild, and the run itself tells it."""
+    if "tools" in _limits(settings).refused and settings.style == "standard":
+        alert("note", t("notice.refused_tools"))
 
 
 def warn_before_set(experiment: Experiment, settings: Settings) -> None:
@@ -26,17 +23,28 @@ def warn_before_set(experiment: Experiment, settings: Settings) -> None:
         experiment.cell(name, q) for name in experiment.conditions for q in experiment.questions[:1]
     )
     specs = (experiment.spec(take, settings, {}) for cell in cells for take in cell)
-    warn_before(filter(None, specs), settings)
+    limits = _limits(settings)
+    told = (say(each) for spec in specs if spec for each in foreseen_shortfalls(spec, limits))
+    if sentences := dict.fromkeys(told):
+        alert("note", *sentences)
 
 
 def warn_after_set(runs: Collection[Run]) -> None:
     """Each run says so itself, but a set's chart shows no run."""
+    told = Counter(key for run in runs for key in {e.message.key for e in run.events if e.message})
     hidden = [sum(call.reasoning_tokens or 0 for call in run.calls) for run in runs]
     if tokens := sum(hidden):
         alert("note", t("limits.set_reasoned", runs=sum(map(bool, hidden)), tokens=f"{tokens:,}"))
-    if cut := sum(map(_had_a_prompt_cut, runs)):
+    elif told["notice.reasons_anyway"]:
+        alert("note", t("notice.reasons_anyway"))
+    missed = told["notice.refused_temperature"] + told["notice.capped_temperature"]
+    if missed and len({run.spec.temperature for run in runs}) > 1:
+        alert("note", t("limits.set_temperature", runs=missed))
+    if cut := told["notice.prompt_cut"]:
         alert("note", t("limits.set_cut", runs=cut))
 
 
-def _had_a_prompt_cut(run: Run) -> bool:
-    return any(event.message and event.message.key == "notice.prompt_cut" for event in run.events)
+def _limits(settings: Settings) -> Limits:
+    if settings.provider == "builtin" or not settings.endpoint:
+        return Limits()
+    return known_limits(settings.endpoint, settings.model)

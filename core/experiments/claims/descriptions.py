@@ -44,7 +44,7 @@ class Descriptions(Experiment):
 
     def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
         question, tools = self.wording(take.question), self.tools(take.condition)
-        if take.condition.startswith("whole_"):
+        if take.condition in map(as_whole_run, crossed(course_of(take.question))):
             return new_spec(question, settings, tools=tools)
         return with_probe(first_step_spec(question, settings, tools, with_input=False))
 
@@ -97,8 +97,20 @@ def tools_for(
     raise ValueError(condition)
 
 
+def as_whole_run(condition: str) -> str:
+    return f"whole_{condition}"
+
+
 def builder_condition(clauses: Collection[str]) -> str:
     return "builder_" + ("_".join(clause for clause in CLAUSES if clause in clauses) or "blank")
+
+
+# The builder's conditions, each with the clauses that its descriptions have.
+BUILT_FROM = {
+    builder_condition(clauses): clauses
+    for size in range(len(CLAUSES) + 1)
+    for clauses in combinations(CLAUSES, size)
+}
 
 
 def is_hard(question: str) -> bool:
@@ -132,7 +144,7 @@ def chapter_pair() -> tuple[str, str]:
 
 def opening(language: Language) -> Descriptions:
     """Whole runs, which show what a wrong first Action leads to."""
-    return _on_the_course("descriptions", language, [f"whole_{c}" for c in chapter_pair()], 1)
+    return _on_the_course("descriptions", language, [*map(as_whole_run, chapter_pair())], 1)
 
 
 def vague_and_precise(language: Language) -> Descriptions:
@@ -144,8 +156,7 @@ def whole_set(language: Language) -> Descriptions:
 
 
 def builder(language: Language) -> Descriptions:
-    sets = (chosen for size in range(len(CLAUSES) + 1) for chosen in combinations(CLAUSES, size))
-    return _on_the_course("builder", language, [*map(builder_condition, sets)], BUILDER_SIZE)
+    return _on_the_course("builder", language, list(BUILT_FROM), BUILDER_SIZE)
 
 
 def news(language: Language) -> Descriptions:

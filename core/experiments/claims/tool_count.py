@@ -10,12 +10,15 @@ from core.experiments.claims.company import company_spec
 from core.experiments.design import Experiment, Runs, Verdict
 from core.models.settings import Settings
 from core.runs.run import Run
-from core.runs.spec import RunSpec, ToolSpec
+from core.runs.spec import Mode, RunSpec, ToolSpec
 from core.tools.kit import WEB_SEARCH, kit
 from core.tools.lookup import company_tools
 
 COUNTS = (3, 7, 15)
-CONDITIONS = tuple(f"{kind}_{count}" for count in COUNTS for kind in ("all", "shortlist"))
+MODES: dict[str, Mode] = {"all": "model_decides", "shortlist": "shortlist"}
+# By the condition: how the tools are offered, and how many there are.
+OFFERS = {f"{kind}_{count}": (mode, count) for count in COUNTS for kind, mode in MODES.items()}
+CONDITIONS = tuple(OFFERS)
 # Four for each of the first three tools, so that every condition has the right one.
 QUESTIONS = (
     *("leave", "remote_days", "receipts", "lockout"),
@@ -36,22 +39,17 @@ class ToolCount(Experiment):
     scene = "tool-count"
 
     def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
-        kind, _, count = take.condition.partition("_")
+        mode, count = OFFERS[take.condition]
         language, question = self.language, self.wording(take.question)
         tools = [*company_tools(language), kit()[WEB_SEARCH].spec(language), *decoys(language)]
-        spec = company_spec(
-            question,
-            settings,
-            tools[: int(count)],
-            "shortlist" if kind == "shortlist" else "model_decides",
-        )
-        return spec.changed(first_step_only=True)
+        return company_spec(question, settings, tools[:count], mode).changed(first_step_only=True)
 
     def pairs(self) -> list[tuple[str, str]]:
         return [("all_3", "all_15"), ("all_15", "shortlist_15")]
 
     def lane(self, take: RecordingKey) -> Hashable:
-        return take.condition if take.condition.startswith("all") else self.wanted(take.question)
+        mode, _ = OFFERS[take.condition]
+        return self.wanted(take.question) if mode == "shortlist" else take.condition
 
     def calls(self, spec: RunSpec | None) -> tuple[int, int]:
         return 1, 1

@@ -15,6 +15,7 @@ from ui.screens.many_tools.toolbox import tools_on_offer
 from ui.session.visitor import say, t, visitor
 from ui.shell.sidebar import current_settings
 from ui.widgets.html import alert, draw, tag
+from ui.widgets.model_limits import warn_of_no_tool_calls
 
 
 def ask_the_company(
@@ -35,6 +36,7 @@ def ask_the_company(
                 default=names,
                 format_func="`{}`".format,
             )
+            warn_of_no_tool_calls(settings)
             draw(tag("p", "aside", cost_of_asking()))
             if not st.form_submit_button(with_download(t("ask.ask"), settings), type="primary"):
                 return
