@@ -14,7 +14,7 @@ from core.course.recordings import CHAPTER_QUESTIONS, SHIPPED, agent_take, find_
 from core.models.settings import BUILTIN, Settings
 from core.running.specs import new_spec
 from core.runs.spec import AskStrategy
-from ui.run.handing_in import hand_in_question
+from ui.run.handing_in import hand_in_button, hand_in_question
 from ui.run.launching import launch
 from ui.session.player import Player
 from ui.session.visitor import say, t, visitor
@@ -53,16 +53,17 @@ def cost_of_asking() -> str:
 
 
 def _form() -> None:
-    me = visitor()
     try:
         if must_hand_in():
             hand_in_question()
-            return
-        settings = current_settings()
+        else:
+            _ask(current_settings())
     except LabError as error:
         alert("problem", say(error.message))
-        return
 
+
+def _ask(settings: Settings) -> None:
+    me = visitor()
     with st.form("ask", border=False):
         question = st.text_input(
             t("ask.question"), key="question", placeholder=t("ask.example"), persist_state="session"
@@ -76,18 +77,18 @@ def _form() -> None:
         draw(tag("p", "aside", cost_of_asking(), " ", t("ask.replaces") if me.running else ""))
         missing = model_bytes_missing(settings)
         label = t("ask.download_and_ask", size=size_in_words(missing)) if missing else t("ask.ask")
-        if not st.form_submit_button(label, type="primary"):
-            return
+        with st.container(horizontal=True):
+            is_asked = st.form_submit_button(label, type="primary")
+            hand_in_button(question)
+    if not is_asked:
+        return
 
     embedder = EMBEDDERS[language_of(question)]
     ready = settings.embeddings != BUILTIN or not embedder.bytes_missing()
     embeddings = ready or (fetch_embedder and embedder is EMBEDDERS[me.language])
-    try:
-        tools = course().tools(language_of(question))
-        spec = new_spec(question, settings, strategy=strategy, tools=tools, embeddings=embeddings)
-        launch(spec, settings)
-    except LabError as error:
-        alert("problem", say(error.message))
+    tools = course().tools(language_of(question))
+    spec = new_spec(question, settings, strategy=strategy, tools=tools, embeddings=embeddings)
+    launch(spec, settings)
 
 
 def _offer_embedder(settings: Settings) -> bool:

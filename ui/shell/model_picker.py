@@ -68,10 +68,9 @@ class ModelPicker:
         )
         if self.name in PROVIDERS:
             link = t("sidebar.get_key" if self.name in HOSTED else "sidebar.get_program")
-            st.caption(f"{t(f'provider_note.{self.name}')} [{link}]({self._home_page()})")
-
-    def _home_page(self) -> str:
-        return PROVIDERS[self.name].home_page
+            draw(tag("p", "aside", t(f"provider_note.{self.name}")))
+            page = PROVIDERS[self.name].home_page
+            st.link_button(link, page, type="tertiary", icon=":material/open_in_new:")
 
     def _choose(self, name: str | None) -> None:
         self.choice.choose(name)
