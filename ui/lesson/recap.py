@@ -6,6 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from core.base.texts import catalogue
+from core.course.current import sentence_key
 from core.experiments.design import Experiment
 from core.experiments.openings import Opening, opening_of
 from core.experiments.results import Results
@@ -41,7 +42,8 @@ def recap(
     chart, code = st.columns(2, gap="medium")
     with chart.container(gap="xxsmall"):
         _draw_chart(lesson, opening, _to_chart(opening, whole, charted))
-    code.code(catalogue(visitor().language)[f"{lesson}.code"].strip(), wrap_lines=True)
+    lines = catalogue(visitor().language)[sentence_key(f"{lesson}.code")]
+    code.code(lines.strip(), wrap_lines=True)
     check_question(lesson)
     with quiet_row("recap"):
         whole_set_button(whole, f"{lesson}-recap")
