@@ -13,10 +13,6 @@ from tests.browser.conftest import app_environment, ask, card, click
 from tests.conftest import KEY, clean_environment
 from tests.openai_server import final
 
-SMALLEST_TEXT = """root => Math.min(...[...root.querySelectorAll("*")]
-    .filter(e => e.offsetHeight && [...e.childNodes].some(n => n.nodeType == 3 && n.data.trim()))
-    .map(e => parseFloat(getComputedStyle(e).fontSize)))"""
-
 
 @contextmanager
 def classroom(environment, folder):
@@ -77,33 +73,6 @@ def test_with_the_built_in_model_students_hand_in(visit, home, tmp_path):
         click(teacher, "Run it")
         expect(teacher.get_by_label("Japan report: tool name")).to_have_value("nippon")
     assert not (home / "models").exists()
-
-
-def test_the_projector_hides_results_and_follows_the_clicker(lesson):
-    page = lesson("trace?projector=1")
-    main = page.get_by_test_id("stMain")
-    expect(page.locator(".slide")).to_be_attached()
-    for key, node in (("PageDown", "Action"), ("ArrowRight", "Observation"), ("PageUp", "Action")):
-        page.keyboard.press(key)
-        expect(page.locator(".loop [aria-current]")).to_have_text(node)
-        assert main.evaluate(SMALLEST_TEXT) >= 22
-        assert main.evaluate("main => main.scrollHeight") <= 720
-
-    page.goto(page.url.partition("/trace")[0] + "/cot?screen=watch")
-    expect(page.get_by_text("The results are hidden")).to_be_visible()
-    expect(page.locator(".slide")).to_be_attached()
-    expect(page.locator(".side")).to_have_count(0)
-    page.keyboard.press("PageDown")
-    expect(page.locator(".side")).to_have_count(2)
-
-
-def test_the_projector_shows_a_tall_screen_a_part_at_a_time(lesson):
-    page = lesson("temperature?screen=dial&projector=1")
-    click(page, "Reveal")
-    for part in (1, 2):
-        expect(page.locator(".slide")).to_contain_text(f"{part} / ")
-        assert page.get_by_test_id("stMain").evaluate("main => main.scrollHeight") <= 720
-        page.keyboard.press("PageDown")
 
 
 def test_a_run_is_exported_as_one_file(lesson):

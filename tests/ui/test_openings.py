@@ -99,7 +99,7 @@ def test_the_opening_and_its_line(
 def test_only_a_right_answer_is_green_and_the_set_is_one_click_away(app, show, server, settings):
     record(server, settings, "-++", "+++")
     assert "graded-right" not in show("watch")
-    app.button("pair-play").click()
+    app.button("pair-skip").click()
     page = show()
     assert page.index("side graded-wrong") < page.index("side graded-right")
     app.button("open-cot").click()

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -85,9 +86,9 @@ class SideBySide:
             return
         if not self.batch:
             name, icon = ("skip", "skip_next") if self._moving() else ("replay", "replay")
-            st.button(
-                t(f"pair.{name}"), "pair-play", icon=f":material/{icon}:", on_click=self._jump
-            )
+            # A key for each, or a click on Skip just as the runs end would play them again.
+            jump = partial(self._jump, to_end=name == "skip")
+            st.button(t(f"pair.{name}"), f"pair-{name}", icon=f":material/{icon}:", on_click=jump)
         more = st.popover(t("pair.more"), key=MORE, on_change="rerun")
         if more.open:
             with more:
@@ -122,8 +123,7 @@ class SideBySide:
             return self.batch.running
         return any(self._player(take).playing for take in self.takes)
 
-    def _jump(self) -> None:
-        to_end = self._moving()
+    def _jump(self, *, to_end: bool) -> None:
         for take in self.takes:
             run = self.recordings.runs[take]
             if to_end:
@@ -148,9 +148,7 @@ class SideBySide:
         if results.is_whole and not self.batch:
             run = results.runs[self.takes[0]]
             origin = t("pair.is_recording", model=run.spec.model.name, date=run.started.date())
-        is_replaying = not self.batch and results.is_whole and self._moving()
-        pair = tag("div", "pair replaying" if is_replaying else "pair", *columns)
-        return tag("div", "", pair, tag("p", "aside", origin))
+        return tag("div", "", tag("div", "pair", *columns), tag("p", "aside", origin))
 
     def _grade_on_show(self, take: RecordingKey, results: Results) -> str:
         """An answer's card takes its grade's colour, and has none until the grade is shown."""

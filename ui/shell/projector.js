@@ -21,12 +21,12 @@ function forward() {
     scroll(1) ||
     (holdsRun(show.slide + 1) && turn(1)) ||
     press(".st-key-control-next", true) ||
-    (fresh(".pair.replaying").length && press(".st-key-pair-play", true)) ||
+    press(".st-key-pair-skip", true) ||
     (fresh(".st-key-reveal").some((each) => each.offsetHeight) && press(".st-key-reveal")) ||
     turn(1) ||
     press(".st-key-question-after", true) ||
     choose(1) ||
-    press(".st-key-next-screen")
+    press(":is(.st-key-next-screen, .st-key-next-page)")
   );
 }
 
@@ -37,7 +37,7 @@ function backward() {
     press(".st-key-control-back") ||
     press(".st-key-question-before") ||
     choose(-1) ||
-    press(".st-key-screen-before")
+    press(":is(.st-key-previous-screen, .st-key-previous-page)")
   );
 }
 

@@ -42,17 +42,18 @@ def draw_clicker() -> None:
         st.button(t("projector.hide"), type="tertiary", on_click=hide_results)
         st.components.v2.component("clicker", js=SCRIPT, isolate_styles=False)(key="keys")
         if at:
-            _button_to(path[at - 1], "screen-before")
+            _button_to(path[at - 1], "previous")
         if at + 1 < len(path):
-            _button_to(path[at + 1], "next-screen")
+            _button_to(path[at + 1], "next")
         # It comes last and is new each time, which tells the keys that the page is drawn.
         where = t("projector.where", number=at + 1, screens=len(path))
         draw(tag("span", "where", where, data_drawing=uuid4().hex, data_place="/".join(place)))
 
 
-def _button_to(place: Place, key: str) -> None:
+def _button_to(place: Place, way: str) -> None:
+    """Under one key, the press that opened a page's last screen would also leave that page."""
     if place.page == here()[0].page:
         label = t("screen.next", name=t(f"screen.{place.screen}"))
-        st.button(label, key, on_click=show_screen, args=(place.screen,))
-    elif st.button(t("screen.next", name=t(f"page.{place.page}")), key):
+        st.button(label, f"{way}-screen", on_click=show_screen, args=(place.screen,))
+    elif st.button(t("screen.next", name=t(f"page.{place.page}")), f"{way}-page"):
         go_to(place)
