@@ -1,9 +1,11 @@
 """Whose recordings a page shows. A comparison is one model's, in the page's language."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import streamlit as st
 
+from core.course.current import course
 from core.experiments.design import Experiment
 from core.experiments.openings import Opening, opening_of
 from core.experiments.results import Results, recorded, recorded_models
@@ -15,8 +17,19 @@ CHOSEN = "recorded-model"
 def opening_on_show(whole: Experiment) -> Opening:
     """On the model that the visitor chose. Until they do, on the first one that shows the idea."""
     models = [model] if (model := _chosen_model(whole)) else recorded_models(whole)
-    openings = [opening_of(recorded(whole, model)) for model in models or [None]]
+    openings = [_recorded_opening(whole, model) for model in models or [None]]
     return next((opening for opening in openings if opening.showing), openings[0])
+
+
+def _recorded_opening(whole: Experiment, model: str | None) -> Opening:
+    run_ids = (run.id for run in recorded(whole, model).runs.values())
+    return _graded_once(whole, model, (course(), *run_ids))
+
+
+@lru_cache(maxsize=64)
+def _graded_once(whole: Experiment, model: str | None, _while_the_same: object) -> Opening:
+    """Grading a set of long answers again would take most of a click's time."""
+    return opening_of(recorded(whole, model))
 
 
 def results_on_show(experiment: Experiment, model: str | None = None) -> Results:
