@@ -64,7 +64,7 @@ def _draw_prediction(lesson: Lesson, standing: Standing) -> None:
         parts += [count_chart(shared, ""), tag("p", "aside", shared.models)]
     draw(tag("div", "prediction", *parts))
     if standing in ("skipped", "wrong", "undecided"):
-        screen = "predict" if standing == "skipped" else "watch"
+        screen = "predict" if standing == "skipped" else lesson.results[0]
         label = t("summary.predict" if standing == "skipped" else "summary.look_again")
         icon = ":material/arrow_forward:"
         st.page_link(PAGES[lesson.page], label=label, icon=icon, query_params={"screen": screen})

@@ -1,11 +1,13 @@
 """The book's way of setting up an agent, beside the loop that this app really runs."""
 
 from functools import cache
+from typing import get_args
 
 import streamlit as st
 
 from core.base.paths import ASSETS
 from core.runs.prompts import load_prompt
+from core.runs.spec import PromptStyle
 from ui.session.visitor import t, visitor
 from ui.widgets.source_code import function_source
 
@@ -27,7 +29,7 @@ def draw_book_code() -> None:
     st.subheader(t("book.prompts"), anchor=False)
     rows = [t("book.header"), "|---|---|---|---|", *(t(f"book.{name}") for name in DIFFERENCES)]
     st.markdown("\n".join(rows))
-    for style in ("standard", "small"):
+    for style in get_args(PromptStyle):
         with st.expander(t("book.template", style=style)):
             prompt = load_prompt("react", style, visitor().language)
             template = "\n\n".join(f"[{turn.role}]\n{turn.text}" for turn in prompt.messages)
