@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from core.base.paths import ROOT
 
@@ -24,6 +24,15 @@ BROWSERS = (
 CHROMIUM = next(filter(None, map(shutil.which, BROWSERS)), None)
 RAG_LAB = (sys.executable, str(ROOT / "launch.py"), "serve", "--port")
 CLASSROOM = (*RAG_LAB[:-1], "--classroom", "--port")
+AT_REST = """() => new Promise(resolve => {
+    let quiet = 0;
+    const look = setInterval(() => {
+        const busy = !document.querySelector("[data-test-script-state=notRunning]")
+            || document.querySelector("[data-stale=true], [data-testid=stSkeleton]");
+        quiet = busy ? 0 : quiet + 1;
+        if (quiet > 5) resolve(clearInterval(look) ?? true);
+    }, 50);
+})"""
 
 
 class App(NamedTuple):
@@ -62,6 +71,11 @@ def serving(
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+def settle(page: Page) -> None:
+    """Waits until the server has drawn everything, and nothing plays."""
+    page.wait_for_function(AT_REST)
 
 
 def wait_for_port(port: int, process: subprocess.Popen[bytes], log: Path) -> None:

@@ -7,7 +7,6 @@ from core.base.texts import text
 from core.runs.run import read_run
 from scripts.app_in_browser import free_port, serving
 from tests.browser.conftest import app_environment, ask, card, click, control
-from tests.browser.page_state import lit_part
 from tests.conftest import KEY
 from tests.openai_server import Failure, Silence, Stream, action, final
 
@@ -26,7 +25,7 @@ def test_tokens_stream_into_cards_through_a_reload_and_a_page_switch(visit, app,
     expect(card(page, "thought")).to_have_text("I need")
     gate.release()
     expect(card(page, "input")).to_have_text("main")
-    expect(lit_part(page)).to_contain_text("usa_ict")
+    expect(page.locator(".picture [aria-current]")).to_contain_text("usa_ict")
 
     page.reload()
     expect(card(page, "input")).to_have_text("main")

@@ -6,15 +6,18 @@ from playwright.sync_api import expect
 from core.base.texts import text
 from core.experiments.claims import plain_vs_agent
 from core.experiments.results import recorded
-from scripts.app_in_browser import serving
+from scripts.app_in_browser import serving, settle
 from tests.browser.conftest import card, click, control
-from tests.browser.page_state import lit_part, settle
 from tests.conftest import clean_environment
 
 
 @pytest.fixture
 def compare():
     return recorded(plain_vs_agent.traced("en")).column("react")["compare"].runs[0]
+
+
+def lit_part(page):
+    return page.locator(".picture [aria-current]")
 
 
 def card_of(run, kind, number=1):

@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 from core.base.texts import text
 from core.course.curriculum import lessons, route
+from scripts.app_in_browser import settle
 from tests.browser.conftest import control
-from tests.browser.page_state import settle
 
 MOST_SCREENS, MOST_WORDS, MOST_TABS = 12, 120, 150
 # What a model, a document or a question says, code, and the labels of controls.
@@ -58,10 +58,7 @@ def play_to_the_end(page, language):
             settle(page)
             yield
     elif page.locator(".st-key-pair-play").count():
-        replay = page.locator(".st-key-pair-play").get_by_text(text("pair.replay", language))
-        if not replay.count():
-            press(page, ".st-key-pair-play")
-        expect(replay.first).to_be_attached()
+        expect(page.locator(".st-key-pair-play")).to_contain_text(text("pair.replay", language))
         settle(page)
     yield
 

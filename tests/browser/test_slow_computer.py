@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 from core.base.texts import text
+from scripts.app_in_browser import settle
 from tests.browser.conftest import ask, card
-from tests.browser.page_state import settle
 from tests.openai_server import final
 
 
