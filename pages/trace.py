@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from core.course.curriculum import Place
 from ui.run.ask import ask_button
 from ui.run.fork import draw_original, fork_button, retry_button
 from ui.run.picture.stage import draw_empty_stage, draw_question, draw_stage
@@ -14,7 +15,7 @@ from ui.screens.trace.run_picker import offer_recording, origin_of, pick_run, sa
 from ui.screens.trace.verbose_log import draw_verbose_log
 from ui.session.player import Player
 from ui.session.visitor import say, t, visitor
-from ui.shell.navigation import next_button
+from ui.shell.navigation import go_to, next_button
 from ui.widgets.dialogs import dialog_button
 from ui.widgets.html import alert
 
@@ -44,7 +45,10 @@ else:
     draw_empty_stage()
 
 with st.container(horizontal=True, vertical_alignment="center", key="footer"):
-    next_button()
+    if not (picked and view.run.spec.code):
+        next_button()
+    elif st.button(t("write.back"), "back-to-code", type="primary", icon=":material/code:"):
+        go_to(Place("write_the_agent", "write_run"))
     if not visitor().projector:
         ask_button(player)
         if picked:

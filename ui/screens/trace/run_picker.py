@@ -73,7 +73,7 @@ def origin_of(view: TraceView) -> str:
     if view.question:
         return recorded_on(run)
     if run.spec.model == NO_MODEL:
-        origin = "no_model"
+        origin = "own_code" if run.spec.code else "no_model"
     elif isinstance(view.source, LiveRun):
         origin = "ended" if run.ending else "live"
     return t(f"origin.{origin}", model=run.spec.model.name, date=run.started.date())

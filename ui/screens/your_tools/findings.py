@@ -39,7 +39,8 @@ def draw_misses(bench: Bench, results: Results, condition: str) -> None:
     if len(misses) > MAX_SHOWN:
         parts.append(tag("p", "aside", t("bench.more_misses", count=len(misses) - MAX_SHOWN)))
     title = t("bench.misses", count=len(misses)) if misses else t("bench.no_misses")
-    draw(tag("h2", "over", title), *parts)
+    box = [tag("div", "bench-misses", *parts, tabindex="0")] if parts else []
+    draw(tag("h2", "over", title), *box)
 
 
 def matrix(bench: Bench, results: Results, condition: str) -> Html:
