@@ -9,16 +9,23 @@ import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from core.agent.answer_checks import unsupported
 from core.agent.parser.turn import parse_turn
+from core.audit.findings import audit
+from core.audit.log import read_log
+from core.base.messages import BadInputError
 from core.models.settings import Settings
 from core.models.text_calls import calls_in_text
+from core.retrieval.keywords import KeywordIndex
+from core.retrieval.readers import load_pages
 from core.running.specs import new_spec
 from core.runs.events import Event
 from core.runs.live_run import LiveRun
 from core.runs.run import ModelCall
+from core.tools.engines.spreadsheet import read_table
 from core.visitors import store
 
 Work = Callable[[], object]
@@ -46,6 +53,29 @@ def saving_a_run(times: int) -> Work:
     return work
 
 
+def auditing(log: str) -> None:
+    with suppress(BadInputError):  # A refusal has to be quick too.
+        audit(read_log(log), {"search": "The fee is 52.7 won a day. " * (len(log) // 27)})
+
+
+def tabling(text: str) -> None:
+    with suppress(BadInputError):
+        read_table(text.encode(), "a.csv")
+
+
+def indexing(text: str) -> None:
+    KeywordIndex(load_pages(text.encode(), "a.txt"))
+
+
+def numbered(read: Callable[[str], object], opening: str, piece: str, size: int) -> Case:
+    """`piece` has a slot for its number, so that no two are the same."""
+    return lambda times: partial(
+        read, opening + "".join(map(piece.format, range(times * size // len(piece))))
+    )
+
+
+STEP = "Thought: a\nAction: search\nAction Input: {0}\nObservation: The fee is {0} won a day.\n"
+CALL = '{{"action": "search", "action_input": "{0}"}}\nObservation: The fee is {0} won.\n'
 parse = partial(parse_turn, tool_names=["search"])
 check = partial(unsupported, known=["It is 52.7. " * 300])
 CASES: dict[str, Case] = {
@@ -56,6 +86,20 @@ CASES: dict[str, Case] = {
     "plain check: blank lines": reading(check, "So", "\n"),
     "plain check: numbers": reading(check, "", "1, "),
     "saving a run (8 steps)": saving_a_run,
+    "log: ReAct steps (30 kB)": numbered(auditing, "", STEP, 30_000),
+    "log: JSON steps (30 kB)": numbered(auditing, "", CALL, 30_000),
+    "log: spaces": reading(auditing, "Action", " "),
+    "log: underscores": reading(auditing, "Action", "_"),
+    "log: unclosed calls": reading(auditing, "", '<tool>{"action": Invoking: `a` with `'),
+    "table: rows (300 kB)": numbered(
+        tabling, "name,fee,share\n", 'n{0},"1,{0:03}",{0}%\n', 300_000
+    ),
+    "table: spaces in a cell": reading(tabling, "a,b\n1,x", " "),
+    "table: ragged": lambda times: partial(tabling, "a," * 99 * times + "\n1" * 5000 * times),
+    "document: words (100 kB)": numbered(
+        indexing, "", "제{0}조(회비) The fee is {0} won.\n", 100_000
+    ),
+    "document: single letters": reading(indexing, "", "가 "),
 }
 
 

@@ -1,14 +1,13 @@
 """Reads a conversation: a JSON list of OpenAI's messages, or LangGraph's `pretty_print`."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
-from pydantic import AliasChoices, AliasPath, BaseModel, Field, TypeAdapter
+from pydantic import AliasChoices, AliasPath, BaseModel, Field, TypeAdapter, ValidationError
 
 from core.agent.parser.labels import split_sections
-from core.audit.lines import Reading, by_model, call, not_understood, result
+from core.audit.lines import Reading, as_data, by_model, call, not_understood, result
 from core.audit.printed_log import COLOUR, Piece, read_pieces
 from core.base.tidy import tidy
 from core.runs.events import Event
@@ -72,14 +71,14 @@ def read_chat(log: str) -> Reading | None:
 
 def _from_json(log: str) -> list[Said]:
     """A list, a request's body that holds one, or a message a line."""
-    if not (re.match(r'\[?\s*+\{\s*+"', log) and re.search(r'"(?:role|type)"\s*+:', log)):
+    if not (re.match(r"\[?\s*+\{", log) and re.search(r"""["'](?:role|type)["'] ?:""", log)):
         return []
+    lines = log.split("\n")
+    one_a_line = lines[1:] and all(line.startswith("{") for line in lines)
+    data = as_data(f"[{','.join(lines)}]" if one_a_line else log)
     try:
-        lines = log.split("\n")
-        one_a_line = lines[1:] and all(line.startswith("{") for line in lines)
-        data = json.loads(f"[{','.join(lines)}]" if one_a_line else log)
         return MESSAGES.validate_python(data.get("messages") if isinstance(data, dict) else data)
-    except (ValueError, RecursionError):
+    except ValidationError:
         raise not_understood(log) from None
 
 

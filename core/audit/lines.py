@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from core.base.messages import BadInputError, message
 from core.runs.events import Event, EventKind
-from core.tools.definition import MAX_INPUT_CHARACTERS
 
 UNKNOWN_TOOL = "is not a valid tool"  # LangChain's and LangGraph's words
 EXECUTORS_REMARK = re.compile(
@@ -38,7 +37,7 @@ def result(text: str) -> Event:
 def call(tool: str, arguments: object) -> Event:
     """One form for the input, so that the same call in other dress is still a repeat."""
     if isinstance(arguments, str) and arguments.lstrip().startswith("{"):
-        arguments = _as_data(arguments.strip())
+        arguments = as_data(arguments.strip())
     if isinstance(arguments, dict) and len(arguments) == 1:
         (arguments,) = arguments.values()
     if isinstance(arguments, dict):
@@ -51,11 +50,11 @@ def not_understood(text: str) -> BadInputError:
     return BadInputError("log_not_understood", start=" ".join(text[:200].split())[:80])
 
 
-def _as_data(written: str) -> object:
-    """Logs hold arguments as JSON, or as Python prints them."""
+def as_data(written: str) -> object:
+    """Logs hold data as JSON, or as Python prints it. Any other text comes back as it is."""
     for read in (json.loads, ast.literal_eval):
         try:
-            return read(written[:MAX_INPUT_CHARACTERS])
+            return read(written)
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             continue
     return written

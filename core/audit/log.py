@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from core.audit.chat_log import read_chat
 from core.audit.lines import UNKNOWN_TOOL, Reading
 from core.audit.printed_log import read_printed
-from core.base.decoding import decode
+from core.base.decoding import decode, without_fence
 from core.base.messages import BadInputError, message
 from core.base.texts import language_of
 from core.running.specs import SEARCH
@@ -30,6 +30,7 @@ def read_log(log: str) -> Run:
         raise BadInputError("log_too_large", limit=MAX_LOG_MEGABYTES)
     if not log.strip():
         raise BadInputError("empty_log")
+    log = without_fence(log)
     reading = read_chat(log) or read_printed(log)
     if not any(line.kind in ("action", "answer") for line in reading.lines):
         raise BadInputError("not_a_log")

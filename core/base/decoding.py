@@ -1,5 +1,7 @@
 """Bytes to text, for files as people really save them."""
 
+import re
+
 import charset_normalizer
 
 from core.base.messages import BadInputError
@@ -13,3 +15,9 @@ def decode(data: bytes, name: str) -> str:
         raise BadInputError("not_text", file=name)
     # Accented UTF-8 can pass for Hangul in CP949, but hardly the other way round.
     return str(min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset))
+
+
+def without_fence(text: str) -> str:
+    """What is copied from a chat or a README comes with its code fence."""
+    fenced = re.fullmatch(r"```\w*+\s(.*\s)```", text.strip(), re.DOTALL)
+    return fenced[1] if fenced else text

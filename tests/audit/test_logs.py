@@ -164,12 +164,14 @@ def pretty(messages, html=False):
         pretty(CONVERSATION, html=True),
         "".join(pretty(CONVERSATION[:end]) for end in (1, 2, 4, 5, 6, 7)),
         json.dumps(AS_OPENAI, indent=2),
+        f"```json\n{json.dumps(AS_OPENAI)}\n```",
+        str(AS_OPENAI),
         json.dumps({"model": "any", "messages": AS_OPENAI}),
         json.dumps([*AS_OPENAI[:2], AS_OPENAI[3], AS_OPENAI[2], *AS_OPENAI[4:]]),
         "\n".join(map(json.dumps, AS_OPENAI)),
         json.dumps([said.model_dump() for said in CONVERSATION]),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_conversation_in_each_of_its_forms(log):
     assert found(log, SOURCES) == [("invented_observation", 1), ("repeated_action", 2)]

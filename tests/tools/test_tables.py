@@ -105,6 +105,8 @@ DATA = "a,10,1\nb,30,2"
         (f"place,2024-01,2024-02\n{DATA}", "place 2024-01 2024-02", ROWS, ""),
         (f",0,1\n{DATA}", "column_1 0 1", ROWS, ""),
         (DATA, "column_1 column_2 column_3", ROWS, "no_header"),
+        ("```csv\nk,x,y\na,\uff11\uff10,1\nb,30,2\n```", "k x y", ROWS, ""),
+        (f"k,x,y\n-,-,-\n{DATA}", "k x y", ROWS, ""),
         ("k,x,y\na,10,1\nk,x,y\nb,30,2", "k x y", ROWS, ""),
         ('k,x,y\na,10 %,1명\nb,3.0E+01,="2"', "k x y", ROWS, ""),
         (f"k,x,y\n{DATA}\n합  계,40,3\n\n출처: 군청", "k x y", ROWS, "footnotes totals"),
@@ -124,7 +126,7 @@ DATA = "a,10,1\nb,30,2"
             "totals",
         ),
     ],
-    ids=range(21),
+    ids=range(23),
 )
 def test_a_sheets_layout(text, columns, rows, notes):
     sheet = read_sheet(text.encode(), "a.csv")
@@ -134,6 +136,7 @@ def test_a_sheets_layout(text, columns, rows, notes):
 
 def test_a_workbook_is_read_as_its_csv_would_be():
     book = openpyxl.Workbook()
+    book.active["A1"], book.active["A2"] = "표지", "나루 독서회"
     sheet = book.create_sheet("회비")
     rows = [["날짜", "회비", None, "참석률"], [None, "학생", "일반"]]
     rows += [[datetime(2026, 3, day), 1200.0, 0.1 + 0.2, 0.855] for day in (1, 2)]

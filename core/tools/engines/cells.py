@@ -1,6 +1,7 @@
 """Reads a sheet's cells as numbers, however they are written."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ NUMBERS = {
     for mark, group in (".,", ",.")
 }
 CURRENCY = re.compile(r"[$€£¥₩\\원]")  # CP949 has the won sign in the backslash's place.
-UNIT = re.compile(r"(?:%|명|개|건|kg|km|㎡)$")
+UNIT = re.compile(r"(?:%|명|개|건|kg|km|m2)$")
 MISSING = re.compile(
     r"\W*|null|none|nan|n[/.]?a\.?|x|tb[ad]|#[\w/]+[!?]?|(?:해당 ?)?없음|미정|미상", re.IGNORECASE
 )
@@ -60,7 +61,7 @@ def kind(cell: str) -> str:
 
 def bare(cell: str) -> str:
     """Without its currency or unit. Accountants write a negative number in brackets."""
-    cell = CURRENCY.sub("", cell).strip().replace("\u2212", "-")
+    cell = CURRENCY.sub("", unicodedata.normalize("NFKC", cell)).strip().replace("\u2212", "-")
     cell = f"-{cell[1:-1].strip()}" if cell[:1] + cell[-1:] == "()" else cell
     return UNIT.sub("", cell).rstrip()
 

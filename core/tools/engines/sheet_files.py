@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, time
 from typing import Any, NamedTuple
 
-from core.base.decoding import decode
+from core.base.decoding import decode, without_fence
 from core.base.messages import BadInputError, Message, message
 from core.retrieval.readers.office import OLE, ZIP, opening
 
@@ -26,7 +26,7 @@ class Grid(NamedTuple):
 def read_grid(data: bytes, name: str) -> Grid:
     if data.startswith((ZIP, OLE)):
         return _workbook(data, name)
-    text = decode(data, name).lstrip("\ufeff")
+    text = without_fence(decode(data, name).lstrip("\ufeff"))
     if "\0" in text:
         raise BadInputError("not_text", file=name)
     text = re.sub(r"\A\"?sep=.\"?\s", "", text)  # Excel's own hint
@@ -75,13 +75,17 @@ def _workbook(data: bytes, name: str) -> Grid:
     with opening(data, name, "workbook"):
         book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         sheets: list[Any] = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        grid = Grid({}, "", [])
         for sheet in sheets:
             sheet.reset_dimensions()  # Some programs save wrong ones.
-            lines = ([_shown(c) for c in row] if row else [] for row in sheet.iter_rows())
-            if len(rows := _within_limits(lines, name)) > 1:
+            rows = _within_limits(([*map(_shown, row)] for row in sheet.iter_rows()), name)
+            is_table = sum(sum(map(bool, row)) > 1 for row in rows.values()) > 1  # and no cover
+            if is_table or not grid.rows:
                 notes = [message("table.one_sheet", sheet=sheet.title)] if sheets[1:] else []
-                return Grid(rows, "", notes)
-    return Grid({}, "", [])
+                grid = Grid(rows, "", notes)
+            if is_table:
+                break
+    return grid
 
 
 def _shown(cell: Any) -> str:

@@ -57,8 +57,7 @@ def _header_and_rows(grid: Grid, name: str) -> tuple[list[str], list[list[str]]]
     place = find_header(lines)
     heading = lines[place.start : place.stop]
     header, below = titles(heading), dict(list(zip(grid.rows, lines, strict=True))[place.stop :])
-    # Files that were joined end to end have the header again.
-    rows = {number: row for number, row in below.items() if not (row[1:] and row in heading)}
+    rows = {number: row for number, row in below.items() if _says_something(row, heading)}
     if not rows:
         raise BadInputError("csv_no_rows", file=name)
     width = len(header or lines[place.stop])
@@ -66,6 +65,11 @@ def _header_and_rows(grid: Grid, name: str) -> tuple[list[str], list[list[str]]]
         if grid.delimiter and any(row[width:]):
             raise BadInputError("csv_ragged", file=name, row=number, columns=width)
     return header, list(rows.values())
+
+
+def _says_something(row: list[str], heading: Sequence[list[str]]) -> bool:
+    """A line of dashes does not, nor the header again, as in files that were joined end to end."""
+    return not row[1:] or (row not in heading and any(cell.strip("-=") for cell in row))
 
 
 def _footnotes(rows: Sequence[Sequence[str]]) -> list[str]:
