@@ -40,6 +40,10 @@ class Visitor:
         self._listener.add_done_callback(lambda _: self._changed.set())
         await self.redraw()
 
+    async def leave(self) -> None:
+        await self.socket.close()
+        await self._listener
+
     async def redraw(self, *states: WidgetState, page_name: str = "") -> None:
         before = self.pages_drawn
         await self._send(states, page_name=page_name)
