@@ -22,7 +22,7 @@ from core.retrieval.search import open_retriever
 from core.running.specs import search_spec
 from scripts.app_in_browser import RAG_LAB
 
-LINES = 5  # for each case
+LINES = 10  # for each case
 ONE_ASKS_IN = 20
 
 

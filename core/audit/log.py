@@ -19,7 +19,7 @@ MAX_LOG_MEGABYTES = 1
 
 def read_log_file(data: bytes, name: str) -> Run:
     """A saved Run, or a log."""
-    content = decode(data, name).lstrip("\ufeff") if data else ""
+    content = without_fence(decode(data, name).lstrip("\ufeff")) if data else ""
     if re.match(r'\s*\{\s*"', content) and '"format"' in content and '"spec"' in content:
         return read_run(content.encode())
     return read_log(content)
@@ -30,7 +30,7 @@ def read_log(log: str) -> Run:
         raise BadInputError("log_too_large", limit=MAX_LOG_MEGABYTES)
     if not log.strip():
         raise BadInputError("empty_log")
-    log = without_fence(log)
+    log = without_fence(log).replace("\xa0", " ")  # A web page or a notebook leaves these.
     reading = read_chat(log) or read_printed(log)
     if not any(line.kind in ("action", "answer") for line in reading.lines):
         raise BadInputError("not_a_log")

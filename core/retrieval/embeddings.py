@@ -75,9 +75,7 @@ class MultilingualMiniLM(LocalEmbedder):
     def __init__(self, folder: Path) -> None:
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         self.bert = Bert(folder / "model.safetensors")
-        threadpool_limits(
-            NUMPY_THREADS, "blas"
-        )  # for the whole process, where nothing else needs more
+        threadpool_limits(NUMPY_THREADS, "blas")  # It holds for the whole process.
 
     def token_vectors(self, text: str) -> NDArray[np.float32]:
         tokens = self.tokenizer.encode(text, padding=None, truncation=Truncation(128))

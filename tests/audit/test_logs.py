@@ -56,8 +56,13 @@ def without_colours(log):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_logs_that_people_have(file, findings, answer, encoding):
     log = (LOGS / file).read_text("utf-8")
-    assert found(log) == findings
+    assert found(log) == found(log.replace(" ", "\xa0")) == findings
     assert read_log_file(log.replace("\n", "\r\n").encode(encoding), file).answer == answer
+
+
+def test_a_saved_run_that_was_copied_with_its_code_fence():
+    saved = (LOGS.parent / "run-format-1.json").read_bytes()
+    assert read_log_file(b"```json\n" + saved + b"\n```", "log") == read_log_file(saved, "log")
 
 
 def test_a_banner_is_no_part_of_the_observation_above_it(rag_lab):

@@ -61,6 +61,28 @@ def test_a_table_is_the_same_however_it_was_saved(data):
     )
 
 
+DAYS = ["2024-03-15", "2024-11-02", None]
+
+
+@pytest.mark.parametrize(
+    ("written", "days", "notes"),
+    [
+        ("2024-03-15|2024-11-02", DAYS, []),
+        ("2024. 3. 15.|2024. 11. 2.", DAYS, ["table.dates_rewritten"]),
+        ("2024년 3월 15일|2024/11/2", DAYS, ["table.dates_rewritten"]),
+        ("3/15/2024|11/2/2024", DAYS, ["table.dates_rewritten"]),
+        ("15.03.2024|02.11.2024", DAYS, ["table.dates_rewritten"]),
+        ("15 Mar 2024|2 Nov 2024", DAYS, ["table.dates_rewritten"]),
+        ("3/5/2024|11/2/2024", ["3/5/2024", "11/2/2024", None], ["table.dates_ambiguous"]),
+        ("1.2.3|1.10.24", ["1.2.3", "1.10.24", None], []),
+    ],
+)
+def test_dates_sort_as_dates_or_a_note_says_that_they_do_not(written, days, notes):
+    sheet = read_sheet("k,day\na,{}\nb,{}\nc,".format(*written.split("|")).encode(), "a.csv")
+    assert [day for _, day in sheet.table.rows] == days
+    assert [note.key for note in sheet.notes] == notes
+
+
 def test_ids_stay_text():
     assert read_table(b"id,id\n007,1\n12,\n", "a.csv") == (
         ["id", "id_2"],
@@ -106,6 +128,7 @@ DATA = "a,10,1\nb,30,2"
         (f",0,1\n{DATA}", "column_1 0 1", ROWS, ""),
         (DATA, "column_1 column_2 column_3", ROWS, "no_header"),
         ("```csv\nk,x,y\na,\uff11\uff10,1\nb,30,2\n```", "k x y", ROWS, ""),
+        (f"k,x,y\n,$,%\n{DATA}", "k x y", ROWS, ""),
         (f"k,x,y\n-,-,-\n{DATA}", "k x y", ROWS, ""),
         ("k,x,y\na,10,1\nk,x,y\nb,30,2", "k x y", ROWS, ""),
         ('k,x,y\na,10 %,1명\nb,3.0E+01,="2"', "k x y", ROWS, ""),
@@ -126,7 +149,7 @@ DATA = "a,10,1\nb,30,2"
             "totals",
         ),
     ],
-    ids=range(23),
+    ids=range(24),
 )
 def test_a_sheets_layout(text, columns, rows, notes):
     sheet = read_sheet(text.encode(), "a.csv")

@@ -23,12 +23,14 @@ from core.visitors.roles import serves_guests
 from ui.session.visitor import present
 
 TIDY_SECONDS = 300
+OPEN_FILES = 10_240  # the most that macOS grants
 
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     with suppress(LabError):  # The first page reports it.
         load_env_file()
+    allow_many_open_files()
     address = st.get_option("server.address") or "0.0.0.0"
     if serves_guests():
         _open_to_guests()
@@ -36,6 +38,16 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
         _tell_host("host.open_key", address=address)
     threading.Thread(target=_keep_tidy, name="tidy", daemon=True).start()
     yield
+
+
+def allow_many_open_files() -> None:
+    """Streamlit holds four for each tab, and macOS starts a program with room for 256."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):  # A host may forbid it.
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, min(OPEN_FILES, most)), most))
 
 
 def is_loopback(address: str) -> bool:

@@ -57,9 +57,7 @@ def opening(data: bytes, name: str, problem: str) -> Iterator[None]:
             _check_archive(data, name)
         elif "EncryptedPackage".encode("utf-16-le") in data:
             raise BadInputError("office_locked", file=name)
-        with warnings.catch_warnings(
-            action="ignore"
-        ):  # about styles and shapes, which have no text
+        with warnings.catch_warnings(action="ignore"):  # about styles and shapes, not text
             yield
     except LabError:
         raise

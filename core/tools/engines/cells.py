@@ -1,10 +1,11 @@
-"""Reads a sheet's cells as numbers, however they are written."""
+"""Reads a sheet's cells as numbers or dates, however they are written."""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from core.tools.engines.dates import date_readings
 from core.tools.engines.tables import Cell
 
 # By the decimal mark. A leading zero or over 15 digits make an id, which stays text.
@@ -28,6 +29,7 @@ class Column(NamedTuple):
     cells: Sequence[Cell]
     blanked: Sequence[str] = ()  # words among numbers, which are now NULL
     spoilt_by: str = ""  # the cell that keeps a column of numbers as text
+    dates: Literal["", "rewritten", "ambiguous"] = ""
 
 
 def typed(cells: Sequence[str], marks: str) -> Column:
@@ -38,10 +40,18 @@ def typed(cells: Sequence[str], marks: str) -> Column:
     others = [cell for cell in given if cell not in numbers]
     as_text = [cell or None for cell in cells]
     if sum(cell in numbers for cell in cells) <= sum(map(set(others).__contains__, cells)):
-        return Column(as_text)
+        return _dates(cells, given) or Column(as_text)
     if name := next((cell for cell in others if re.search(r"\d", cell)), ""):
         return Column(as_text, spoilt_by="" if name.isdecimal() else name)
     return Column([numbers.get(cell) for cell in cells], blanked=others)
+
+
+def _dates(cells: Sequence[str], given: Sequence[str]) -> Column | None:
+    readings = date_readings(given)
+    if len(readings) != 1:
+        return Column([cell or None for cell in cells], dates="ambiguous") if readings else None
+    is_rewritten = any(cell != day for cell, day in readings[0].items())
+    return Column([*map(readings[0].get, cells)], dates="rewritten" if is_rewritten else "")
 
 
 def number(cell: str, mark: str) -> int | float | None:

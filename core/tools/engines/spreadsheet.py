@@ -68,8 +68,8 @@ def _header_and_rows(grid: Grid, name: str) -> tuple[list[str], list[list[str]]]
 
 
 def _says_something(row: list[str], heading: Sequence[list[str]]) -> bool:
-    """A line of dashes does not, nor the header again, as in files that were joined end to end."""
-    return not row[1:] or (row not in heading and any(cell.strip("-=") for cell in row))
+    """A line of dashes or units does not, nor the header again, as in files joined end to end."""
+    return not row[1:] or (row not in heading and any(cell.strip("-=$€₩%") for cell in row))
 
 
 def _footnotes(rows: Sequence[Sequence[str]]) -> list[str]:
@@ -97,6 +97,9 @@ def _column_notes(columns: dict[str, Column]) -> Iterator[Message]:
         yield message("table.blanked", words=_listed(words))
     if spoilt := [f"{name} ({c.spoilt_by})" for name, c in columns.items() if c.spoilt_by]:
         yield message("table.kept_as_text", columns=_listed(spoilt))
+    for fate in ("rewritten", "ambiguous"):
+        if dated := [name for name, column in columns.items() if column.dates == fate]:
+            yield message(f"table.dates_{fate}", columns=_listed(dated))
 
 
 def _listed(words: Sequence[str]) -> str:

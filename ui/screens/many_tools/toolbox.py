@@ -11,7 +11,7 @@ from core.runs.spec import ToolSpec
 from core.tools.engines.spreadsheet import MAX_TABLE_MEGABYTES
 from core.tools.engines.tables import MAX_ROWS, Table, company_table
 from core.tools.kit import WEB_SEARCH, kit
-from core.tools.lookup import COMPANY, kit_tool, shipped_tool, table_in
+from core.tools.lookup import COMPANY, kit_tool, sheet_in, shipped_tool, table_in
 from core.visitors import store, uploads
 from ui.run.cards import draw_cards
 from ui.run.launching import may_search_the_web
@@ -74,11 +74,13 @@ def _table(title: str, rows: Table) -> list[Html]:
 def _own_table() -> None:
     me = visitor()
     for source in store.list_sources(me.id, tables=True):
+        for note in sheet_in(source.document).notes:
+            alert("note", say(note))
         st.button(t("many.drop_table"), on_click=uploads.delete, args=(me.id, source))
     key = f"table-{st.session_state.setdefault('table-round', 0)}"
     st.file_uploader(
         t("many.upload", limit=MAX_TABLE_MEGABYTES),
-        ["csv", "tsv"],
+        ["csv", "tsv", "xlsx"],
         key=key,
         max_upload_size=MAX_TABLE_MEGABYTES,
         on_change=_take_table,
