@@ -48,7 +48,7 @@ def access_faults(page):
     return [f"{rule['id']}: {node['html']}" for rule in found for node in rule["nodes"]]
 
 
-def play_to_the_end(page, language):
+def play_to_the_end(page):
     """Yields at each card of a run. A pair of runs only grows, so its end stands for it all."""
     if page.locator(".st-key-stage").count():
         while control(page, "next").is_enabled():
@@ -57,8 +57,8 @@ def play_to_the_end(page, language):
             expect(page.locator(".st-key-stage")).not_to_have_text(before, use_inner_text=True)
             settle(page)
             yield
-    elif page.locator(".st-key-pair-play").count():
-        expect(page.locator(".st-key-pair-play")).to_contain_text(text("pair.replay", language))
+    elif page.locator(".st-key-pair-skip, .st-key-pair-replay").count():
+        expect(page.locator(".st-key-pair-replay")).to_be_visible()
         settle(page)
     yield
 
@@ -75,7 +75,7 @@ def walk(page, language):
             expect(control(page, "play")).to_contain_text(text("control.pause", language))
             press(page, ".st-key-control-play")
         settle(page)
-        for _ in play_to_the_end(page, language):
+        for _ in play_to_the_end(page):
             yield place, False
         yield place, True
         if place.screen == "predict":
