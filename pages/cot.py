@@ -15,7 +15,7 @@ screen = choose_screen()
 if screen == "predict":
     predict("cot", examples(language))
 elif screen == "watch":
-    watch_lesson("cot", edit=edited, field="cot-problem", notes=example_replies)
+    watch_lesson("cot", edit=edited, field="cot-problem", notes=example_replies, roomy=True)
 else:
     recap("cot", cot.whole_set(language), costs=("output_tokens", "input_tokens"))
 

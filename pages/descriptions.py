@@ -27,7 +27,7 @@ if screen == "predict":
     predict("descriptions", parts.draw_both_toolboxes)
 elif screen == "watch":
     tools = [tool_lines(whole.tools(condition)) for condition in descriptions.chapter_pair()]
-    watch_lesson("descriptions", notes=tools)
+    watch_lesson("descriptions", notes=tools, roomy=True)
 elif screen in DEEPER:
     DEEPER[screen]()
 else:

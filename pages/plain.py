@@ -18,14 +18,13 @@ screen = choose_screen()
 if screen == "predict":
     predict("plain", [t("plain.plain"), t("plain.agent")])
 elif screen == "watch":
-    if results := watch_lesson("plain", tell=searches):
-        draw(plain.facts_and_costs(results))
+    watch_lesson("plain", tell=searches, conclude=lambda pair: draw(plain.facts_and_costs(pair)))
 elif screen == "kinds":
     whole = plain_vs_agent.whole_set(visitor().language)
     draw(tag("p", "", t("plain.kinds")))
     if results := summary_of(whole):
         draw(plain.by_kind(results), measured_on(results))
-        if plain_vs_agent.UNPROMPTED in whole.questions:
+        if {plain_vs_agent.PROMPTED, plain_vs_agent.UNPROMPTED} <= {*results.experiment.questions}:
             draw(tag("p", "", t("plain.phrase")), plain.with_and_without_phrase(results))
     folded_set(whole, "plain", costs=Cost._fields)
 else:

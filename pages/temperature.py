@@ -17,7 +17,7 @@ if screen == "predict":
 elif screen == "dial":
     turn_the_dial()
 elif screen == "watch":
-    watch_lesson("temperature", notes=setups)
+    watch_lesson("temperature", notes=setups, roomy=True)
 else:
     whole = temperature.whole_set(visitor().language)
     recap("temperature", whole, charted=whole.conditions)

@@ -15,7 +15,6 @@ def guess_and_watch(page):
     click(page, text("guess.second", "en"))
     expect(page.locator(".side")).to_have_count(2)
     expect(page.locator(".alert").first).to_contain_text("guessed")
-    click(page, text("pair.skip", "en"))
     expect(page.locator(".side .verdict")).to_have_count(2)
 
 

@@ -87,7 +87,7 @@ def test_the_opening_and_its_line(
     line = page.partition('role="status">')[2].partition("</div>")[0]
     assert line.index(warning) < line.index(f"Of {n}, A got {first} right and B got {second}.")
     assert line.startswith("<b>This did not go") != shows_idea
-    assert ("the first that shows" in line) == shows_idea
+    assert ("the first question that shows" in line) == shows_idea
     assert ("You guessed right" in line) == guess_was_right
     assert SUMS.wording(SUMS.questions[opens_on])[:30] in page
     recap = show("understand")

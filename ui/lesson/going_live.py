@@ -25,6 +25,11 @@ def button_row() -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
 
 
+def quiet_row(key: str) -> DeltaGenerator:
+    """For tertiary buttons under a screen's content, which leave Next as its one main button."""
+    return st.container(horizontal=True, vertical_alignment="center", key=f"quiet-{key}")
+
+
 def live_buttons(
     experiment: Experiment,
     key: str,

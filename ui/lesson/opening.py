@@ -10,9 +10,10 @@ from core.classroom.student_work import Question
 from core.experiments.design import Experiment
 from core.experiments.openings import Opening
 from core.experiments.results import Results
+from ui.lesson.going_live import quiet_row
 from ui.lesson.outline import question_line
 from ui.lesson.predictions import opening_of_lesson, winner
-from ui.lesson.question_set import in_place_of_the_screen, not_recorded, quiet_row, whole_set_button
+from ui.lesson.question_set import in_place_of_the_screen, not_recorded, whole_set_button
 from ui.lesson.recorded_sets import comparable, model_switch
 from ui.lesson.side_by_side import SideBySide
 from ui.session.classwork import note_answer

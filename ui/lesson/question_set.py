@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from core.experiments.design import Experiment
 from core.experiments.results import Results, recorded
@@ -43,11 +42,6 @@ def summary_of(experiment: Experiment) -> Results | None:
     if (n := len(shared.experiment.questions)) < len(experiment.questions):
         alert("note", t("opening.part", n=n, size=len(experiment.questions)))
     return shared
-
-
-def quiet_row(key: str) -> DeltaGenerator:
-    """For tertiary buttons under a screen's content, which leave Next as its one main button."""
-    return st.container(horizontal=True, vertical_alignment="center", key=f"quiet-{key}")
 
 
 def whole_set_button(experiment: Experiment, key: str) -> None:

@@ -10,6 +10,7 @@ from core.course.current import sentence_key
 from core.experiments.design import Experiment
 from core.experiments.openings import Opening, opening_of
 from core.experiments.results import Results
+from ui.lesson.going_live import quiet_row
 from ui.lesson.opening import caveats
 from ui.lesson.outline import check_question
 from ui.lesson.predictions import opening_of_lesson
@@ -17,7 +18,6 @@ from ui.lesson.question_set import (
     in_place_of_the_screen,
     measured_on,
     not_recorded,
-    quiet_row,
     whole_set_button,
 )
 from ui.lesson.recorded_sets import comparable, model_switch, results_on_show
@@ -39,7 +39,7 @@ def recap(
     if in_place_of_the_screen(whole, f"{lesson}-recap", model, costs):
         return
     draw(tag("p", "takeaway", t(f"{lesson}.takeaway")))
-    chart, code = st.columns(2, gap="medium")
+    chart, code = st.columns([5, 4], gap="medium")
     with chart.container(gap="xxsmall"):
         _draw_chart(lesson, opening, _to_chart(opening, whole, charted))
     lines = catalogue(visitor().language)[sentence_key(f"{lesson}.code")]

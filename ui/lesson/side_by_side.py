@@ -15,7 +15,7 @@ from core.experiments.design import Experiment
 from core.experiments.results import Results, recorded
 from core.runs.cards import Card, cards_of, typed_so_far
 from core.runs.live_run import Snapshot
-from ui.lesson.going_live import button_row, live_buttons
+from ui.lesson.going_live import button_row, live_buttons, quiet_row
 from ui.lesson.run_dialog import open_cell
 from ui.run.compact import story, verdict_line
 from ui.run.exporting import export_buttons
@@ -38,6 +38,7 @@ class SideBySide:
     notes: Sequence[str] | Callable[[Any], Sequence[str]] = ("", "")
     tell: Callable[[Sequence[Card]], Html] = story
     conclude: Callable[[Results], None] = lambda results: None  # drawn above the buttons
+    roomy: bool = False  # for replies of one step, which leave room for larger type
 
     def __post_init__(self) -> None:
         self.batch = visitor().batches.get(self.pair)
@@ -57,7 +58,7 @@ class SideBySide:
             with button_row():  # Above the columns, where Stop stays still while they grow.
                 self._live_buttons()
         results = self._stage()
-        with buttons or button_row():
+        with buttons or quiet_row("pair"):
             self._buttons()
         return results
 
@@ -88,8 +89,9 @@ class SideBySide:
             name, icon = ("skip", "skip_next") if self._moving() else ("replay", "replay")
             # A key for each, or a click on Skip just as the runs end would play them again.
             jump = partial(self._jump, to_end=name == "skip")
-            st.button(t(f"pair.{name}"), f"pair-{name}", icon=f":material/{icon}:", on_click=jump)
-        more = st.popover(t("pair.more"), key=MORE, on_change="rerun")
+            label, icon = t(f"pair.{name}"), f":material/{icon}:"
+            st.button(label, f"pair-{name}", type="tertiary", icon=icon, on_click=jump)
+        more = st.popover(t("pair.more"), type="tertiary", key=MORE, on_change="rerun")
         if more.open:
             with more:
                 self._more()
@@ -148,7 +150,8 @@ class SideBySide:
         if results.is_whole and not self.batch:
             run = results.runs[self.takes[0]]
             origin = t("pair.is_recording", model=run.spec.model.name, date=run.started.date())
-        return tag("div", "", tag("div", "pair", *columns), tag("p", "aside", origin))
+        pair = tag("div", "pair roomy" if self.roomy else "pair", *columns)
+        return tag("div", "", pair, tag("p", "aside", origin))
 
     def _grade_on_show(self, take: RecordingKey, results: Results) -> str:
         """An answer's card takes its grade's colour, and has none until the grade is shown."""
@@ -189,10 +192,18 @@ class SideBySide:
             results.cells[self.conditions[take], take.question].verdict,
         )
         failed = run.ending not in ("answered", "first_step")
-        reason = [tag("p", "miss", say(run.reason))] if failed else []
+        # The usual words for the step limit offer more steps, and a comparison has none to give.
+        why = (
+            t("pair.out_of_steps")
+            if run.ending == "step_limit"
+            else say(run.reason)
+            if failed
+            else ""
+        )
+        wanted = self.pair.wanted(take.question)
+        reason = [tag("p", "miss" if wanted else "verdict", why)] if failed else []
         if failed and verdict.outcome in ("error", "broken"):  # There is nothing to grade.
             return reason
-        wanted = self.pair.wanted(take.question)
         return [*reason, verdict_line(verdict, wanted)] if wanted else reason
 
     def _scrolling(self, cards: Sequence[Card]) -> Html:

@@ -17,6 +17,7 @@ from ui.run.compact import story
 from ui.run.launching import launch, may_search_the_web, with_download, without_downloads
 from ui.run.trace_view import TraceView
 from ui.session.visitor import say, t, visitor
+from ui.shell.navigation import PAGES
 from ui.shell.sidebar import current_settings
 from ui.widgets.dialogs import open_dialog
 from ui.widgets.html import alert, draw, literal, tag
@@ -74,6 +75,12 @@ def _form(run: Run, places: list[int]) -> None:
         t("fork.line"), places, len(places) - 1, format_func=kinds.__getitem__, horizontal=True
     )
     line, tool = run.events[place], run.events[place].tool
+    st.page_link(
+        PAGES["break_it"],
+        label=t("what_if.link"),
+        icon=":material/play_circle:",
+        query_params={"screen": "what_if"},
+    )
     try:
         settings = _settings_for(run)
         with st.form("fork", border=False):

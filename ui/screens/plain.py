@@ -96,7 +96,7 @@ def _fate(fact: Fact, question: Question, run: Run) -> Html:
     found = any(p.file in files and fact.is_in(p.text, language) for p in passages(run))
     fate = judge_fact(fact, question, run.answer or "", language)
     outcome, words = {
-        "given": ("right", "plain.given" if found else "plain.unsourced"),
+        "given": ("right", "plain.given") if found else ("broken", "plain.unsourced"),
         "missing": ("wrong", "plain.left_out" if found else "plain.not_found"),
         "misplaced": ("wrong", "standing.misplaced"),
         "unsure": ("ungraded", "standing.unsure"),

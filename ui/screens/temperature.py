@@ -9,12 +9,12 @@ from core.experiments.design import Experiment
 from core.experiments.results import Results, recorded
 from core.runs.probabilities import tool_chances_at
 from core.runs.run import Run
-from ui.lesson.going_live import follow_batch, live_buttons
+from ui.lesson.going_live import follow_batch, live_buttons, quiet_row
 from ui.lesson.grid import draw_marks
 from ui.lesson.opening import choose_pair, draw_set_line, outcome
 from ui.lesson.outline import question_line
 from ui.lesson.predictions import opening_of_lesson
-from ui.lesson.question_set import in_place_of_the_screen, measured_on, quiet_row, whole_set_button
+from ui.lesson.question_set import in_place_of_the_screen, measured_on, whole_set_button
 from ui.lesson.recorded_sets import model_switch
 from ui.run.compact import MARKS, what_was_read
 from ui.session.visitor import say, t, visitor
@@ -36,7 +36,7 @@ def turn_the_dial() -> None:
         pair = choose_pair(opening, "dial-question")
     (question,) = pair.questions
     with stage:
-        cold, hot = labels(pair.conditions)
+        cold, hot = map(temperature.temperature_of, pair.conditions)
         score = outcome(opening.results, "temperature", (f"A ({cold})", f"B ({hot})"))
         draw_set_line(opening, pair, score)
         draw(question_line(pair.wording(question)))
@@ -134,10 +134,14 @@ def _replies(results: Results) -> list[Html]:
             verdict = results.experiment.grade(take.question, [run])
             reply = next((call.reply for call in run.calls if call.finish_reason), "")
             mark = tag("b", "verdict", f"{MARKS[verdict.outcome]} {what_was_read(verdict)}")
-            replies.append(
-                tag("div", f"reply is-{verdict.outcome}", mark, tag("pre", "", reply.strip()))
-            )
+            replies.append(tag("div", f"reply is-{verdict.outcome}", mark, _folded(reply)))
     return replies
+
+
+def _folded(reply: str) -> Html:
+    """Its first lines, so that all the samples are in view together. A click opens the rest."""
+    lines = "\n".join(line for line in reply.splitlines() if line.strip())
+    return tag("details", "", tag("summary", "", tag("code", "", lines)))
 
 
 def _scrolling(replies: list[Html]) -> Html:

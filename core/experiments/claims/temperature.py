@@ -86,7 +86,9 @@ def _at(
 
 
 def cold_and_hot(language: Language) -> Temperature:
-    return _at((0, 2), language, question_set())
+    """The question with several samples comes first, so that the lesson opens on it if it can."""
+    in_order = sorted(question_set(), key=lambda question: question != opening_question())
+    return _at((0, 2), language, in_order)
 
 
 def whole_set(language: Language) -> Temperature:
