@@ -10,7 +10,6 @@ from core.course.curriculum import Place, lessons
 from core.experiments.summary import label
 from core.runs.spec import ToolSpec
 
-FAULT = "fault-"  # begins the name of a prediction under Break it
 MOST_MISSED = 5
 CSV_COLUMNS = ("part", "page", "screen", "item", "answer", "count", "out_of", "right", "model")
 
@@ -95,8 +94,8 @@ def _count(question: Question, answers: list[Answer], language: Language) -> Ask
     choices = [Choice(wording(choice_start + c), n, right[c]) for c, n in chosen.most_common()]
     marked = sum(answer.is_right is not None for answer in answers)
     asks = wording(title)
-    if question.name.startswith(FAULT):
-        asks = f"{label(question.name.removeprefix(FAULT), language)}: {asks}"
+    if question.fault:
+        asks = f"{label(question.fault, language)}: {asks}"
     return Asked(question, asks, _place_of(question), choices, marked - right.total(), marked)
 
 
@@ -107,12 +106,13 @@ def _text_keys(question: Question) -> tuple[str, str]:
         return f"review_quiz.{name}", f"review_quiz.{name}_"
     if kind == "check":
         return f"{name}.check", f"{name}.check_"
-    return ("fault.predict", "harm.") if name.startswith(FAULT) else (f"{name}.predict", "guess.")
+    return ("fault.predict", "harm.") if question.fault else (f"{name}.predict", "guess.")
 
 
 def _place_of(question: Question) -> Place:
-    texts = "review" if question.kind == "quiz" else question.name.partition("-")[0]
-    lesson = next((row for row in lessons().values() if row.texts == texts), lessons()["review"])
+    lesson = {row.texts: row for row in lessons().values()}.get(
+        question.lesson, lessons()["review"]
+    )
     return lesson.main_places[-1 if question.kind == "check" else 0]
 
 

@@ -18,6 +18,16 @@ class Question(NamedTuple):
     kind: Literal["predict", "check", "quiz"]
     name: str  # the lesson's, or the quiz question's
 
+    @property
+    def lesson(self) -> str:
+        """By the name of its texts."""
+        return "review" if self.kind == "quiz" else self.name.partition("-")[0]
+
+    @property
+    def fault(self) -> str:
+        """Break it asks for one prediction a fault, and names it `fault-NAME`."""
+        return self.name.partition("-")[2] if self.kind == "predict" else ""
+
 
 class Answer(NamedTuple):
     choice: str

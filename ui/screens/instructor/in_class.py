@@ -5,7 +5,6 @@ import streamlit as st
 from core.base.messages import LabError
 from core.base.texts import language_of
 from core.classroom import ledger
-from core.classroom.report import FAULT
 from core.classroom.room import Room, current_room
 from core.classroom.student_work import HandedIn
 from core.course.current import course
@@ -117,7 +116,7 @@ def _reveal_buttons(room: Room) -> None:
     titles = {
         lesson.texts: t(f"page.{lesson.page}")
         for lesson in lessons().values()
-        if lesson.results or f"{lesson.texts}-" == FAULT
+        if lesson.results or lesson.page == "break_it"
     }
     key = f"revealed-{visitor().language}"
     st.session_state[key] = [name for name in titles if not room.hides(name)]
