@@ -57,7 +57,8 @@ def test_code_is_checked_kept_and_run_with_no_model(downloaded):
     page.show("write_tool")
     assert page.app.main.text_area[0].value == own
     page.show("write_run")
-    assert text("origin.own_code", "en") in page.click("write.run")
+    page.click("write.run")
+    assert text("write.back", "en") in [button.label for button in page.app.main.button]
     run = runner.finish(page.me.live)
     assert "my own words" in run.calls[0].request["messages"][0]["content"]
     assert any(event.sources for event in run.events)
