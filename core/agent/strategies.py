@@ -8,8 +8,7 @@ from langchain_core.runnables import RunnableLambda
 from langsmith import tracing_context
 
 from core.agent.critic import judge, with_critic
-from core.agent.first_call import first_call
-from core.agent.first_step import first_step
+from core.agent.first_step import first_call, first_step
 from core.agent.own_code.loop import own_loop
 from core.agent.plain import plain
 from core.agent.react import react

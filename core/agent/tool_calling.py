@@ -11,7 +11,7 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.memory import InMemorySaver
 
 from core.agent.call_rules import CallRules, EndOfRunError
-from core.agent.first_call import shortlisted
+from core.agent.first_step import shortlisted
 from core.agent.plain import searches_by_code
 from core.agent.script import ScriptedModel
 from core.runs.run import Ending
