@@ -2,6 +2,7 @@
 
 from ui.lesson.opening import watch_lesson
 from ui.lesson.predictions import predict
+from ui.lesson.recap import recap
 from ui.lesson.screen_row import choose_screen
 from ui.screens.many_tools import experiments, memory, toolbox
 from ui.session.visitor import t
@@ -24,7 +25,9 @@ if screen == "predict":
     predict("many", setups, experiments.four_parts())
 elif screen == "watch":
     watch_lesson("many", notes=setups)
-else:
+elif screen in LATER:
     LATER[screen]()
+else:
+    recap("many")
 
 next_button(main=screen not in ("follow_up", "solve"))

@@ -6,10 +6,12 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core.base.paths import ROOT
+from core.base.texts import text
 from core.course import recordings
 from core.experiments.batch import Batch
-from core.experiments.claims import cot
+from core.experiments.claims import cot, what_if
 from core.experiments.recorder import recording_batch
+from tests.openai_server import action, final
 from ui.lesson import predictions
 from ui.lesson.question_set import OPEN_SET
 
@@ -138,3 +140,23 @@ def test_a_partly_done_live_set_is_no_summary(app, show, server, settings):
     batch.wait()
     app.button("close-set").click()
     assert "Measured on mine," in show() and "0 / 3" in show()
+
+
+def test_recorded_forks_open_with_no_model_and_have_a_switch(
+    downloaded, app, show, server, settings
+):
+    again = action("usa_ict", "Korea")
+    for model, fork in (("a", again), ("b", final("I cannot tell."))):
+        server.script(action("usa_ict", "cooperation with Korea"), final("Two."), fork)
+        pair, chosen = what_if.forks("en", ["found_nothing"]), replace(settings, model=model)
+        batch = recording_batch(pair, chosen, recordings.own_recordings())
+        batch.start(chosen)
+        batch.wait()
+    app.switch_page(str(ROOT / "pages" / "break_it.py"))
+    show("what_if")
+    app.button("pair-skip").click()
+    assert text("pair.out_of_steps", "en") in show()
+    app.selectbox("recorded-model-pair").select("b")
+    show()
+    app.button("pair-skip").click()
+    assert "I cannot tell." in (page := show()) and "graded-right" not in page

@@ -6,6 +6,7 @@ from langchain_core.documents import Document
 from langchain_core.runnables import RunnableLambda
 from langchain_core.tools import create_retriever_tool
 from langchain_openai import ChatOpenAI
+from langgraph.checkpoint.memory import InMemorySaver
 
 from core.base.texts import LANGUAGES, catalogue
 from tests.openai_server import calling
@@ -19,7 +20,8 @@ def run(request, server, monkeypatch):
 
     def run_recap(lesson, *replies):
         server.script(*replies)
-        names = {each.__name__: each for each in (ChatOpenAI, create_agent, create_retriever_tool)}
+        imported = (ChatOpenAI, InMemorySaver, create_agent, create_retriever_tool)
+        names = {each.__name__: each for each in imported}
         names |= {"llm": ChatOpenAI(model="test-model"), "retriever": retriever}
         names |= {"question": "Where?", "sources": "Chitose.", "answer": "Tokyo."}
         names["tools"] = [create_retriever_tool(retriever, "japan_ict", "Japan.")]
@@ -39,4 +41,6 @@ def test_each_recaps_code_does_what_it_says(run, server, capsys):
     assert server.requests[-1]["messages"][-1]["content"] == "Rapidus is in Chitose."
     run("calls", search)
     assert capsys.readouterr().out == "japan_ict {'query': 'Rapidus'}\n"
+    run("many", "P0003.", "Ten.")
+    assert server.requests[-1]["messages"][1]["content"] == "P0003."
     assert [run("critic", reply)["passed"] for reply in ("PASS", "Well…")] == [True, False]

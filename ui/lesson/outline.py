@@ -17,6 +17,7 @@ RIGHT_OPTION = {
     "temperature": "a",
     "plain": "b",
     "calls": "c",
+    "many": "a",
     "critic": "b",
 }
 

@@ -16,7 +16,7 @@ CHOSEN = "recorded-model"
 
 def opening_on_show(whole: Experiment) -> Opening:
     """On the model that the visitor chose. Until they do, on the first one that shows the idea."""
-    models = [model] if (model := _chosen_model(whole)) else recorded_models(whole)
+    models = [model] if (model := chosen_model(whole)) else recorded_models(whole)
     openings = [_recorded_opening(whole, model) for model in models or [None]]
     return next((opening for opening in openings if opening.showing), openings[0])
 
@@ -35,7 +35,7 @@ def _graded_once(whole: Experiment, model: str | None, _while_the_same: object) 
 def results_on_show(experiment: Experiment, model: str | None = None) -> Results:
     """The visitor's live set once it is done. Until then recordings, if there are any."""
     batch = visitor().batches.get(experiment)
-    results = recorded(experiment, model or _chosen_model(experiment))
+    results = recorded(experiment, model or chosen_model(experiment))
     if batch and not (batch.missing() and results.cells):
         return batch.results()
     return results
@@ -64,6 +64,6 @@ def model_switch(experiment: Experiment, on_show: str, key: str = "lesson") -> N
     )
 
 
-def _chosen_model(experiment: Experiment) -> str | None:
+def chosen_model(experiment: Experiment) -> str | None:
     chosen: str | None = visitor().fields.get(CHOSEN)
     return chosen if chosen and chosen in recorded_models(experiment) else None

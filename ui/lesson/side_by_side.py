@@ -16,6 +16,7 @@ from core.experiments.results import Results, recorded
 from core.runs.cards import Card, cards_of, typed_so_far
 from core.runs.live_run import Snapshot
 from ui.lesson.going_live import button_row, live_buttons, quiet_row
+from ui.lesson.recorded_sets import chosen_model, model_switch
 from ui.lesson.run_dialog import open_cell
 from ui.run.compact import story, verdict_line
 from ui.run.exporting import export_buttons
@@ -33,7 +34,7 @@ MORE = "pair-more"
 @dataclass
 class SideBySide:
     pair: Experiment
-    model: str | None = None  # whose recordings
+    model: str | None = None  # whose recordings. Without one, it has a switch of its own.
     # What differs, under each column's heading.
     notes: Sequence[str] | Callable[[Any], Sequence[str]] = ("", "")
     tell: Callable[[Sequence[Card]], Html] = story
@@ -42,7 +43,7 @@ class SideBySide:
 
     def __post_init__(self) -> None:
         self.batch = visitor().batches.get(self.pair)
-        self.recordings = recorded(self.pair, self.model)
+        self.recordings = recorded(self.pair, self.model or chosen_model(self.pair))
         question, self.names = self.pair.questions[0], labels(self.pair.conditions)
         self.takes = [self.pair.cell(condition, question)[0] for condition in self.pair.conditions]
         # Experiments may share a recording, so a take need not have its condition's name.
@@ -60,6 +61,8 @@ class SideBySide:
         results = self._stage()
         with buttons or quiet_row("pair"):
             self._buttons()
+            if self.model is None and not self.batch:
+                model_switch(self.pair, self.recordings.models, "pair")
         return results
 
     def results(self) -> Results:
@@ -191,20 +194,14 @@ class SideBySide:
             results.runs[take],
             results.cells[self.conditions[take], take.question].verdict,
         )
-        failed = run.ending not in ("answered", "first_step")
-        # The usual words for the step limit offer more steps, and a comparison has none to give.
-        why = (
-            t("pair.out_of_steps")
-            if run.ending == "step_limit"
-            else say(run.reason)
-            if failed
-            else ""
-        )
         wanted = self.pair.wanted(take.question)
-        reason = [tag("p", "miss" if wanted else "verdict", why)] if failed else []
-        if failed and verdict.outcome in ("error", "broken"):  # There is nothing to grade.
-            return reason
-        return [*reason, verdict_line(verdict, wanted)] if wanted else reason
+        graded = [verdict_line(verdict, wanted)] if wanted else []
+        if run.ending in ("answered", "first_step"):
+            return graded
+        # The usual words for the step limit offer more steps, and a comparison has none to give.
+        why = t("pair.out_of_steps") if run.ending == "step_limit" else say(run.reason)
+        reason = tag("p", "miss" if wanted else "verdict", why)
+        return [reason] if verdict.outcome in ("error", "broken") else [reason, *graded]
 
     def _scrolling(self, cards: Sequence[Card]) -> Html:
         # Laid out from the bottom, it keeps the newest words in view.
