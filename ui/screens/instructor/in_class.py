@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.base.messages import LabError
-from core.base.texts import language_of
+from core.base.texts import LANGUAGES, language_of
 from core.classroom import ledger
 from core.classroom.room import Room, current_room
 from core.classroom.student_work import HandedIn
@@ -99,6 +99,11 @@ def _run(work: HandedIn) -> None:
         except LabError as error:
             alert("problem", say(error.message))
             return
+    # They are scored in the language of the documents that they describe.
+    for language in (me.language, *LANGUAGES):
+        if work.tools[0].document in (tool.document for tool in course().tools(language)):
+            me.language = language
+            break
     me.fields["own-news"] = any(source_of(tool) == NEWS for tool in work.tools)
     for tool in work.tools:
         me.fields[f"name-{source_of(tool)}-{me.language}"] = tool.name
