@@ -4,29 +4,34 @@ No model and no report is involved: `StandIns` answers the code's calls, and not
 """
 
 import reprlib
+import tomllib
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from core.agent.own_code.sandbox import CodeError, Sandbox, sandbox
 from core.base.messages import Message
+from core.base.paths import ASSETS
 from core.course.samples import SAMPLE_NAMES
 
 MAX_MODEL_CALLS, MAX_SEARCHES = 12, 24  # in one run
 MIN_DESCRIPTION_CHARACTERS = 10
 LABELS = ("Thought:", "Action:", "Action Input:", "Final Answer:")
-QUESTION = "Who funds chip factories in Japan and the USA?"
-ASKS_JAPAN = "Thought: Japan first.\nAction: japan_ict\nAction Input: chip subsidies"
-ASKS_USA = "Thought: Now the USA.\nAction: usa_ict\nAction Input: CHIPS Act: grants"
-ANSWER = "Japan: METI.\nUSA: the Commerce Department."
+EXAMPLE = tomllib.loads((ASSETS / "exercise" / "checks.toml").read_text(encoding="utf-8"))
+QUESTION, ANSWER = EXAMPLE["question"], EXAMPLE["answer"]
+FIRST, SECOND = ((step["tool"], step["input"]) for step in EXAMPLE["step"])
+ASKS_FIRST, ASKS_SECOND = (
+    "Thought: {thought}\nAction: {tool}\nAction Input: {input}".format(**step)
+    for step in EXAMPLE["step"]
+)
 ANSWERS = f"Thought: I know enough.\nFinal Answer: {ANSWER}"
-INVENTS = f"{ASKS_JAPAN}\nObservation: Nobody does.\nFinal Answer: Nobody."
+INVENTS = f"{ASKS_FIRST}\nObservation: Nobody does.\nFinal Answer: Nobody."
 RAMBLES = "Let me think about that."
 READINGS = (  # a reply, what `parse` should make of it, and the message if it does not
-    (ASKS_JAPAN, {"tool": "japan_ict", "input": "chip subsidies"}, "code_read_action"),
-    (ASKS_USA, {"tool": "usa_ict", "input": "CHIPS Act: grants"}, "code_read_colon"),
+    (ASKS_FIRST, {"tool": FIRST[0], "input": FIRST[1]}, "code_read_action"),
+    (ASKS_SECOND, {"tool": SECOND[0], "input": SECOND[1]}, "code_read_colon"),
     (ANSWERS, {"answer": ANSWER}, "code_read_answer"),
-    (INVENTS, {"tool": "japan_ict", "input": "chip subsidies"}, "code_read_invented"),
+    (INVENTS, {"tool": FIRST[0], "input": FIRST[1]}, "code_read_invented"),
     (RAMBLES, {}, "code_read_neither"),
 )
 
@@ -118,7 +123,7 @@ def _tool(box: Sandbox, stand_ins: StandIns) -> str:
 
 
 def _prompt(box: Sandbox, stand_ins: StandIns) -> str:
-    scratchpad = f"{ASKS_JAPAN}\nObservation: {found('japan_ict', 'chip subsidies')}\n"
+    scratchpad = f"{ASKS_FIRST}\nObservation: {found(*FIRST)}\n"
     prompt = _text(box, "build_prompt", QUESTION, scratchpad)
     for name, description in _descriptions(box).items():
         is_listed = name in prompt.replace(scratchpad.strip(), "") and description.strip() in prompt
@@ -140,14 +145,14 @@ def _parser(box: Sandbox, stand_ins: StandIns) -> str:
 
 
 def _scratchpad(box: Sandbox, stand_ins: StandIns) -> str:
-    one, other = found("japan_ict", "chip subsidies"), found("usa_ict", "CHIPS Act: grants")
-    first = _text(box, "add_step", "", ASKS_JAPAN, one)
-    need(ASKS_JAPAN in first, "code_lacks_reply")
+    one, other = found(*FIRST), found(*SECOND)
+    first = _text(box, "add_step", "", ASKS_FIRST, one)
+    need(ASKS_FIRST in first, "code_lacks_reply")
     need(one in first, "code_lacks_observation")
-    need(f"\nObservation: {one}" in first.partition(ASKS_JAPAN)[2], "code_unlabelled")
-    second = _text(box, "add_step", first, ASKS_USA, other)
-    need(one in second and ASKS_JAPAN in second, "code_forgets")
-    need(f"\n{ASKS_USA}" in second.partition(one)[2], "code_runs_together")
+    need(f"\nObservation: {one}" in first.partition(ASKS_FIRST)[2], "code_unlabelled")
+    second = _text(box, "add_step", first, ASKS_SECOND, other)
+    need(one in second and ASKS_FIRST in second, "code_forgets")
+    need(f"\n{ASKS_SECOND}" in second.partition(one)[2], "code_runs_together")
     return second
 
 
@@ -156,19 +161,19 @@ def _loop(box: Sandbox, stand_ins: StandIns) -> str:
         stand_ins.expect(*replies)
         return box.run(f"run_agent({QUESTION!r})")
 
-    answer = run(ASKS_JAPAN, ASKS_USA, ANSWERS)
+    answer = run(ASKS_FIRST, ASKS_SECOND, ANSWERS)
     prompts, searches = stand_ins.prompts, stand_ins.searches
     need(prompts and QUESTION in prompts[0], "code_never_asks")
-    wanted = [("japan_ict", "chip subsidies"), ("usa_ict", "CHIPS Act: grants")]
+    wanted = [FIRST, SECOND]
     need(searches, "code_never_acts")
     need(len(prompts) > 1, "code_asks_once")
     need([name for name, _ in searches] == [name for name, _ in wanted], "code_other_tool")
     need(all(w[1] in s[1] for w, s in zip(wanted, searches, strict=True)), "code_other_input")
     need(all(found(*search) in prompts[-1] for search in searches), "code_never_observes")
     need(len(prompts) == 3 and answer == ANSWER, "code_never_answers", got=_short.repr(answer))
-    answer = run(RAMBLES, ASKS_JAPAN.replace("japan_ict", "web_search"), ANSWERS)
+    answer = run(RAMBLES, ASKS_FIRST.replace(FIRST[0], "web_search"), ANSWERS)
     need(answer == ANSWER and len(set(stand_ins.prompts)) == 3, "code_never_corrects")
-    run(ASKS_JAPAN)  # A model that never answers must not be asked for ever.
+    run(ASKS_FIRST)  # A model that never answers must not be asked for ever.
     return prompts[-1]
 
 
