@@ -18,4 +18,5 @@ SCREENS = {
 require("teach")
 screen = choose_screen()
 SCREENS[screen]()
-next_button()
+if screen != "course":  # Its steps have their own Next.
+    next_button()

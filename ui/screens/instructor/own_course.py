@@ -18,6 +18,7 @@ from ui.screens.documents.sources import add_files, describe_sources
 from ui.screens.instructor.chores import chore_button, draw_findings
 from ui.session.role import require
 from ui.session.visitor import say, t, visitor
+from ui.shell.navigation import next_button
 from ui.shell.sidebar import current_settings
 from ui.widgets.fields import either, text_field
 from ui.widgets.html import alert, draw, literal, tag
@@ -30,6 +31,12 @@ def make_a_course() -> None:
     if problem := st.session_state.pop("course-problem", None):
         alert("problem", say(problem))
     steps[step]()
+    if after := {"documents": "questions", "questions": "finish"}.get(step):
+        label = t("screen.next", name=t(f"course.{after}"))
+        go_on = partial(visitor().fields.update, {"course-step": after})
+        st.button(label, "next-step", on_click=go_on, icon=":material/arrow_forward:")
+    else:
+        next_button(main=False)
 
 
 def _say_what_is_taught() -> None:
@@ -103,7 +110,9 @@ def _finish() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         title = text_field(t("course.name"), "course-title")
         make = partial(own_course.make, title.strip() or t("course.untitled"), tools, drafts)
-        st.button(t("course.make"), on_click=_teach, args=(make,), disabled=not drafts)
+        st.button(
+            t("course.make"), on_click=_teach, args=(make,), disabled=not drafts, type="primary"
+        )
     if taught.is_shipped:
         draw(tag("p", "aside", t("course.about_make")))
         return
@@ -111,6 +120,8 @@ def _finish() -> None:
     def record(progress: Progress) -> list[Finding]:
         return own_course.record(taught, settings, progress)
 
+    if drafts:
+        draw(tag("p", "aside", t("course.make_again")))
     done, total = own_course.recorded_so_far()
     draw(tag("p", "", t("course.about_record", model=settings.model_spec.name, done=done, n=total)))
     with st.container(horizontal=True, gap="xsmall"):
