@@ -73,7 +73,13 @@ def record(server, settings, without_steps, with_steps):
         ("++-", "--+", 2, "", False),
         ("+++", "+++", 0, "test-model got every question right even with “Example without", False),
         ("---", "---", 0, "test-model got no question right even with “Example with steps", False),
-        ("++-", "+--", 0, "with “Example with steps” that it missed with “Example without", False),
+        (
+            "++-",
+            "+--",
+            0,
+            "steps” fixed none of the questions that test-model missed with “Ex",
+            False,
+        ),
         ("+-", "++", 1, "Only 2 of the 3 questions", True),
     ],
 )
