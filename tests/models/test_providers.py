@@ -372,3 +372,9 @@ def test_a_prompt_that_is_too_long_for_a_local_server(choose):
 
     assert notices(run_on(choose(ollama))) == ["prompt_cut"]
     assert run_on(choose(lmstudio)).ending == "context_full"
+
+
+def test_a_server_that_drops_the_tools_in_silence_is_not_said_to_call_them(server, settings):
+    """As llama.cpp does, when the model's chat template has no place for them."""
+    server.script(otherwise=lambda request: "It is in the United States.")
+    assert find_abilities(settings, quietly).has["tools"] is None

@@ -73,7 +73,10 @@ def _test(settings: Settings, progress: Progress) -> Outcome:
 
 def _draw_abilities(abilities: Abilities) -> None:
     lessons = ", ".join(t(f"page.{page}") for page in abilities.limited_lessons)
-    verdict = t("ability.limited", lessons=lessons) if lessons else t("ability.none_limited")
+    doubts = [t("ability.limited", lessons=lessons)] if lessons else []
+    if abilities.has["tools"] is None:  # A server may drop the tools and say nothing.
+        doubts.append(t("ability.no_call"))
+    verdict = " ".join(doubts) or t("ability.none_limited")
     rows = (_row(ability, abilities) for ability in abilities.has)
     draw(*rows, tag("p", "aside", verdict))
 
