@@ -81,6 +81,7 @@ def serve_with_a_program(settings: dict[str, Any]) -> None:
         announce_and_wait(f"http://127.0.0.1:{port}", f"llama.cpp {build}")
     finally:
         server.kill()
+        server.wait()
 
 
 def build_of(port: int, key: str) -> str | None:

@@ -49,10 +49,11 @@ def check_llama_cpp() -> None:
 
 def own_program() -> str | None:
     """The llama-server that the user wants in place of the wheel's, if any."""
-    wanted = variable("RAG_LAB_LLAMA_SERVER")
-    if wanted and not (wanted := shutil.which(name := Path(wanted).expanduser()) or ""):
-        raise BadInputError("no_file", file=name.name)
-    return wanted or None
+    if not (wanted := variable("RAG_LAB_LLAMA_SERVER")):
+        return None
+    if not (found := shutil.which(str(Path(wanted).expanduser()))):
+        raise BadInputError("no_file", file=Path(wanted).name)
+    return found
 
 
 class Server:
