@@ -99,6 +99,10 @@ def announce_and_wait(address: str, engine: str) -> None:
     sys.stdin.read()
 
 
-if __name__ == "__main__":
+def main() -> None:
     given = json.loads(sys.stdin.readline())
-    (serve_with_a_program if given["program"] else serve_with_the_wheel)(given)
+    (serve_with_a_program if given.get("program") else serve_with_the_wheel)(given)
+
+
+if __name__ == "__main__":
+    main()
