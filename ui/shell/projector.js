@@ -6,6 +6,7 @@ const OVERLAP = 56; // two lines, which stay in view when a box scrolls
 const PATIENCE_MS = 5000; // for the page to be drawn again after a press
 const ON_EVERY_SLIDE = ":has(h1, .st-key-clicker)";
 const MAIN = '[data-testid="stMain"]';
+const FOLDED = ':scope > [data-testid="stExpander"] > details:not([open])';
 const ROOT = '[data-testid="stMainBlockContainer"] > [data-testid="stVerticalBlock"]';
 const TAKES_ARROWS =
   "textarea, input:not([type=checkbox], [type=radio], [type=range], [role=combobox]), [role=combobox][aria-expanded=true]";
@@ -128,16 +129,21 @@ function layOut(root) {
   const blocks = [...root.children].filter((b) => b.offsetHeight && !b.matches(ON_EVERY_SLIDE));
   const top = blocks[0]?.getBoundingClientRect().top + root.closest(MAIN).scrollTop;
   const room = innerHeight - FOOTER - top;
-  const slides = (show.slides = []);
+  const [slides, passedOver] = [(show.slides = []), []];
   let start = 0;
   for (const piece of blocks.flatMap((block) => pieces(block, room))) {
     const box = piece.getBoundingClientRect();
-    if (!slides.length || box.bottom - start > room) [slides[slides.length], start] = [[], box.top];
+    const isPastTheEnd = !slides.length || box.bottom - start > room;
+    if (isPastTheEnd && slides.length && piece.querySelector(FOLDED)) {
+      passedOver.push(piece); // No key opens it, so it gets no slide of its own.
+      continue;
+    }
+    if (isPastTheEnd) [slides[slides.length], start] = [[], box.top];
     slides.at(-1).push(piece);
   }
   show.slide = Math.max(0, Math.min(show.slide, slides.length - 1));
   const shown = slides[show.slide] ?? [];
-  for (const piece of slides.flat()) {
+  for (const piece of [...slides.flat(), ...passedOver]) {
     let hidden = shown.includes(piece) ? null : piece;
     // An emptied box would still take up its gap.
     while (hidden && hidden.parentElement !== root && !shown.some((s) => hidden.parentElement.contains(s))) {
