@@ -5,7 +5,7 @@ No model and no report is involved: `StandIns` answers the code's calls, and not
 
 import reprlib
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -27,7 +27,8 @@ ASKS_FIRST, ASKS_SECOND = (
 ANSWERS = f"Thought: I know enough.\nFinal Answer: {ANSWER}"
 INVENTS = f"{ASKS_FIRST}\nObservation: Nobody does.\nFinal Answer: Nobody."
 RAMBLES = "Let me think about that."
-READINGS = (  # a reply, what `parse` should make of it, and the message if it does not
+# A reply, what `parse` should make of it, and the message if it does not.
+READINGS: tuple[tuple[str, dict[str, str], str], ...] = (
     (ASKS_FIRST, {"tool": FIRST[0], "input": FIRST[1]}, "code_read_action"),
     (ASKS_SECOND, {"tool": SECOND[0], "input": SECOND[1]}, "code_read_colon"),
     (ANSWERS, {"answer": ANSWER}, "code_read_answer"),
@@ -48,7 +49,10 @@ class Checked(NamedTuple):
 
 class StandIns:
     def __init__(self) -> None:
-        self.functions = {"search": self.search, "ask_model": self.ask_model}
+        self.functions: dict[str, Callable[..., str]] = {
+            "search": self.search,
+            "ask_model": self.ask_model,
+        }
         self.expect()
 
     def expect(self, *replies: str) -> None:
