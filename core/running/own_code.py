@@ -18,10 +18,11 @@ NO_TEMPLATE = Prompt(style="standard", messages=())
 
 
 def replayable(language: Language) -> dict[str, Run]:
-    """The chapter's recordings by question id. Those that reach a Final Answer come first."""
+    """The chapter's recordings by question id. The first reaches an answer, if any does."""
     found = ((name, find_recording(agent_take(name, language))) for name in CHAPTER_QUESTIONS)
     runs = ((name, run) for name, run in found if run)
-    return dict(sorted(runs, key=lambda each: each[1].answer is None))
+    # The comparison shows a loop best: it takes one search of each report.
+    return dict(sorted(runs, key=lambda each: (each[1].answer is None, each[0] != "compare")))
 
 
 def live_spec(parts: Sequence[str], question: str, settings: Settings) -> RunSpec:

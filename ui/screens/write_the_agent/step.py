@@ -11,17 +11,18 @@ from ui.widgets.html import Html, draw, tag
 
 
 def draw_step(step: str) -> None:
-    words, code = st.columns([2, 3], gap="medium")
+    words, code = st.columns([5, 9], gap="medium")
     with code.container(gap="xsmall"):
         typed = code_field(step)
         parts = (*program(written(), visitor().language)[: STEPS.index(step)], typed)
         checked = _buttons(step, parts)
+        _offer_solution(step)
     with words.container(gap="xsmall"):
         st.markdown(t(f"write.{step}_idea"))
         st.markdown(t(f"write.{step}_task"))
         if checked:
             draw(*_verdict(step, checked))
-        with st.expander(t("write.hint")):
+        with st.expander(t("write.hint"), key=f"hint-{step}"):
             st.markdown(t(f"write.{step}_hint"))
             draw(tag("p", "aside", t("write.keys")))
 
@@ -29,20 +30,25 @@ def draw_step(step: str) -> None:
 def _buttons(step: str, parts: tuple[str, ...]) -> Checked | None:
     """What the checks said of just this code, if they have been run on it."""
     said: dict[str, tuple[tuple[str, ...], Checked]] = st.session_state.setdefault("checked", {})
-    row = st.container(horizontal=True, gap="xsmall")
-    if row.button(t("write.check"), "check-code", icon=":material/play_arrow:", type="primary"):
-        said[step] = parts, check(parts)
-    with row.popover(t("write.solution")):
-        solved = solution(step, visitor().language)
-        st.code(solved)
-        draw(tag("p", "aside", t("write.replaces")))
-        with st.container(horizontal=True, gap="xsmall"):
+    checked = said[step][1] if step in said and said[step][0] == parts else None
+    has_passed = bool(checked and not checked.problem)
+    with st.container(horizontal=True, gap="xsmall"):
+        label, icon = t("write.check"), ":material/play_arrow:"
+        if st.button(label, "check-code", icon=icon, type="secondary" if has_passed else "primary"):
+            said[step] = parts, check(parts)
+            st.rerun()
+        next_button(main=has_passed)
+    return checked
+
+
+def _offer_solution(step: str) -> None:
+    solved = solution(step, visitor().language)
+    with st.expander(t("write.solution"), key=f"solution-{step}"):
+        with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
             st.button(t("write.use_solution"), on_click=written().update, args=({step: solved},))
             st.button(t("write.start_again"), on_click=written().pop, args=(step, None))
-    with row:
-        next_button(main=False)
-    tried, checked = said.get(step, ((), None))
-    return checked if tried == parts else None
+            draw(tag("p", "aside", t("write.replaces")))
+        st.code(solved)
 
 
 def _verdict(step: str, checked: Checked) -> list[Html]:

@@ -29,8 +29,13 @@ def write_questions(listed: ToolList) -> None:
     draw(tag("p", "", t("bench.about_questions")))
     own, more = st.columns([3, 2], gap="medium")
     with own:
+        table = st.container()  # Above the form, which its toolbar would cover.
         _type_one(names)
-        _edit_all(names)
+        with table:
+            _edit_all(names)
+        if cases := work.questions():
+            data = as_csv([Case._fields, *cases])
+            st.download_button(t("bench.save_questions"), data, "questions.csv", on_click="ignore")
     with more:
         _upload(listed)
         if drafts := work.questions("drafts"):
@@ -59,8 +64,6 @@ def _edit_all(names: Sequence[str]) -> None:
     if (edited := [_case(row) for row in rows]) != cases:
         work.kept()["questions"] = edited
         st.rerun()
-    data = as_csv([Case._fields, *cases])
-    st.download_button(t("bench.save_questions"), data, "questions.csv", on_click="ignore")
 
 
 def _upload(listed: ToolList) -> None:

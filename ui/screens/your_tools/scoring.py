@@ -25,6 +25,8 @@ def score_and_improve(loaded: ToolList) -> None:
     with found:
         if tested != bench:
             alert("note", t("bench.stale"))
+        if results.runs and not visitor().batches.get(tested):
+            draw(tag("p", "aside", t("bench.is_recorded", model=results.models)))
         _draw_results(tested, results)
     with editing:
         _edit(loaded, results)
@@ -70,6 +72,6 @@ def _edit(loaded: ToolList, results: Results) -> None:
     shared_text(t("bench.description"), key, description, keep, lines=4, max_chars=None)
     if description != originals[name]:
         draw(tag("p", "aside", t("bench.as_loaded", description=originals[name])))
-    st.download_button(
-        t("bench.save_tools"), edited.text, edited.file, "application/json", on_click="ignore"
-    )
+    with st.container(horizontal=True, gap="xsmall"):
+        st.button(t("bench.apply"))  # A text area sends its text only once it is left.
+        st.download_button(t("bench.save_tools"), edited.text, edited.file, on_click="ignore")
