@@ -5,7 +5,6 @@ after about 450 visitors.
 """
 
 import asyncio
-import gc
 import os
 import tempfile
 from pathlib import Path
@@ -39,7 +38,6 @@ def index_and_search(count: int) -> None:
         held.append(open_retriever(add_document(path), search_spec(Settings()), None))
         for earlier in (number, number // 2):  # The second may have been closed since.
             assert f"room {earlier} " in held[earlier].invoke("What does it cost?")[0].page_content
-        gc.collect()
         report(number + 1, count, "indexes", psutil.Process())
 
 
