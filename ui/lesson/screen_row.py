@@ -7,6 +7,7 @@ from ui.lesson.tally import offer_reveal, wait_for_the_reveal
 from ui.session.visitor import t, visitor
 from ui.shell.navigation import here, show_screen
 from ui.shell.projector import CurtainError
+from ui.widgets.fields import button_row
 from ui.widgets.html import draw, tag
 
 
@@ -31,13 +32,4 @@ def _draw_row(lesson: Lesson, screen: str) -> None:
     names = {name: f"{number}. {t(f'screen.{name}')}" for number, name in main}
     names |= {name: f":material/add: {t(f'screen.{name}')}" for name in lesson.deeper}
     key = f"screen-{lesson.texts}-{visitor().language}"
-    st.session_state[key] = screen
-    st.segmented_control(
-        t("screen.label"),
-        list(names),
-        format_func=names.__getitem__,
-        key=key,
-        required=True,
-        label_visibility="collapsed",
-        on_change=lambda: show_screen(st.session_state[key]),
-    )
+    button_row(t("screen.label"), key, names, screen, show_screen)

@@ -1,11 +1,12 @@
 """The sidebar: language, projector and model."""
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import streamlit as st
 
 from core.base.messages import LabError
+from core.base.texts import Language
 from core.classroom.ledger import Codes
 from core.classroom.room import StudentSeat, current_room
 from core.classroom.student_work import class_values
@@ -16,9 +17,10 @@ from ui.session.model_choice import EVERY_CHOICE, ModelChoice
 from ui.session.role import may, role
 from ui.session.visitor import say, student_room, t, visitor
 from ui.shell.model_picker import ModelPicker
+from ui.widgets.fields import button_row
 from ui.widgets.html import alert
 
-LANGUAGE_NAMES = {"en": "English", "ko": "한국어"}
+LANGUAGE_NAMES: dict[Language, str] = {"en": "English", "ko": "한국어"}
 # A guest's settings are built on this, so nothing of the host's environment can reach them.
 NOT_SET = Settings()
 
@@ -87,14 +89,9 @@ def _checked_own_settings() -> Settings:
 
 def draw_sidebar() -> None:
     me = visitor()
-    st.session_state.language = me.language
-    st.segmented_control(
-        t("sidebar.language"),
-        list(LANGUAGE_NAMES),
-        format_func=LANGUAGE_NAMES.__getitem__,
-        key="language",
-        required=True,
-        on_change=lambda: setattr(me, "language", st.session_state.language),
+    choose = partial(setattr, me, "language")
+    button_row(
+        t("sidebar.language"), "language", LANGUAGE_NAMES, me.language, choose, labelled=True
     )
     if may("project"):
         st.session_state.projector = me.projector

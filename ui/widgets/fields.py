@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -10,6 +10,8 @@ from core.running.specs import MAX_QUESTION_CHARACTERS
 from ui.session.visitor import t, visitor
 from ui.widgets.html import alert
 from ui.widgets.links import linked
+
+Option = TypeVar("Option", bound=str)
 
 
 def text_field(
@@ -98,6 +100,28 @@ def either(label: str, name: str, options: Mapping[str, str]) -> str:
         label, list(options), format_func=options.__getitem__, required=True, **kept
     )
     return str(chosen)
+
+
+def button_row(
+    label: str,
+    key: str,
+    options: Mapping[Option, str],
+    chosen: Option,
+    choose: Callable[[Option], object],
+    *,
+    labelled: bool = False,
+) -> None:
+    """One is always pressed. The caller keeps which, and hears of a change through `choose`."""
+    st.session_state[key] = chosen
+    st.segmented_control(
+        label,
+        list(options),
+        format_func=options.__getitem__,
+        key=key,
+        required=True,
+        label_visibility="visible" if labelled else "collapsed",
+        on_change=lambda: choose(st.session_state[key]),
+    )
 
 
 def _kept(

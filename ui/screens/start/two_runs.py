@@ -1,6 +1,7 @@
 """The agent's run and plain RAG's, on one stage. They are an example from a recorded set."""
 
 import time
+from functools import partial
 
 import streamlit as st
 
@@ -16,6 +17,7 @@ from ui.run.trace_view import TraceView
 from ui.session.player import Player
 from ui.session.visitor import screen_state, student_room, t, visitor
 from ui.shell.navigation import PAGES
+from ui.widgets.fields import button_row
 
 BEAT_SECONDS = 2.6
 READING_SECONDS = 2  # for the question, before the run begins
@@ -60,18 +62,10 @@ def _choose(cells: dict[str, Cell]) -> str:
     labels = {
         name: t(f"start.{name}", read=what_was_read(cell.verdict)) for name, cell in cells.items()
     }
-    key = f"start-run-{visitor().language}"
-    st.session_state[key] = screen_state().setdefault("start-run", "react")
-    st.segmented_control(
-        t("start.choose"),
-        list(labels),
-        format_func=labels.__getitem__,
-        key=key,
-        required=True,
-        label_visibility="collapsed",
-        on_change=lambda: screen_state().update({"start-run": st.session_state[key]}),
-    )
-    return str(screen_state()["start-run"])
+    key, state = f"start-run-{visitor().language}", screen_state()
+    chosen = str(state.setdefault("start-run", "react"))
+    button_row(t("start.choose"), key, labels, chosen, partial(state.__setitem__, "start-run"))
+    return chosen
 
 
 def _player(name: str) -> Player:
