@@ -1,7 +1,7 @@
 """Start-up and click times beside another checkout's: python -m benchmarks.compare OTHER_FOLDER
 
 The two take turns, so that both meet the same noise. Each time is the server's, from a request to
-the page's last message; a browser's drawing is not in it.
+the page's last message; a browser's drawing is not in it. On a busy machine, go by the CPU time.
 """
 
 import asyncio
@@ -16,6 +16,7 @@ from pathlib import Path
 
 import click
 import httpx2
+import psutil
 
 from benchmarks.load.group import CLICKS
 from benchmarks.load.visitor import Visitor
@@ -47,7 +48,8 @@ async def visit(url: str) -> AsyncIterator[str]:
     await visitor.leave()
 
 
-async def one_round(checkout: Path, bytecode: str) -> list[tuple[str, float]]:
+async def one_round(checkout: Path, bytecode: str) -> list[tuple[str, float, float]]:
+    """Each thing's name, its time, and the server's CPU time."""
     command = (sys.executable, str(checkout / "launch.py"), "serve", "--port")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         environment = os.environ | {
@@ -56,11 +58,12 @@ async def one_round(checkout: Path, bytecode: str) -> list[tuple[str, float]]:
             "PYTHONPYCACHEPREFIX": bytecode,
             "PYTHONDONTWRITEBYTECODE": "",
         }
-        times, began = [], time.perf_counter()
+        times, began, spent = [], time.perf_counter(), 0.0
         with serving(environment, Path(home) / "log", command) as app:
             async for name in visit(app.url):
-                times.append((name, time.perf_counter() - began))
-                began = time.perf_counter()
+                now, cpu = time.perf_counter(), sum(psutil.Process(app.process.pid).cpu_times()[:2])
+                times.append((name, now - began, cpu - spent))
+                began, spent = now, cpu
     return times
 
 
@@ -68,18 +71,23 @@ async def one_round(checkout: Path, bytecode: str) -> list[tuple[str, float]]:
 @click.argument("other", type=click.Path(exists=True, resolve_path=True, path_type=Path))
 @click.option("--rounds", default=5, help="After one more, which only compiles the modules.")
 def main(other: Path, rounds: int) -> None:
-    seconds: dict[str, tuple[list[float], list[float]]] = defaultdict(lambda: ([], []))
+    taken: dict[str, dict[int, list[list[float]]]] = defaultdict(lambda: defaultdict(list))
     with tempfile.TemporaryDirectory() as folder:
         bytecode = sys.pycache_prefix or folder  # Neither checkout is written to.
         for round_ in range(rounds + 1):
             for side, checkout in enumerate((other, ROOT)):
                 times = asyncio.run(one_round(checkout, bytecode))
-                for name, took in times if round_ else ():
-                    seconds[name][side].append(took)
-    print(f"{'median':34}{'other':>10}{'this':>10}{'ratio':>7}")
-    for name, both in seconds.items():
-        theirs, ours = (1000 * statistics.median(times) for times in both)
-        print(f"{name:34}{theirs:7.0f} ms{ours:7.0f} ms{ours / theirs:7.2f}")
+                for name, *seconds in times if round_ else ():
+                    taken[name][side].append(seconds)
+    print(f"{'ms, other -> this':34}{'median time':>23}{'mean CPU time':>23}")
+    for name, sides in taken.items():
+        waits = (statistics.median(wait for wait, _ in each) for each in sides.values())
+        cpu = (statistics.mean(cpu for _, cpu in each) for each in sides.values())
+        print(f"{name:34}{beside(*waits)}{beside(*cpu)}")
+
+
+def beside(theirs: float, ours: float) -> str:
+    return f"{theirs * 1000:7.0f} ->{ours * 1000:6.0f}  x{ours / max(theirs, 0.001):4.2f}"
 
 
 if __name__ == "__main__":

@@ -55,7 +55,7 @@ app = AppTest.from_string("from ui.shell import main; main()", default_timeout=6
 assert not app.exception and "agent" in app.title[0].value
 next(button for button in app.button if button.label.startswith("Next:")).click().run()
 assert not app.exception and "ReAct" in app.title[0].value
-print({"langchain", "langchain_core", "chromadb", "pymupdf", "openai"} & set(sys.modules))
+print({"langchain", "langchain_core", "chromadb", "pymupdf", "openai", "pandas"} & set(sys.modules))
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
     assert done.stdout == "set()\n", done.stderr

@@ -1,6 +1,7 @@
 """A visitor who speaks Streamlit's websocket protocol, as its own front end does."""
 
 import asyncio
+import json
 import re
 import time
 from collections.abc import Callable
@@ -102,7 +103,7 @@ class Visitor:
                 self.widgets[widget.split("-", 2)[-1]] = (widget, message.delta.fragment_id)
                 fragment = message.delta.fragment_id
                 if "-clock-" in widget and fragment not in self._timers:
-                    seconds = float(message.delta.new_element.bidi_component.json)
+                    seconds = json.loads(message.delta.new_element.bidi_component.json)["seconds"]
                     self._timers[fragment] = asyncio.create_task(self._tick(fragment, seconds))
 
     async def _tick(self, fragment: str, interval: float) -> None:

@@ -75,9 +75,14 @@ def _fitted(lesson: Lesson, taught: Course) -> Lesson:
 
 def route() -> tuple[Place, ...]:
     """The chapter in 20 minutes. It passes by a lesson that the course has no material for."""
-    on_route = (lesson for lesson in lessons().values() if lesson.section == "route")
-    taught = (lesson for lesson in on_route if has_material_for(lesson.page, course()))
-    return tuple(place for lesson in taught for place in lesson.main_places)
+    return _route_of(course())
+
+
+@lru_cache(maxsize=4)
+def _route_of(taught: Course) -> tuple[Place, ...]:
+    on_route = (lesson for lesson in _lessons_of(taught).values() if lesson.section == "route")
+    kept = (lesson for lesson in on_route if has_material_for(lesson.page, taught))
+    return tuple(place for lesson in kept for place in lesson.main_places)
 
 
 def place_after(place: Place, among: Iterable[Lesson]) -> Place:

@@ -45,7 +45,7 @@ def draw_clickable(results: Results, markup: Html, key: str) -> None:
         open_cell(results, condition, question)
 
     component = st.components.v2.component("grid", js=SCRIPT, isolate_styles=False)
-    component(key=key, data=str(tag("div", "lab", markup)), on_cell_change=clicked)
+    component(key=key, data={"markup": str(tag("div", "lab", markup))}, on_cell_change=clicked)
 
 
 def cell_button(results: Results, condition: str, question: str, words: str) -> Html:

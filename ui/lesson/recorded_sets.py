@@ -45,6 +45,8 @@ def comparable(results: Results) -> Results:
     """Only the questions that every condition has, so that the counts can stand side by side."""
     columns = [results.column(condition) for condition in results.experiment.conditions]
     shared = [name for name in results.experiment.questions if all(name in c for c in columns)]
+    if len(shared) == len(results.experiment.questions):
+        return results  # It is graded already.
     return Results(replace(results.experiment, questions=tuple(shared)), results.runs)
 
 

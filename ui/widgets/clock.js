@@ -7,7 +7,7 @@ const CAUSES = ["click", "keydown", "popstate"];
 const ANSWER_MILLISECONDS = 1000; // A click that the server has not answered by then asked nothing.
 const whenIdle = window.requestIdleCallback ?? ((action) => setTimeout(action, 50));
 
-export default function ({ data: seconds, parentElement, setTriggerValue }) {
+export default function ({ data: { seconds }, parentElement, setTriggerValue }) {
   parentElement.stopClock?.();
   const app = document.querySelector(`[${STATE}]`);
   let heldUntil = 0;

@@ -40,7 +40,7 @@ def keep_drawing(
         if moving:
             clock = st.components.v2.component("clock", js=CLOCK)
             seconds = poll_seconds or HAND_OVER_SECONDS
-            clock(key=clock_key, data=seconds, on_tick_change=lambda: None)
+            clock(key=clock_key, data={"seconds": seconds}, on_tick_change=lambda: None)
         state: State | None = first if in_page_run else look()
         while state is not None:
             if state != painted:

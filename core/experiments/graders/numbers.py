@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 from core.experiments.graders.numerals import numbers_in, plain
 
@@ -23,6 +24,7 @@ OPENS_WITH_IT = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)  # A page grades the same replies at each click.
 def read_answer(reply: str, problem: str = "") -> Fraction | None:
     """None if the reply gives no number, or leaves open which of several is its answer."""
     found = answers_in(reply, problem)

@@ -1,5 +1,6 @@
 """Boxes and the wires between them. picture.css places the boxes, and picture.js lays the wires."""
 
+import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -50,10 +51,10 @@ def draw_picture(
     component = st.components.v2.component("picture", js=SCRIPT, isolate_styles=False)
     component(
         key=key,
-        data={
+        data={  # For a list or a dict in here, Streamlit would load pandas to look at it.
             "markup": str(tag("div", "lab", picture.markup)),
-            "wires": picture.wires,
-            "trip": picture.trip._asdict(),
+            "wires": tuple(picture.wires),
+            "trip": json.dumps(picture.trip._asdict()),
             "inView": in_view,
         },
         on_part_change=lambda: on_click(str(st.session_state[key].get("part"))),

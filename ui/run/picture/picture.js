@@ -78,8 +78,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
     place.querySelector(`[data-part="${focused}"]`)?.focus();
   }
   const picture = place.querySelector(".picture");
-  const trip = JSON.stringify(data.trip);
-  if (place.trip !== trip) travel(picture, data.trip);
+  const { trip } = data;
+  if (place.trip !== trip) travel(picture, JSON.parse(trip));
   place.trip = trip;
   place.onclick = (event) => {
     const part = event.target.closest("[data-part]")?.dataset.part;
