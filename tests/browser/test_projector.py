@@ -1,5 +1,6 @@
 """In front of a class, at 1280x720, with nothing but the keys."""
 
+import pytest
 from playwright.sync_api import expect
 
 from core.base.texts import text
@@ -26,6 +27,11 @@ IN_SIGHT = """words => words.filter(word => {
 })"""
 
 
+@pytest.fixture
+def projector(visit, app):
+    return lambda path: visit(f"{app.url}/{path}&projector=1", ready=".where")
+
+
 def press(page, key, times=1):
     page.wait_for_function(KEYS_ARE_DONE)
     for _ in range(times):
@@ -44,8 +50,8 @@ def press_until(page, key, place):
     return list(dict.fromkeys(seen))
 
 
-def test_the_keys_go_on_and_back_and_one_reset_hides_the_results(lesson):
-    page = lesson("cot?screen=predict&projector=1")
+def test_the_keys_go_on_and_back_and_one_reset_hides_the_results(projector):
+    page = projector("cot?screen=predict")
     hidden, main = page.get_by_text(text("screen.hidden", "en")), page.get_by_test_id("stMain")
     press(page, "PageDown")
     expect(hidden).to_be_visible()
@@ -66,8 +72,8 @@ def test_the_keys_go_on_and_back_and_one_reset_hides_the_results(lesson):
     expect(hidden).to_be_visible()
 
 
-def test_the_keys_work_the_quiz_and_quick_presses_skip_nothing(lesson):
-    page = lesson("review?screen=quiz&projector=1")
+def test_the_keys_work_the_quiz_and_quick_presses_skip_nothing(projector):
+    page = projector("review?screen=quiz")
     press(page, "ArrowRight", times=3)  # The answer, the second question, its answer.
     expect(page.get_by_test_id("stMain").get_by_test_id("stRadio")).to_contain_text("2/")
     expect(page.locator(".alert.good")).to_be_visible()

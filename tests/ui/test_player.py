@@ -50,6 +50,12 @@ def test_a_fast_servers_observation_stays_long_enough_to_read():
     assert player.shown > 3
 
 
+def test_a_retry_does_not_dwell_on_the_steps_that_it_took_over():
+    player = Player(playing=True, following=True)
+    player.advance(RUN.changed(spec=RUN.spec.changed(script=RUN.events[:3])), 0.1)
+    assert player.shown == 3
+
+
 def test_a_replay_waits_until_it_is_in_view():
     player = Player(playing=True, in_view=False)
     play(player, RUN, 60)

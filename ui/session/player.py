@@ -82,6 +82,8 @@ class Player:
         return self.beat * DWELL.get(event.kind, 1)
 
     def _due(self, run: Run) -> float:
+        if self.following and self.shown < len(run.spec.script) and not run.spec.code:
+            return self.since  # A retry or a fork begins with steps that were watched before.
         return self.since + (self._dwell(run.events[self.shown - 1]) if self.shown else 0)
 
 
