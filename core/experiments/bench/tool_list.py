@@ -88,7 +88,7 @@ def _definition(entry: Any) -> dict[str, Any]:
 def _tool(entry: Any, file: str, number: int) -> ToolSpec:
     fields = _definition(entry)
     name, description = fields.get("name"), fields.get("description") or ""
-    schema = next((fields[key] for key in SCHEMA_KEYS if fields.get(key)), {})
+    schema: Any = next((fields[key] for key in SCHEMA_KEYS if fields.get(key)), {})
     if not (isinstance(name, str) and NAME.fullmatch(name)):
         raise BadInputError("bench_bad_name", file=file, number=number)
     if name.casefold() == NO_TOOL:
