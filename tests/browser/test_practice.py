@@ -29,7 +29,7 @@ def test_a_fork_stands_beside_its_original(visit, app, model):
     click(page, "Run from here")
     expect(card(page, "answer")).to_have_text("Otters.")
     expect(page.locator(".original").first).to_contain_text("The original run")
-    page.get_by_role("tab", name="All steps").click()
+    page.goto(f"{page.url}&card=3")
     expect(page.locator(".by-learner-card .body")).to_have_text("Japan is run by otters.")
 
 

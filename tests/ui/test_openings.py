@@ -72,6 +72,7 @@ def record(server, settings, without_steps, with_steps):
         ("+--", "+++", 1, "", True),
         ("++-", "--+", 2, "", False),
         ("+++", "+++", 0, "test-model got every question right even with “Example without", False),
+        ("+++", "+-+", 0, "and did worse with “Example with steps", False),
         ("---", "---", 0, "test-model got no question right even with “Example with steps", False),
         (
             "++-",

@@ -132,7 +132,7 @@ def _why_not(opening: Opening) -> str:
     shared, conditions = comparable(opening.results), opening.better_and_worse
     better, worse = map(shared.score, conditions)
     if worse.correct == worse.n:
-        why = "no_room"
+        why = "only_lost" if better.correct + better.ungraded < better.n else "no_room"
     elif not (better.correct or better.ungraded):
         why = "too_hard"
     elif better.ungraded or worse.ungraded:

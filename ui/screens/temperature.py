@@ -58,6 +58,8 @@ def turn_the_dial() -> None:
         _draw_bars(
             [run for run in (live if batch else samples).runs.values() if run.spec.probe], warmth
         )
+        if samples.runs and not batch:
+            draw(measured_on(samples))
     with right.container(gap="xsmall"):
         if batch:
             _draw_live(live)
@@ -104,7 +106,6 @@ def _draw_recorded(samples: Results, whole: Results, condition: str) -> None:
         counts = {"correct": score.correct, "broken": score.broken, "n": score.n}
         draw(tag("p", "", t("temperature.on_the_set", **counts), role="status"))
         draw_marks(whole, condition, "temperature")
-        draw(measured_on(whole))
 
 
 def _draw_live(live: Results) -> None:
