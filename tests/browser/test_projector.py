@@ -10,15 +10,17 @@ from tests.openai_server import action, final
 SMALLEST_TEXT = """root => Math.min(...[...root.querySelectorAll("*")]
     .filter(e => e.offsetHeight && [...e.childNodes].some(n => n.nodeType == 3 && n.data.trim()))
     .map(e => parseFloat(getComputedStyle(e).fontSize)))"""
-KEYS_ARE_DONE = """() => globalThis.projector?.place && !projector.moves.length
-    && document.querySelector("[data-stale=false] [data-drawing]")?.dataset.drawing
-    && document.querySelector("[data-drawing]").dataset.drawing !== projector.pressedOn"""
+KEYS_ARE_DONE = """() => {
+    const mark = document.querySelector("[data-drawing]:not([data-stale=true] *)")?.dataset;
+    return mark && mark.place === globalThis.projector?.place
+        && mark.drawing !== projector.pressedOn && !projector.moves.length;
+}"""
 # Those of the words that a person could read: not hidden, scrolled away or under the foot line.
 IN_SIGHT = """words => words.filter(word => {
     const texts = document.createTreeWalker(document.querySelector(".st-key-stage"), 4);
     while (texts.nextNode()) {
         const [node, range] = [texts.currentNode, new Range()], at = node.data.indexOf(word);
-        if (at < 0 || !node.parentElement.closest(".card")) continue;
+        if (at < 0 || !node.parentElement.closest(".card, .preview")) continue;
         range.setStart(node, at), range.setEnd(node, at + word.length);
         const { x, y, width, height } = range.getClientRects()[0] ?? {};
         const onTop = height && document.elementFromPoint(x + width / 2, y + height / 2);
@@ -91,7 +93,7 @@ def test_every_word_of_a_wordy_run_comes_into_sight(lesson, model):
     expect(card(page, "answer")).to_contain_text(words[-1])
     page.goto(f"{page.url}&projector=1&card=0")
     wanted, seen = [*words, "Main laws"], set()
-    for _ in range(25):
+    for _ in range(35):
         press(page, "ArrowRight")
         seen |= set(page.evaluate(IN_SIGHT, wanted))
         if words[-1] in seen:

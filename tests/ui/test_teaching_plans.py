@@ -38,3 +38,17 @@ def test_choosing_a_plan_leads_through_its_screens_and_no_others():
         onward[0].click().run()
     assert seen == [place for lesson in plans()["50"] for place in lesson.places]
     assert {Place("break_it", "switches"), Place("review", "quiz")} <= set(seen)
+
+
+@pytest.mark.parametrize(
+    ("page", "screen"), [("break_it", "switches"), ("break_it", "mystery"), ("review", "quiz")]
+)
+def test_one_reset_hides_what_a_rehearsal_revealed(page, screen):
+    app = AppTest.from_string("from ui.shell import main; main()", default_timeout=120).run()
+    app.switch_page(str(ROOT / "pages" / f"{page}.py"))
+    app.query_params = {"screen": screen, "projector": "1"}
+    app.run().button("reveal").click().run()
+    assert not app.exception and "reveal" not in [button.key for button in app.button]
+    reset = catalogue("en")["projector.hide"]
+    next(button for button in app.button if button.label == reset).click().run()
+    assert not app.exception and "reveal" in [button.key for button in app.button]

@@ -3,7 +3,7 @@
 const MOVES = { ArrowRight: forward, PageDown: forward, ArrowLeft: backward, PageUp: backward };
 const FOOTER = 44;
 const OVERLAP = 56; // two lines, which stay in view when a box scrolls
-const PATIENCE_MS = 5000; // for the page to be drawn again after a press
+const PATIENCE_MS = 15000; // for the page to be drawn again after a press
 const ON_EVERY_SLIDE = ":has(h1, .st-key-clicker)";
 const MAIN = '[data-testid="stMain"]';
 const FOLDED = ':scope > [data-testid="stExpander"] > details:not([open])';
