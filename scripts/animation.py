@@ -14,7 +14,7 @@ from scripts.app_in_browser import chromium, serving, settle
 
 FILMS = {"en": "start.gif", "ko": "start.ko.gif"}
 # In milliseconds: the picture moves for this long after each card, and then stands to be read.
-MOVING, FRAME, READING = 1700, 100, 1400
+MOVING, FRAME, READING = 1560, 130, 1500
 SEEK = "time => document.getAnimations().forEach(each => (each.currentTime = time))"
 
 Shot = tuple[Image.Image, int]  # and how long it stays
