@@ -1,6 +1,7 @@
 """What the class learnt, as counts. No row of it tells one student from another."""
 
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 from core.base.sheets import as_csv
@@ -12,6 +13,8 @@ from core.runs.spec import ToolSpec
 
 MOST_MISSED = 5
 CSV_COLUMNS = ("part", "page", "screen", "item", "answer", "count", "out_of", "right", "model")
+
+GuessWords = Callable[[str, str], str]  # From a lesson and a guess, the set-up that it picks.
 
 
 class Choice(NamedTuple):
@@ -67,31 +70,39 @@ class Report(NamedTuple):
         return as_csv(rows)
 
 
-def class_report(work: StudentWork, language: Language) -> Report:
+def class_report(work: StudentWork, language: Language, words: GuessWords | None = None) -> Report:
     reached = work.reached()
     students = len(set().union(*reached.values()))
-    return Report(students, questions_asked(work, language), _reach(reached), _scored(work))
+    return Report(students, questions_asked(work, language, words), _reach(reached), _scored(work))
 
 
-def questions_asked(work: StudentWork, language: Language) -> list[Asked]:
+def questions_asked(work: StudentWork, language: Language, words: GuessWords | None) -> list[Asked]:
     places = [place for lesson in lessons().values() for place in lesson.places]
     asked = [
-        _count(question, list(answers.values()), language)
+        _count(question, list(answers.values()), language, words)
         for question, answers in work.answers().items()
     ]
     return sorted(asked, key=lambda each: (places.index(each.place), each.question))
 
 
-def _count(question: Question, answers: list[Answer], language: Language) -> Asked:
+def _count(
+    question: Question, answers: list[Answer], language: Language, words: GuessWords | None
+) -> Asked:
     title, choice_start = _text_keys(question)
 
     def wording(key: str) -> str:
         """A later release may have dropped a question that this class answered."""
         return text(key, language) if key in catalogue(language) else key
 
+    def answered(choice: str) -> str:
+        """Away from its screen, "A does better" says nothing."""
+        if words and choice_start == "guess.":
+            return words(question.name, choice)
+        return wording(choice_start + choice)
+
     chosen = Counter(answer.choice for answer in answers)
     right = Counter(answer.choice for answer in answers if answer.is_right)
-    choices = [Choice(wording(choice_start + c), n, right[c]) for c, n in chosen.most_common()]
+    choices = [Choice(answered(c), n, right[c]) for c, n in chosen.most_common()]
     marked = sum(answer.is_right is not None for answer in answers)
     asks = wording(title)
     if question.fault:

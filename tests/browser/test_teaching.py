@@ -8,6 +8,9 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from core.base.texts import text
+from core.experiments.claims import cot
+from core.experiments.summary import label
 from scripts.app_in_browser import CLASSROOM, serving
 from tests.browser.conftest import app_environment, ask, card, click
 from tests.conftest import KEY, clean_environment
@@ -37,8 +40,9 @@ def test_a_class_on_an_endpoint(visit, home, server, tmp_path):
         )
         teacher = visit(f"{url}/instructor{teach}&screen=room", ready=".join")
         assert "instructor=" not in teacher.url
+        guessed = label(cot.every_opening("en").conditions[1], "en").partition(" (")[0]
         click(student, "B does better")
-        expect(teacher.locator(".tally tbody")).to_have_text("B does better1")
+        expect(teacher.locator(".tally tbody")).to_have_text(f"{guessed}1")
         expect(student.get_by_text("Your guess is in")).to_be_visible()
         expect(student.locator(".side")).to_have_count(0)
         teacher.get_by_test_id("stMain").get_by_text("Chain of thought", exact=True).click()
@@ -46,7 +50,7 @@ def test_a_class_on_an_endpoint(visit, home, server, tmp_path):
 
         teacher.get_by_text("Pause students").click()
         student.goto(f"{url}/instructor")
-        expect(student.locator("h1")).to_contain_text("half an answer")
+        expect(student.locator("h1")).to_have_text(text("start.title", "en"))
         student.goto(f"{url}/trace")
         server.script(final("So."))
         ask(student, "Why?")
@@ -59,7 +63,14 @@ def test_a_class_on_an_endpoint(visit, home, server, tmp_path):
         ask(student, "Why? " * 300)
         expect(student.locator(".alert.problem")).to_contain_text("your cap of 3,000 tokens")
         click(student, "Watch a recording instead")
-        expect(student.get_by_text("A recording of a real run")).to_be_visible()
+        recorded = text("picture.recording", "en", model="|", date="").partition("|")[0]
+        expect(student.get_by_test_id("stMain")).to_contain_text(recorded)
+        expect(student.locator(".alert.problem")).to_have_count(0)
+
+        teacher.get_by_text("What they learnt").click()
+        with teacher.expect_download() as saved:
+            click(teacher, "Download CSV")
+        assert f"{guessed},1,1," in Path(saved.value.path()).read_text("utf-8-sig")
 
 
 def test_with_the_built_in_model_students_hand_in(visit, home, tmp_path):

@@ -4,6 +4,7 @@ import streamlit as st
 
 from core.classroom.report import Asked, questions_asked
 from core.classroom.room import Room, current_room
+from ui.lesson.predictions import in_words
 from ui.session.role import may
 from ui.session.visitor import student_room, t, visitor
 from ui.shell.projector import CurtainError
@@ -20,7 +21,7 @@ def follow_tally(room: Room, lesson: str | None = None) -> None:
     def look() -> Html:
         tallies = [
             tally_table(asked)
-            for asked in questions_asked(room.work, visitor().language)
+            for asked in questions_asked(room.work, visitor().language, in_words)
             if asked.question.kind == "predict" and lesson in (None, asked.question.name)
         ]
         return tag("div", "tally", *tallies or [tag("p", "", t("teach.no_guesses"))])

@@ -28,11 +28,12 @@ LEGAL_FILES = ("statutes.md", "judgments.md", "papers.md")
 
 def add_files() -> None:
     me, round_ = visitor(), st.session_state.setdefault("upload-round", 0)
-    st.file_uploader(
-        t("own.upload"),  # Any kind is let in, so that its refusal can say how to save it as PDF.
+    megabytes = FILE_MEGABYTES if role() == "guest" else MAX_MEGABYTES
+    st.file_uploader(  # Any kind is let in, so that its refusal can say how to save it as PDF.
+        t("own.upload", megabytes=megabytes),
         accept_multiple_files=True,
         key=f"upload-{round_}",
-        max_upload_size=FILE_MEGABYTES if role() == "guest" else MAX_MEGABYTES,
+        max_upload_size=megabytes,
         on_change=_take_uploads,
     )
     for level, sentence in st.session_state.pop("upload-results", []):
