@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 
 import pytest
@@ -9,6 +10,8 @@ from tests.conftest import KEY, clean_environment
 from tests.openai_server import OpenAIServer
 
 expect.set_options(timeout=60_000)
+# A pattern is matched outside Python, so a page's own files do not wait for the test.
+ANOTHER_HOST = re.compile(r"^(?!https?://(127\.0\.0\.1|localhost):)")
 
 
 @pytest.fixture(scope="package")
@@ -57,7 +60,7 @@ def visit(browser):
         contexts.append(context)
         context.set_default_timeout(60_000)
         context.route(
-            lambda address: not address.startswith("http://127.0.0.1:"),
+            ANOTHER_HOST,
             lambda route: (foreign.append(route.request.url), route.abort()),
         )
         page = context.new_page()
