@@ -103,7 +103,8 @@ class Visitor:
                 self.widgets[widget.split("-", 2)[-1]] = (widget, message.delta.fragment_id)
                 fragment = message.delta.fragment_id
                 if "-clock-" in widget and fragment not in self._timers:
-                    seconds = json.loads(message.delta.new_element.bidi_component.json)["seconds"]
+                    data = json.loads(message.delta.new_element.bidi_component.json)
+                    seconds = data["seconds"] if isinstance(data, dict) else data  # in an older app
                     self._timers[fragment] = asyncio.create_task(self._tick(fragment, seconds))
 
     async def _tick(self, fragment: str, interval: float) -> None:
