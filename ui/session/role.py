@@ -25,5 +25,7 @@ def require(right: Right) -> None:
 
 def _over_tls() -> bool:
     """By the browser's own address or the proxy's word: the app itself sees only plain HTTP."""
+    if not current_room():  # It matters only for a student, and asking Streamlit is slow.
+        return False
     told = st.context.headers.get("X-Forwarded-Proto")
     return told == "https" or str(st.context.url).startswith("https:")

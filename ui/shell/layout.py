@@ -12,7 +12,7 @@ from core.models.settings import load_env_file
 from ui.session.browser_storage import recognise_guest
 from ui.session.visitor import say, student_room, visitor
 from ui.shell.menu import NAME, draw_menu, draw_top_line
-from ui.shell.navigation import here, open_page
+from ui.shell.navigation import here, listed_pages, open_page
 from ui.shell.projector import CurtainError, draw_clicker
 from ui.shell.sidebar import draw_sidebar
 from ui.shell.storage_notice import draw_storage_notice
@@ -29,11 +29,11 @@ def main() -> None:
     st.set_page_config(NAME, layout="wide", initial_sidebar_state=SIDEBAR_PIXELS)
     recognise_guest()
     _take_from_link()
-    page = open_page()
+    page = open_page(pages := listed_pages())
     st.html(_styles(projector=visitor().projector))
     draw_top_line()
     with st.sidebar:
-        draw_menu()
+        draw_menu(pages)
     begin_link()
     draw_storage_notice()
     try:

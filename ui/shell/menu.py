@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.course.curriculum import Lesson, Place, route
 from ui.session.visitor import t
-from ui.shell.navigation import PAGES, here, open_lessons
+from ui.shell.navigation import here, open_lessons
 from ui.shell.progress import has_finished, is_done
 from ui.widgets.html import Html, draw, tag
 
@@ -17,15 +17,15 @@ MARK = "app/static/mark.svg"
 SET_ICON = f"<script>document.querySelector('link[rel~=icon]').href = '{MARK}'</script>"
 
 
-def draw_menu() -> None:
+def draw_menu(pages: dict[str, st.Page]) -> None:
     on_route = [lesson for lesson in open_lessons() if lesson.section == "route"]
     others = [lesson for lesson in open_lessons() if lesson not in on_route]
     with st.container(key="menu", gap=None):
         st.html(tag("div", "lab", _brand()) + SET_ICON, unsafe_allow_javascript=True)
-        _draw_section("route", on_route)
+        _draw_section("route", on_route, pages)
         with st.expander(t("route.deeper"), expanded=here()[0] in others, type="compact"):
             for section, group in groupby(others, key=lambda lesson: lesson.section):
-                _draw_section(section, list(group))
+                _draw_section(section, list(group), pages)
 
 
 def draw_top_line() -> None:
@@ -45,12 +45,13 @@ def _brand() -> Html:
     return tag("span", "brand", Html(f'<img src="{MARK}" alt="">'), NAME)
 
 
-def _draw_section(section: str, lessons: Sequence[Lesson]) -> None:
+def _draw_section(section: str, lessons: Sequence[Lesson], pages: dict[str, st.Page]) -> None:
     draw(tag("p", "section", t(f"section.{section}")))
+    on_show = here()[0].page
     for lesson in lessons:
         label, icon = t(f"page.{lesson.page}"), "radio_button_unchecked"
         if has_finished(lesson):
             label, icon = f"{label} *{t('route.done')}*", "check_circle"
-        if lesson == here()[0]:
+        if lesson.page == on_show:
             icon = "radio_button_checked"
-        st.page_link(PAGES[lesson.page], label=label, icon=f":material/{icon}:", width="stretch")
+        st.page_link(pages[lesson.page], label=label, icon=f":material/{icon}:", width="stretch")

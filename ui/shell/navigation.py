@@ -19,18 +19,22 @@ def open_lessons() -> list[Lesson]:
     return [row for row in lessons().values() if row.section != "teach" or may("teach")]
 
 
-def open_page() -> st.Page:
-    """The page that the URL asks for. One that is not listed here cannot be opened at all."""
-    pages = [
-        st.Page(
+def listed_pages() -> dict[str, st.Page]:
+    """One that is not listed here cannot be opened at all."""
+    return {
+        lesson.page: st.Page(
             PAGES[lesson.page],
             title=t(f"page.{lesson.page}"),
             url_path=lesson.url or None,
             default=not lesson.url,
         )
         for lesson in open_lessons()
-    ]
-    page = st.navigation(pages, position="hidden")
+    }
+
+
+def open_page(pages: dict[str, st.Page]) -> st.Page:
+    """The one that the URL asks for."""
+    page = st.navigation([*pages.values()], position="hidden")
     _arrive(page.url_path)
     return page
 
