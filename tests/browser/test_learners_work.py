@@ -20,6 +20,10 @@ def describe(page, words):
     description(page).press("Enter")
 
 
+def parts_seen(page):
+    return page.locator(".quick-check").get_by_text(text("quick.there", "en"))
+
+
 def score(page, server):
     """Returns how many requests it took."""
     server.script(otherwise=picking_the_first_tool)
@@ -33,9 +37,9 @@ def test_own_descriptions_and_their_scores_are_kept(visit, server, home, tmp_pat
     environment, log, port = app_environment(home, server), tmp_path / "app.log", free_port()
     with serving(environment, log, port=port) as app:
         page = visit(f"{app.url}/{OWN}", ready=".quick-check")
-        expect(page.locator(".quick-check .miss")).to_have_count(1)
+        expect(parts_seen(page)).to_have_count(0)
         describe(page, "Japan's chips. Use it for Tokyo.")
-        expect(page.locator(".quick-check .miss")).to_have_count(0)
+        expect(parts_seen(page)).to_have_count(2)
         assert not server.requests
         page.locator(".st-key-next-screen button").click()
         page.get_by_role("radio", name=text("screen.own", "en")).click()
@@ -44,6 +48,7 @@ def test_own_descriptions_and_their_scores_are_kept(visit, server, home, tmp_pat
         calls_a_condition = 2 * len(descriptions.vague_and_precise("en").questions)
         assert score(page, server) == 3 * calls_a_condition
         describe(page, "Japan's robots.")
+        expect(parts_seen(page)).to_have_count(1)
         assert score(page, server) == calls_a_condition
 
     with serving(environment | {"RAG_LAB_MODEL": "other-model"}, log, port=port):
@@ -60,7 +65,7 @@ def test_a_second_tab_offers_the_first_tabs_text_back(lesson):
     second.goto(first.url)
     expect(second.locator(".quick-check")).to_be_visible()
     describe(first, "Otters.")
-    expect(first.locator(".quick-check .miss")).to_have_count(0)
+    expect(parts_seen(first)).to_have_count(1)
     describe(second, "Badgers.")
     expect(second.locator(".alert")).to_contain_text("Otters.")
     click(second, text("field.swap", "en"))

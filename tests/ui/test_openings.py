@@ -9,7 +9,7 @@ from core.base.paths import ROOT
 from core.base.texts import text
 from core.course import recordings
 from core.experiments.batch import Batch
-from core.experiments.claims import cot, what_if
+from core.experiments.claims import cot, plain_vs_agent, what_if
 from core.experiments.recorder import recording_batch
 from tests.openai_server import action, final
 from ui.lesson import predictions
@@ -167,3 +167,12 @@ def test_recorded_forks_open_with_no_model_and_have_a_switch(
     show()
     app.button("pair-skip").click()
     assert "I cannot tell." in (page := show()) and "graded-right" not in page
+
+
+def test_plain_rag_shows_the_idea_only_where_its_search_fell_short():
+    agent = recordings.find_recording(recordings.agent_take("compare", "en"))
+    found_all = agent.changed(answer="Both want growth.")
+    found_none = found_all.changed(events=())
+    shows_idea = plain_vs_agent.whole_set("en").shows_idea
+    assert shows_idea("compare", [found_none], [agent])
+    assert not shows_idea("compare", [found_all], [agent])

@@ -3,9 +3,8 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from core.course.current import course_of
 from core.course.questions import Fact, Question, questions
-from core.experiments.claims.plain_vs_agent import PROMPTED, UNPROMPTED, passages
+from core.experiments.claims.plain_vs_agent import PROMPTED, UNPROMPTED, passages, was_found
 from core.experiments.graders.facts import judge_fact
 from core.experiments.results import Cost, Results, cost_of
 from core.runs.run import Run
@@ -90,11 +89,8 @@ def with_and_without_phrase(results: Results) -> Html:
 
 
 def _fate(fact: Fact, question: Question, run: Run) -> Html:
-    language = run.spec.language
-    sources = [fact.tool] if fact.tool else question.sources
-    files = {course_of(question.id).source(name, language).document.file for name in sources}
-    found = any(p.file in files and fact.is_in(p.text, language) for p in passages(run))
-    fate = judge_fact(fact, question, run.answer or "", language)
+    found = was_found(fact, question, run)
+    fate = judge_fact(fact, question, run.answer or "", run.spec.language)
     outcome, words = {
         "given": ("right", "plain.given") if found else ("broken", "plain.unsourced"),
         "missing": ("wrong", "plain.left_out" if found else "plain.not_found"),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from core.base.texts import Language
 from core.course.current import course, course_of, shipped
+from core.course.questions import Fact, Question, questions
 from core.course.recordings import RecordingKey, agent_take, is_traced
 from core.experiments.design import Experiment, Runs, Verdict
 from core.experiments.graders.answers import grade_answer, whole_answer
@@ -47,6 +48,19 @@ class PlainOrAgent(Experiment):
 
     def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
         return grade_answer(runs[0], question)
+
+    def shows_idea(self, question: str, first: Sequence[Run], second: Sequence[Run]) -> bool:
+        """One search was too little. A fact that it found and the answer left out is not that."""
+        entry = questions()[question]
+        missed = not all(was_found(fact, entry, first[0]) for fact in entry.fact)
+        return missed and super().shows_idea(question, first, second)
+
+
+def was_found(fact: Fact, question: Question, run: Run) -> bool:
+    language = run.spec.language
+    sources = [fact.tool] if fact.tool else question.sources
+    files = {course_of(question.id).source(name, language).document.file for name in sources}
+    return any(p.file in files and fact.is_in(p.text, language) for p in passages(run))
 
 
 def passages(run: Run) -> list[Passage]:

@@ -75,6 +75,10 @@ def count_the_tools() -> None:
     whole = tool_count.whole_set(language)
     draw(tag("p", "", t("many.counts", n=len(whole.questions))))
     if results := summary_of(whole):
+        few, many = map(results.score, whole.pairs()[0])
+        if many.correct >= few.correct:
+            why = t("many.no_harm", model=results.models)
+            alert("note", tag("b", "", t("opening.not_shown")), why)
         sentences = (tag("li", "", verdict(results, *pair, language)) for pair in whole.pairs())
         draw(score_chart(results, ("input_tokens",)), measured_on(results))
         draw(tag("ul", "verdicts", *sentences))
