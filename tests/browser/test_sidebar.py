@@ -1,0 +1,66 @@
+"""The sidebar's model part: where a key goes, and what a test of the connection tells."""
+
+from playwright.sync_api import expect
+
+from core.base.texts import text
+from tests.browser.conftest import click
+from tests.models.test_providers import PAGES, openrouter
+from tests.openai_server import Failure, OpenAIServer
+
+
+def said(key, **values):
+    return text(key, "en", **values)
+
+
+def field(page, key):
+    return page.get_by_role("textbox", name=said(key))
+
+
+def fill_in(page, key, value):
+    field(page, key).fill(value)
+    field(page, key).press("Enter")
+
+
+def press_test(page, outcome):
+    click(page, said("sidebar.test"))
+    expect(page.get_by_test_id("stSidebar").locator(f".alert.{outcome}")).to_be_visible()
+
+
+def test_a_typed_key_goes_to_its_own_server_alone_and_can_be_removed(lesson, server):
+    page = lesson("trace")
+    key_field = field(page, "sidebar.key")
+    server.script(otherwise=lambda request: Failure(401))
+    fill_in(page, "sidebar.url", server.url)
+    expect(key_field).not_to_have_attribute("placeholder", said("sidebar.key_is_set"))
+    fill_in(page, "sidebar.key", ' "sk-typed" ')
+    click(page, said("sidebar.remove_key"))
+    expect(key_field).not_to_have_attribute("placeholder", said("sidebar.key_is_set"))
+    press_test(page, "problem")
+    fill_in(page, "sidebar.key", ' "sk-typed" ')
+    expect(key_field).to_have_attribute("placeholder", said("sidebar.key_is_set"))
+    press_test(page, "problem")
+    assert server.keys == ["Bearer none", "Bearer sk-typed"]
+
+    page.reload()
+    expect(key_field).to_have_attribute("placeholder", said("sidebar.key_is_set"))
+    assert "sk-typed" not in page.content()
+    with OpenAIServer() as other:
+        other.script(otherwise=lambda request: Failure(401))
+        fill_in(page, "sidebar.url", other.url)
+        expect(key_field).not_to_have_attribute("placeholder", said("sidebar.key_is_set"))
+        press_test(page, "problem")
+        other.shutdown()
+    assert other.keys == ["Bearer none"]
+
+
+def test_what_a_model_lacks_is_said_in_the_sidebar_and_before_a_question(lesson, server):
+    server.pages = PAGES[openrouter][1]
+    server.script(otherwise=openrouter)
+    page = lesson("trace")
+    fill_in(page, "sidebar.url", server.url.removesuffix("/v1"))
+    expect(page.get_by_role("combobox", name=said("sidebar.model_name"))).to_be_visible()
+    press_test(page, "good")
+    sidebar = page.get_by_test_id("stSidebar")
+    expect(sidebar).to_contain_text(f"{said('ability.tools')}: {said('ability.no')}")
+    click(page, said("ask.open"))
+    expect(page.get_by_role("dialog")).to_contain_text(said("notice.refused_tools"))
