@@ -122,6 +122,7 @@ def set_up(requirements: str) -> None:
 def test(pytest_arguments: list[str]) -> int:
     """The checks run side by side, since the browser tests spend much of their time waiting."""
     checks = [["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], IN_PARALLEL]
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Tests start the app dozens of times.
     running = [
         subprocess.Popen([PYTHON, "-m", *check], cwd=ROOT)
         for check in ([["pytest", *pytest_arguments]] if pytest_arguments else checks)

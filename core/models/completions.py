@@ -53,7 +53,8 @@ class Completions:
                     yield _whole_reply(stream.response)
                     return
                 chunks = (chunk.to_dict(warnings=False) for chunk in stream)
-                yield next(chunks, None) or _not_a_stream()
+                first = next(chunks, None)
+                yield first or _not_a_stream()
                 yield from chunks
         except openai.APIError as error:
             # Groq turns a call that it cannot read into an error. The loop can correct the model.

@@ -46,7 +46,7 @@ def is_open(folder: Path) -> bool:
 
 def keep_open(folder: Path) -> None:
     with _lock:
-        _kept_open[folder] = _kept_open.pop(folder, None) or connect(folder)
+        _kept_open[folder] = _kept_open.pop(folder) if is_open(folder) else connect(folder)
         if len(_kept_open) > KEPT_OPEN:
             close(_kept_open.pop(next(iter(_kept_open))))
 

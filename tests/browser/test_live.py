@@ -25,7 +25,7 @@ def test_tokens_stream_into_cards_through_a_reload_and_a_page_switch(visit, app,
     expect(card(page, "thought")).to_have_text("I need")
     gate.release()
     expect(card(page, "input")).to_have_text("main")
-    expect(page.locator(".picture [aria-current]")).to_contain_text("usa_ict")
+    expect(page.locator(".picture [aria-current]")).to_contain_text("Parser")  # not sent yet
 
     page.reload()
     expect(card(page, "input")).to_have_text("main")
@@ -72,7 +72,7 @@ def test_text_stays_text_and_a_run_is_saved_and_opened_by_another(visit, app, mo
     assert (read_run(saved).answer, KEY.encode() in saved) == (AWKWARD, False)
 
     other = visit(page.url)
-    expect(other.get_by_text("not among yours")).to_be_visible()
+    expect(other.get_by_text(text("pick.unknown", "en"))).to_be_visible()
     click(other, "Save or open")
     for data, told in ((saved[:99], "not valid JSON"), (b'{"format": 9}', "newer version")):
         file = {"name": "a.json", "mimeType": "application/json", "buffer": data}

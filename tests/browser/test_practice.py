@@ -8,7 +8,7 @@ from tests.openai_server import action, final
 def test_be_the_agent(lesson):
     page = lesson("be-the-agent?screen=cooperation")
     for step, (choice, typed) in enumerate(
-        [("usa_ict", "Korea cooperation"), ("Give the", "Two.")]
+        [("usa_ict", "Korea cooperation"), ("Give the", "The Policy Forum and the Frontier Lab.")]
     ):
         expect(page.get_by_text(f"Your step {step + 1}")).to_be_visible()
         page.get_by_label("Thought", exact=True).fill("I need {facts}.")
@@ -29,7 +29,7 @@ def test_a_fork_stands_beside_its_original(visit, app, model):
     click(page, "Run from here")
     expect(card(page, "answer")).to_have_text("Otters.")
     expect(page.locator(".original").first).to_contain_text("The original run")
-    page.goto(f"{page.url}&card=3")
+    page.goto(f"{page.url}&card=4")  # The notice that it searches by words comes first.
     expect(page.locator(".by-learner-card .body")).to_have_text("Japan is run by otters.")
 
 
@@ -78,7 +78,7 @@ def test_the_quiz_explains_and_progress_outlives_a_reload(lesson):
     options = page.get_by_test_id("stMain").get_by_test_id("stRadio").locator("label:has(input)")
     options.nth(0).click()
     expect(page.locator(".alert")).to_contain_text("Not quite")
-    expect(page.get_by_test_id("stPageLink")).to_contain_text("ReAct trace")
+    expect(page.get_by_test_id("stMain").get_by_test_id("stPageLink")).to_contain_text("ReAct trace")
     options.nth(1).click()
     expect(page.locator(".alert")).to_contain_text("Right.")
     page.reload()

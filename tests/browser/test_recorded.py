@@ -126,13 +126,13 @@ def test_a_step_opens_to_its_prompt_the_log_the_code_and_the_page(visit, app, co
 
 
 @pytest.mark.parametrize("path", ["?projector=1", "be-the-agent?projector=1"])
-def test_a_projectors_keys_reach_the_end_of_every_box(lesson, path):
+def test_a_projectors_keys_reach_the_end_of_every_box(visit, app, path):
     """Before the keys leave a screen, each text has had its last line in view."""
     unread = """() => [...document.querySelectorAll("[data-testid=stMain] .lab *")]
         .filter(box => box.offsetHeight && /auto|scroll/.test(getComputedStyle(box).overflowY))
         .map(box => [box.textContent.slice(0, 30),
                      box.scrollHeight - Math.abs(box.scrollTop) - box.clientHeight > 4])"""
-    page, boxes = lesson(path, reduced_motion="reduce"), {}
+    page, boxes = visit(f"{app.url}/{path}", ready=".where", reduced_motion="reduce"), {}
     place = page.locator("[data-place]").last
     first = place.get_attribute("data-place")
     while place.get_attribute("data-place") == first:

@@ -14,7 +14,7 @@ from core.retrieval.embeddings import open_embedder
 from tests.openai_server import action, calling, final
 
 USA = sample_pdf("usa_ict", "en")
-LAWS = calling(("usa_ict", {"query": "main laws Section 230"}))
+LAWS = calling(("ict_report", {"query": "main laws Section 230"}))
 pytestmark = pytest.mark.usefixtures("offline_tiktoken")
 
 

@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.base.messages import LabError
 from core.experiments.design import Experiment, Runs
-from core.experiments.recorder import fresh_runs
+from core.experiments.matching import fresh_runs
 from core.models.settings import Settings
 from ui.run.launching import with_download, without_downloads
 from ui.session.visitor import say, t, visitor

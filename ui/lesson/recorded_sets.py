@@ -17,7 +17,8 @@ CHOSEN = "recorded-model"
 def opening_on_show(whole: Experiment) -> Opening:
     """On the model that the visitor chose. Until they do, on the first one that shows the idea."""
     models = [model] if (model := chosen_model(whole)) else recorded_models(whole)
-    openings = [_recorded_opening(whole, model) for model in models or [None]]
+    openings = [_recorded_opening(whole, model) for model in models]
+    openings = openings or [_recorded_opening(whole, None)]
     return next((opening for opening in openings if opening.showing), openings[0])
 
 

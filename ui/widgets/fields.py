@@ -113,6 +113,10 @@ def button_row(
 ) -> None:
     """One is always pressed. The caller keeps which, and hears of a change through `choose`."""
     st.session_state[key] = chosen
+
+    def changed() -> None:
+        choose(st.session_state[key])
+
     st.segmented_control(
         label,
         list(options),
@@ -120,7 +124,7 @@ def button_row(
         key=key,
         required=True,
         label_visibility="visible" if labelled else "collapsed",
-        on_change=lambda: choose(st.session_state[key]),
+        on_change=changed,
     )
 
 

@@ -25,7 +25,8 @@ def find_totals(rows: Sequence[Row]) -> tuple[dict[int, str], list[str]]:
     if not parts:
         return {}, []
     sums, ends = _sums(parts), {0, len(rows) - 1}
-    totals, doubtful = {}, []
+    totals: dict[int, str] = {}
+    doubtful = []
     for label, places in labelled.items():
         is_named = TOTAL.fullmatch(label.lower())
         own = _sums([rows[at] for at in places])

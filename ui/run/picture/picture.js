@@ -29,7 +29,7 @@ function wire(from, to) {
   return { line: `M${from.x} ${leavesY} ${bend} H${entersX}`, x: entersX, y: to.y, turn: 90 - 90 * right };
 }
 
-function layWires(picture, { wires, trip }) {
+function layWires(picture, wires, trip) {
   const isTaken = ([from, to]) => trip.stops.some((stop, n) => stop === from && trip.stops[n + 1] === to);
   const drawn = [...wires.filter((ends) => !isTaken(ends)), ...wires.filter(isTaken)].map((ends) => {
     const { line, x, y, turn } = wire(...ends.map((part) => measure(picture, part)));
@@ -78,15 +78,15 @@ export default function ({ data, parentElement, setTriggerValue }) {
     place.querySelector(`[data-part="${focused}"]`)?.focus();
   }
   const picture = place.querySelector(".picture");
-  const { trip } = data;
-  if (place.trip !== trip) travel(picture, JSON.parse(trip));
-  place.trip = trip;
+  const trip = JSON.parse(data.trip);
+  if (place.trip !== data.trip) travel(picture, trip);
+  place.trip = data.trip;
   place.onclick = (event) => {
     const part = event.target.closest("[data-part]")?.dataset.part;
     if (part) setTriggerValue("part", part);
   };
 
-  const sizes = new ResizeObserver(() => layWires(picture, data));
+  const sizes = new ResizeObserver(() => layWires(picture, data.wires, trip));
   for (const each of [picture, ...picture.querySelectorAll("[data-part]")]) sizes.observe(each);
   const stopView = data.inView === null ? null : watchView(place, data.inView, (view) => setTriggerValue("view", view));
   return (place.stopWatching = () => (sizes.disconnect(), stopView?.()));
