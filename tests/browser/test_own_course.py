@@ -5,7 +5,7 @@ import shutil
 from playwright.sync_api import expect
 
 from core.base.paths import ASSETS
-from scripts.app_in_browser import serving
+from scripts.app_in_browser import serving, settle
 from tests.browser.conftest import app_environment, click
 from tests.conftest import clean_environment
 from tests.course import example
@@ -35,6 +35,7 @@ def make_and_record(page, saved):
         expect(page.get_by_text(f"{number}. {question}")).to_be_visible()
         expect(page.get_by_label("Question", exact=True)).to_have_value("")
     click(page, "Next: 3. Check")
+    settle(page)  # The button moves while the field beside it loads.
     click(page, "Make the course")
     click(page, "Check that the facts")
     expect(page.get_by_text("Facts checked: 3.")).to_be_visible()
