@@ -78,7 +78,9 @@ def test_the_quiz_explains_and_progress_outlives_a_reload(lesson):
     options = page.get_by_test_id("stMain").get_by_test_id("stRadio").locator("label:has(input)")
     options.nth(0).click()
     expect(page.locator(".alert")).to_contain_text("Not quite")
-    expect(page.get_by_test_id("stMain").get_by_test_id("stPageLink")).to_contain_text("ReAct trace")
+    expect(page.get_by_test_id("stMain").get_by_test_id("stPageLink")).to_contain_text(
+        "ReAct trace"
+    )
     options.nth(1).click()
     expect(page.locator(".alert")).to_contain_text("Right.")
     page.reload()
