@@ -27,7 +27,8 @@ QUESTIONS = ("stock_and_returns", "team_sales", "leave", "headcount", "completio
 MODES: tuple[Mode, ...] = ("model_decides", "tool_first", "shortlist")
 GREETING = "card_greeting"  # No tool fits it.
 FIRST, FOLLOW_UP = "order", "its_price"
-CHECKED_QUESTIONS = ("remote_allowance", "stock_and_returns")
+FOLLOW_UPS = (FOLLOW_UP, "its_stock", "its_name")
+CHECKED_QUESTIONS = ("remote_allowance", "stock_and_returns", "completion")
 
 
 def company_spec(
@@ -135,7 +136,7 @@ def text_or_calls(language: Language) -> TextOrCalls:
 
 
 def chatbot_or_agent(language: Language) -> Company:
-    return Company(language, ("chatbot", MODES[0]), QUESTIONS[:1])
+    return Company(language, ("chatbot", MODES[0]), QUESTIONS)
 
 
 def one_run(language: Language, mode: Mode, question: str) -> Company:
@@ -143,20 +144,20 @@ def one_run(language: Language, mode: Mode, question: str) -> Company:
 
 
 def memory(language: Language) -> Company:
-    return Company(language, ("without_memory", "with_memory"), (FOLLOW_UP,))
+    return Company(language, ("without_memory", "with_memory"), FOLLOW_UPS)
 
 
-def checked(language: Language, question: str = CHECKED_QUESTIONS[0]) -> Company:
-    return Company(language, (MODES[0], "with_critic"), (question,))
+def checked(language: Language, question: str = "") -> Company:
+    chosen = (question,) if question else CHECKED_QUESTIONS
+    return Company(language, (MODES[0], "with_critic"), chosen)
 
 
 def every_opening(language: Language) -> list[Experiment]:
     return [
-        Company(language, MODES[:1], QUESTIONS),
+        chatbot_or_agent(language),
         memory(language),
         Company(language, MODES[1:], QUESTIONS[:1]),
         one_run(language, "shortlist", GREETING),
-        *(checked(language, question) for question in CHECKED_QUESTIONS),
-        chatbot_or_agent(language),
+        checked(language),
         text_or_calls(language),
     ]
