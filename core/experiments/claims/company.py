@@ -27,7 +27,7 @@ QUESTIONS = ("stock_and_returns", "team_sales", "leave", "headcount", "completio
 MODES: tuple[Mode, ...] = ("model_decides", "tool_first", "shortlist")
 GREETING = "card_greeting"  # No tool fits it.
 FIRST, FOLLOW_UP = "order", "its_price"
-FOLLOW_UPS = (FOLLOW_UP, "its_stock", "its_name")
+FOLLOW_UPS = (FOLLOW_UP, "its_stock", "its_name", "its_id")
 CHECKED_QUESTIONS = ("remote_allowance", "stock_and_returns", "completion")
 
 
@@ -86,11 +86,9 @@ class Company(Answers):
         if not (facts and run.answer):
             return grade_answer(run, question)
         said = zip(asked_facts(question), fates(run.answer, question, self.language), strict=True)
+        seen = [*(line for turn in run.spec.earlier for line in turn.events), *run.events]
         return by_fates(
-            [
-                fate if any(self._gives(e, fact) for e in run.events) else "missing"
-                for fact, fate in said
-            ]
+            [fate if any(self._gives(e, fact) for e in seen) else "missing" for fact, fate in said]
         )
 
     def _gives(self, event: Event, fact: Fact) -> bool:
