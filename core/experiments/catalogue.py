@@ -34,7 +34,7 @@ EXPERIMENTS: dict[str, Callable[[Language], Experiment]] = {
     "scorecard": scorecard.whole_set,
     "checks": checks.whole_set,
 }
-ALSO_IN_KOREAN = ("descriptions", "builder", "news", "overlap")
+ALSO_IN_KOREAN = ("descriptions", "builder", "news", "overlap", "temperature")
 ON_ANY_COURSE = ("descriptions", "builder", "overlap", "temperature", "plain-vs-agent")
 
 

@@ -86,9 +86,9 @@ def test_the_agents_searches_find_every_needed_fact(take):
         assert any(fact.is_found_by(event, take.language) for event in events), fact.label
 
 
-def test_nothing_unplanned_ships_and_it_all_fits_15_mb():
+def test_nothing_unplanned_ships_and_it_all_fits_30_mb():
     files = {path for path in SHIPPED.rglob("*") if path.is_file()}
     found = candidates(every_take(), SHIPPED)
     assert all(found.values())
     assert files == {place_of(take, run, SHIPPED) for take in found for run in found[take]}
-    assert sum(file.stat().st_size for file in files) < 15_000_000
+    assert sum(file.stat().st_size for file in files) < 30_000_000
