@@ -26,7 +26,7 @@ LOG = VENV / "install.log"
 WHEELS_ONLY = "--only-binary=:all:"  # Students have no compiler.
 OPTIONAL = "# only for"
 PIP_INSTALL = [PYTHON, "-m", "pip", "install", WHEELS_ONLY, "--disable-pip-version-check"]
-IN_PARALLEL = ["pytest", "--numprocesses=2", "--dist=loadfile"]
+IN_PARALLEL = ["pytest", "--numprocesses=3", "--dist=loadfile"]
 LOG_LINES_SHOWN = 12
 
 

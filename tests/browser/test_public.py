@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from core.base.paths import ROOT
 from core.base.texts import text
-from scripts.app_in_browser import CHROMIUM, free_port, serving, wait_for_port
+from scripts.app_in_browser import CHROMIUM, free_port, serving, settle, wait_for_port
 from tests.browser.conftest import ask, card, click
 from tests.conftest import clean_environment
 from tests.openai_server import final
@@ -85,7 +85,10 @@ def test_two_guests_are_apart_and_the_hosts_key_is_never_sent(links, visit, mode
     model.script(otherwise=lambda request: final("For the first guest."))
     first = visit(f"{links[0]}/trace", ready=".lab", ignore_https_errors=True)
     first.get_by_text(text("sidebar.model", "en")).click()
-    first.get_by_role("combobox", name="Provider").click()
+    provider = first.get_by_role("combobox", name="Provider")
+    provider.scroll_into_view_if_needed()
+    settle(first)  # A list closes when the sidebar scrolls, as it does while the fold opens.
+    provider.click()
     expect(first.get_by_role("option")).to_contain_text(["OpenAI", "OpenRouter"])
     assert not re.search("Built-in|Ollama|Another", first.get_by_role("listbox").inner_text())
     first.get_by_role("option", name="OpenAI").click()

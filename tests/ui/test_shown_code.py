@@ -34,7 +34,7 @@ def test_the_table_from_the_book_to_today(server, capsys):
     today.run(today.agent(model, tools), "Which laws?")
     assert "Section 230 " in capsys.readouterr().out.partition("Tool Message")[2]
     assert [t["function"]["name"] for t in server.requests[0]["tools"]] == [
-        "usa_ict",
+        "ict_report",
         "news_search",
     ]
     remembering = today.memory(model, tools)
