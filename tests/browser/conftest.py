@@ -11,6 +11,8 @@ from tests.openai_server import OpenAIServer
 
 expect.set_options(timeout=60_000)
 # A pattern is matched outside Python, so a page's own files do not wait for the test.
+DRAWN = """() => !document.querySelector(
+    "[data-test-script-state=running], [data-testid=stSkeleton]")"""
 ANOTHER_HOST = re.compile(r"^(?!https?://(127\.0\.0\.1|localhost):)")
 
 
@@ -67,6 +69,7 @@ def visit(browser):
         page.on("pageerror", lambda error: errors.append(error.message))
         page.goto(url)
         expect(page.locator(ready).first).to_be_visible()
+        page.wait_for_function(DRAWN)
         return page
 
     yield open_page

@@ -12,7 +12,7 @@ OWN = "descriptions?screen=own"
 
 
 def description(page):
-    return page.locator(".st-key-own-japan_ict").get_by_role("textbox").last
+    return page.locator(".st-key-own-japan_ict").get_by_role("textbox").nth(1)
 
 
 def describe(page, words):
