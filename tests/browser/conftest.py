@@ -10,9 +10,9 @@ from tests.conftest import KEY, clean_environment
 from tests.openai_server import OpenAIServer
 
 expect.set_options(timeout=60_000)
-# A pattern is matched outside Python, so a page's own files do not wait for the test.
 DRAWN = """() => !document.querySelector(
     "[data-test-script-state=running], [data-testid=stSkeleton]")"""
+# A pattern is matched outside Python, so a page's own files do not wait for the test.
 ANOTHER_HOST = re.compile(r"^(?!https?://(127\.0\.0\.1|localhost):)")
 
 

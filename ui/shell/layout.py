@@ -18,6 +18,7 @@ from ui.shell.sidebar import draw_sidebar
 from ui.shell.storage_notice import draw_storage_notice
 from ui.widgets.dialogs import draw_open_dialog
 from ui.widgets.double_click import ignore_second_clicks
+from ui.widgets.fields import save_overtaken_edits
 from ui.widgets.html import alert
 from ui.widgets.links import begin_link, offer_link
 
@@ -28,6 +29,7 @@ _load_env_file_once = cache(load_env_file)
 def main() -> None:
     st.set_page_config(NAME, layout="wide", initial_sidebar_state=SIDEBAR_PIXELS)
     recognise_guest()
+    save_overtaken_edits()
     _take_from_link()
     page = open_page(pages := listed_pages())
     st.html(_styles(projector=visitor().projector))

@@ -42,17 +42,19 @@ def shared_text(
     def edit(text: str) -> None:
         if (unseen := latest[key]) not in (seen[key], text):
             replaced[key] = unseen
-        latest[key] = seen[key] = text
         save(text)
+        latest[key] = seen[key] = text
 
     def swap() -> None:
         other, replaced[key] = replaced[key], kept
+        state[key] = other
         edit(other)
 
-    latest[key] = seen[key] = kept
     # Setting it each time would undo the letters that were typed while the page was drawn.
     if state.get(key, kept) != kept:
         state[key] = kept
+    latest[key] = seen[key] = kept
+    state.setdefault("text_editors", {})[key] = edit
     options = {"max_chars": MAX_QUESTION_CHARACTERS, **options}
     options["on_change"] = lambda: edit(state[key])
     if lines == 1:
@@ -65,6 +67,14 @@ def shared_text(
             st.button(t("field.swap"), f"swap-{key}", on_click=swap)
             st.button(t("field.forget"), f"forget-{key}", on_click=replaced.pop, args=(key, None))
     return str(text)
+
+
+def save_overtaken_edits() -> None:
+    """Typing and then clicking asks for two reruns. The second can cut off the first's callback."""
+    state = st.session_state
+    for key, edit in list(state.get("text_editors", {}).items()):
+        if key in state and state[key] != state["seen_texts"][key]:
+            edit(state[key])
 
 
 def switch(label: str, name: str, *, default: bool = False, in_links: bool = True) -> bool:
