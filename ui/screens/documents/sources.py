@@ -36,8 +36,9 @@ def add_files() -> None:
         max_upload_size=megabytes,
         on_change=_take_uploads,
     )
-    for level, sentence in st.session_state.pop("upload-results", []):
-        alert(level, sentence)
+    with st.container():  # It keeps its place: a field that moves loses what is being typed.
+        for level, sentence in st.session_state.pop("upload-results", []):
+            alert(level, sentence)
 
     fetching = me.fetching is not None and me.fetching.running
     with st.container(horizontal=True, gap="xsmall"):

@@ -28,8 +28,9 @@ def make_a_course() -> None:
     steps = {"documents": _documents, "questions": _questions, "finish": _finish, "open": _open}
     _say_what_is_taught()
     step = either(t("course.step"), "course-step", {name: t(f"course.{name}") for name in steps})
-    if problem := st.session_state.pop("course-problem", None):
-        alert("problem", say(problem))
+    with st.container():  # The fields below keep their places as it comes and goes.
+        if problem := st.session_state.pop("course-problem", None):
+            alert("problem", say(problem))
     steps[step]()
     if after := {"documents": "questions", "questions": "finish"}.get(step):
         label = t("screen.next", name=t(f"course.{after}"))
