@@ -42,6 +42,8 @@ def test_own_descriptions_and_their_scores_are_kept(visit, server, home, tmp_pat
         expect(parts_seen(page)).to_have_count(2)
         assert not server.requests
         page.locator(".st-key-next-screen button").click()
+        expect(page.locator(".takeaway")).to_be_visible()
+        expect(page.locator(".quick-check")).to_have_count(0)
         page.get_by_role("radio", name=text("screen.own", "en")).click()
         expect(description(page)).to_have_value("Japan's chips. Use it for Tokyo.")
 
