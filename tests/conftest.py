@@ -10,10 +10,12 @@ from hypothesis import settings as hypothesis_settings
 from core.base.downloads import download
 from core.base.pinned_models import EMBEDDERS, GPT2_VOCABULARY
 from core.cli.main import run_command
+from core.course import recordings
 from core.models.settings import Endpoint, Settings
 from core.retrieval.split import encoding
 from core.running import runner
 from core.running.specs import new_spec
+from core.visitors import database
 from tests.openai_server import OpenAIServer
 
 KEY = "sk-test-0123456789abcdef"
@@ -43,6 +45,9 @@ def home(monkeypatch, tmp_path):
         for variable in ("RAG_LAB_HOME", "LC_ALL", *NO_LOCAL_SERVERS):
             monkeypatch.setenv(variable, environment[variable])
         monkeypatch.chdir(tmp_path)
+        # A process remembers damaged files, and would report an earlier test's.
+        database.losses.clear()
+        recordings.damaged.clear()
         yield Path(name)
 
 

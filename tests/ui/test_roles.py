@@ -19,7 +19,6 @@ from core.experiments.claims import descriptions
 from core.models.providers import HOSTED, PROVIDERS
 from core.models.settings import Settings
 from core.running import runner
-from core.visitors.database import losses
 from tests.conftest import KEY
 from tests.openai_server import Failure, action, final
 from ui.session import server as starting
@@ -147,7 +146,6 @@ def test_work_is_handed_in_beside_an_endpoint_and_its_score_is_reported(monkeypa
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows will not delete an open file.")
 def test_the_lessons_open_on_a_damaged_or_deleted_store_and_say_so(monkeypatch, home):
-    losses.clear()
     (home / "runs.sqlite").write_bytes(b"This is no database. " * 500)
     learner = Tab(monkeypatch)
     assert next(home.glob("runs.damaged-*.sqlite")).name in learner.words
