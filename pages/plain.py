@@ -1,7 +1,6 @@
 """Plain or agent: when are several searches worth what they cost?"""
 
 from core.experiments.claims import plain_vs_agent
-from core.experiments.results import Cost
 from ui.lesson.opening import watch_lesson
 from ui.lesson.predictions import predict
 from ui.lesson.question_set import folded_set, measured_on, summary_of
@@ -26,8 +25,8 @@ elif screen == "kinds":
         draw(plain.by_kind(results), measured_on(results))
         if {plain_vs_agent.PROMPTED, plain_vs_agent.UNPROMPTED} <= {*results.experiment.questions}:
             draw(tag("p", "", t("plain.phrase")), plain.with_and_without_phrase(results))
-    folded_set(whole, "plain", costs=Cost._fields)
+    folded_set(whole, "plain", costs=plain.COSTS)
 else:
-    recap("plain", costs=Cost._fields)
+    recap("plain", costs=plain.COSTS)
 
 next_button()

@@ -55,7 +55,7 @@ class Sample(NamedTuple):
 
 
 SAMPLES = {
-    "executor": Sample(("break-it", "no_stop", "compare"), as_executor_log),
+    "executor": Sample(("break-it", "no_stop", "us_fcc_chair"), as_executor_log),
     "react": Sample(("break-it", "no_scratchpad", "cooperation"), as_react_text),
     "messages": Sample(("tool-calling", "tool_calling", "compare"), as_messages),
 }

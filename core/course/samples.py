@@ -1,6 +1,8 @@
 """Our own course's documents by name, for the lessons that are built on them."""
 
 from collections.abc import Sequence
+from functools import cache
+from hashlib import sha256
 from pathlib import Path
 
 from core.base.texts import Language
@@ -47,7 +49,14 @@ def source_of(tool: ToolSpec) -> str:
 
 def sample_paths() -> dict[str, Path]:
     """The documents of our course and of the one being taught, by hash."""
-    return {source.document.sha256: source.path for source in _sources(course(), shipped())}
+    sources = _sources(course(), shipped())
+    return _earlier_editions() | {source.document.sha256: source.path for source in sources}
+
+
+@cache
+def _earlier_editions() -> dict[str, Path]:
+    """Saved runs searched these, and their passages must still open their pages."""
+    return {sha256(path.read_bytes()).hexdigest(): path for path in SAMPLES.glob("earlier/*/*")}
 
 
 def _sources(*courses: Course) -> list[Source]:

@@ -1,7 +1,8 @@
 """The experiments by name, and which of their runs ship as recordings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from core.base.messages import BadInputError
 from core.base.texts import Language
@@ -34,7 +35,9 @@ EXPERIMENTS: dict[str, Callable[[Language], Experiment]] = {
     "scorecard": scorecard.whole_set,
     "checks": checks.whole_set,
 }
-ALSO_IN_KOREAN = ("descriptions", "builder", "news", "overlap", "temperature")
+ALSO_IN_KOREAN = ("descriptions", "builder", "news", "overlap", "temperature", "plain-vs-agent")
+# How many questions of these switches ship in Korean, where the book's prompt makes for long runs.
+FEWER_IN_KOREAN = {"no_stop": 1, "no_thought": 1, "no_rules": 1, "zero_shot": 3}
 ON_ANY_COURSE = ("descriptions", "builder", "overlap", "temperature", "plain-vs-agent")
 
 
@@ -42,6 +45,7 @@ def to_record(language: Language, *, whole_sets: bool = False) -> list[Experimen
     """What the lessons open with, then the question sets. `whole_sets` adds Korean's other ones."""
     if not course().is_shipped:
         return _of_the_course(language)
+    is_whole = language == "en" or whole_sets
     openings = [
         cot.every_opening(language),
         descriptions.opening(language),
@@ -49,12 +53,18 @@ def to_record(language: Language, *, whole_sets: bool = False) -> list[Experimen
         plain_vs_agent.opening(language),
         be_the_agent.model_paths(language),
         what_if.forks(language),
-        *(break_it.pair(language, name) for name in (*break_it.SWITCHES, break_it.MYSTERY)),
+        *_faults(language, {} if is_whole else FEWER_IN_KOREAN),
         *company.every_opening(language),
         example(language),
     ]
-    names = EXPERIMENTS if language == "en" or whole_sets else ALSO_IN_KOREAN
+    names = EXPERIMENTS if is_whole else ALSO_IN_KOREAN
     return [*openings, *(EXPERIMENTS[name](language) for name in names)]
+
+
+def _faults(language: Language, limits: dict[str, int]) -> Iterator[Experiment]:
+    for name in (*break_it.SWITCHES, break_it.MYSTERY):
+        pair = break_it.pair(language, name)
+        yield replace(pair, questions=pair.questions[: limits.get(name)])
 
 
 def _of_the_course(language: Language) -> list[Experiment]:

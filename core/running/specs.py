@@ -39,7 +39,8 @@ SEARCH: dict[PromptStyle, SearchSpec] = {
     # The chapter's own settings.
     "standard": SearchSpec(k=4, chunk_tokens=512, korean_chunk_tokens=512, embeddings=None),
     "small": SHORT_PASSAGES,
-    "free": SHORT_PASSAGES,
+    # With no list to hold it to the question, it follows any passage that is beside the point.
+    "free": SHORT_PASSAGES.changed(min_share=0.85),
 }
 STOP: dict[PromptStyle, tuple[str, ...]] = {
     # Without it, the model goes on to write the Observation itself.

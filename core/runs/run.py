@@ -80,6 +80,11 @@ class ModelCall(Record):
     tokens: tuple[Token, ...] = ()  # of a probe
     seconds: Seconds = 0
 
+    @property
+    def shared_its_server(self) -> bool:
+        """A built-in server with several slots: the seconds include other runs' work."""
+        return "id_slot" in self.request
+
 
 class Run(Record):
     format: int = FORMAT

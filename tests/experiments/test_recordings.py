@@ -4,21 +4,34 @@ from langchain_core.tools import StructuredTool
 
 from core.agent.callbacks import TraceHandler
 from core.agent.strategies import run_agent
+from core.base.pinned_models import GRANITE
 from core.base.texts import LANGUAGES
 from core.course.questions import questions
-from core.course.recordings import SHIPPED, candidates, find_recording, place_of
+from core.course.recordings import SHIPPED, candidates, place_of
 from core.course.samples import sample_tools
 from core.experiments.catalogue import to_record
+from core.experiments.claims.plain_vs_agent import traced
 from core.experiments.recorder import every_take, fresh_runs, plan
+from core.experiments.results import recorded
 from core.models.chat import ChatModel
 from core.models.settings import Endpoint, Settings
 from core.retrieval.search import open_retriever
 from core.runs.live_run import LiveRun
+from core.runs.run import read_run
 from core.tools.building import build_tool
 from tests.openai_server import Stream
 
-PLAN = dict(plan(Settings(), LANGUAGES))
-each_trace = pytest.mark.parametrize("take", PLAN, ids=lambda take: "-".join(map(str, take)))
+PLAN = {
+    (style, take): spec
+    for style in ("small", "free")
+    for take, spec in plan(Settings(prompt=style), LANGUAGES)
+    if style == "small" or take.scene == "trace"
+}
+each_trace = pytest.mark.parametrize(("style", "take"), PLAN, ids=str)
+
+
+def shipped(style, take):
+    return read_run(take.path(SHIPPED / GRANITE.name / style).read_bytes())
 
 
 def replaying(tool, observations):
@@ -51,9 +64,9 @@ def replay(recording, server):
 
 
 @each_trace
-def test_todays_code_sends_the_recorded_requests(take, server):
-    recording = find_recording(take, SHIPPED)
-    assert (recording.spec, recording.spec.temperature) == (PLAN[take], 0)
+def test_todays_code_sends_the_recorded_requests(style, take, server):
+    recording = shipped(style, take)
+    assert (recording.spec, recording.spec.temperature) == (PLAN[style, take], 0)
     replay(recording, server)
 
 
@@ -70,8 +83,8 @@ def test_each_experiment_is_recorded_whole_with_todays_requests(experiment, serv
 
 
 @each_trace
-def test_todays_search_finds_the_recorded_best_passage(take, downloaded):
-    recording = find_recording(take, SHIPPED)
+def test_todays_search_finds_the_recorded_best_passage(style, take, downloaded):
+    recording = shipped(style, take)
     for asked, found in zip(recording.events, recording.events[1:], strict=False):
         if found.kind == "observation":
             document = sample_tools(take.language)[found.tool].document
@@ -79,11 +92,21 @@ def test_todays_search_finds_the_recorded_best_passage(take, downloaded):
             assert hits[0].page_content == found.sources[0].text
 
 
-@pytest.mark.parametrize("take", [take for take in PLAN if take.scene == "trace"])
-def test_the_agents_searches_find_every_needed_fact(take):
-    events = find_recording(take, SHIPPED).events
+@pytest.mark.parametrize(("style", "take"), [k for k in PLAN if k[1].scene == "trace"], ids=str)
+def test_the_agents_searches_find_every_needed_fact(style, take):
+    events = shipped(style, take).events
     for fact in questions()[take.question].fact:
         assert any(fact.is_found_by(event, take.language) for event in events), fact.label
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_trace_opens_on_runs_that_no_code_helped(language):
+    for run in recorded(traced(language)).runs.values():
+        assert (run.spec.prompt.style, run.spec.grammar, run.spec.prompt.plan) == (
+            "free",
+            False,
+            {},
+        )
 
 
 def test_nothing_unplanned_ships_and_it_all_fits_30_mb():

@@ -1,6 +1,7 @@
 """The built-in model's whole path, with a model that is small enough for a test."""
 
 import dataclasses
+import json
 import os
 import subprocess
 import sys
@@ -8,16 +9,21 @@ from math import exp
 from pathlib import Path
 
 import httpx2
+import ml_dtypes
+import numpy as np
 import psutil
 import pytest
+from gguf import GGUFReader
+from safetensors.numpy import save_file
 
-from core.base.messages import BadInputError
+from core.base.messages import BadInputError, quietly
 from core.base.paths import ROOT
 from core.base.pinned_models import HubFile, HubModel
 from core.experiments.batch import Batch
 from core.experiments.bench.design import example
 from core.experiments.claims import temperature
 from core.models.builtin import server
+from core.models.builtin.convert import convert
 from core.models.settings import Settings
 from core.running import runner
 from core.running.specs import new_spec
@@ -75,6 +81,22 @@ def test_the_converted_model_still_knows_things(gguf):
     assert "Paris" in httpx2.post(url, json=request, headers=headers, timeout=60).text
     assert httpx2.post(url, json=request).status_code == 401
     assert endpoint.url.startswith("http://127.0.0.1:")
+
+
+def test_16_bits_keep_the_published_weights(tmp_path):
+    weights = np.linspace(-1, 1, 64).reshape(2, 32).astype(ml_dtypes.bfloat16)
+    save_file({"model.embed_tokens.weight": weights}, tmp_path / "model.safetensors")
+    sizes = {"num_hidden_layers": 1, "num_attention_heads": 1, "num_key_value_heads": 1}
+    files = {
+        "config": {"model_type": "llama", "hidden_size": 32, "vocab_size": 2, **sizes},
+        "tokenizer": {"added_tokens": [], "model": {"vocab": {"a": 0, "b": 1}, "merges": ["a b"]}},
+        "tokenizer_config": {"chat_template": "-"},
+    }
+    for name, fields in files.items():
+        (tmp_path / f"{name}.json").write_text(json.dumps(fields), "utf-8")
+    convert(tmp_path, tmp_path / "model.gguf", quietly, bits=16)
+    (tensor,) = GGUFReader(tmp_path / "model.gguf").tensors
+    assert (tensor.tensor_type.name, tensor.data.tobytes()) == ("BF16", weights.tobytes())
 
 
 def test_later_steps_reuse_the_prompt_cache(gguf):

@@ -19,7 +19,8 @@ class Props(BaseHTTPRequestHandler):
         known = self.headers["authorization"] == "Bearer " + os.environ["LLAMA_API_KEY"]
         self.send_response(200 if known else 401)
         self.end_headers()
-        self.wfile.write(json.dumps({"build_info": "b7-abc"} if known else {}).encode())
+        about = {"build_info": "b7-abc", "model_ftype": "Q8_0"}
+        self.wfile.write(json.dumps(about if known else {}).encode())
 
 HTTPServer(("127.0.0.1", int(sys.argv[sys.argv.index("--port") + 1])), Props).serve_forever()
 """
@@ -43,7 +44,7 @@ def test_it_names_its_build_hides_the_key_and_ends_with_the_app(start):
     server = start(STAND_IN)
     endpoint = server.endpoint()
     (program,) = psutil.Process(server.process.pid).children()
-    assert endpoint.engine == "llama.cpp b7-abc"
+    assert endpoint.engine == "llama.cpp b7-abc, Q8_0"
     assert endpoint.key not in json.dumps(program.cmdline())
 
     server.process.communicate()  # This closes its input, as the app's death would.

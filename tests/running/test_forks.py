@@ -65,7 +65,8 @@ def test_each_switch_changes_only_what_it_says(settings):
     changed = {}
     for name in break_it.SWITCHES:
         pair = break_it.pair("en", name)
-        healthy, broken = (pair.spec(take, settings, {}) for take in pair.takes())
+        takes = (pair.cell(condition, pair.questions[0])[0] for condition in pair.conditions)
+        healthy, broken = (pair.spec(take, settings, {}) for take in takes)
         changed[name] = {field for field, value in healthy if getattr(broken, field) != value}
     assert changed == {
         "no_scratchpad": {"scratchpad", "repeat_guard", "max_steps"},

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.base.messages import BadInputError, LabError, Message
+from core.retrieval.library import pages_of
 from core.runs.events import Author, Event, EventKind, Passage
 from core.runs.run import Ending, read_run
 from core.visitors import store
@@ -123,3 +124,10 @@ def test_a_newer_store_is_left_alone(home):
     with pytest.raises(LabError, match="newer version"):
         store.save_run("visitor", RUN)
     assert (home / "runs.sqlite").read_bytes() == before
+
+
+def test_a_saved_runs_passage_is_still_on_its_page_after_the_report_was_rewritten():
+    found = next(event for event in RUN.events if event.sources)
+    document = next(tool.document for tool in RUN.spec.tools if tool.name == found.tool)
+    passage = found.sources[0]
+    assert " ".join(passage.text.split()) in " ".join(pages_of(document)[passage.page - 1].split())

@@ -9,8 +9,9 @@ from core.base.paths import ROOT
 from core.base.texts import text
 from core.course import recordings
 from core.experiments.batch import Batch
-from core.experiments.claims import cot, plain_vs_agent, what_if
+from core.experiments.claims import break_it, cot, plain_vs_agent, what_if
 from core.experiments.recorder import recording_batch
+from core.runs.events import Event
 from tests.openai_server import action, final
 from ui.lesson import predictions
 from ui.lesson.question_set import OPEN_SET
@@ -176,3 +177,14 @@ def test_plain_rag_shows_the_idea_only_where_its_search_fell_short():
     shows_idea = plain_vs_agent.whole_set("en").shows_idea
     assert shows_idea("compare", [found_none], [agent])
     assert not shows_idea("compare", [found_all], [agent])
+    assert not shows_idea("compare", [found_none], [agent.changed(events=agent.events[-1:])])
+
+
+def test_a_switch_shows_its_own_harm_even_if_the_answer_survives():
+    healthy = recordings.find_recording(recordings.agent_take("compare", "en"))
+    made_up = Event(kind="invented", author="model", step=1, text="Observation: Both like cheese.")
+    broken = healthy.changed(events=(*healthy.events[:2], made_up, *healthy.events[2:]))
+    no_stop, no_rules = (break_it.pair("en", name).shows_idea for name in ("no_stop", "no_rules"))
+    assert no_stop("compare", [healthy], [broken])
+    assert not no_stop("compare", [healthy], [healthy])
+    assert not no_rules("compare", [healthy], [broken])

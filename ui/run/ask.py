@@ -13,6 +13,7 @@ from core.course.current import course
 from core.course.recordings import CHAPTER_QUESTIONS, SHIPPED, agent_take, find_recording
 from core.models.settings import BUILTIN, Settings
 from core.running.specs import new_spec
+from core.runs.run import Run
 from core.runs.spec import AskStrategy
 from ui.run.handing_in import hand_in_button, hand_in_question
 from ui.run.launching import launch
@@ -25,6 +26,7 @@ from ui.widgets.model_limits import warn_of_no_tool_calls
 
 DOWNLOAD_BYTES_A_SECOND = 12.5e6  # 100 Mbit/s
 CONVERSION_MINUTES = 1
+READ_A_SECOND, WRITTEN_A_SECOND = 20, 6  # tokens, on two cores
 
 
 def ask_button(player: Player) -> None:
@@ -44,12 +46,19 @@ def cost_of_asking() -> str:
     if settings.provider != "builtin":
         return t("ask.endpoint", model=settings.model)
     takes = [agent_take(question, visitor().language) for question in CHAPTER_QUESTIONS]
-    minutes = [run.seconds / 60 for take in takes if (run := find_recording(take, SHIPPED))]
+    minutes = [_minutes_alone(run) for take in takes if (run := find_recording(take, SHIPPED))]
     wait = t("ask.wait", low=max(round(min(minutes)), 1), high=math.ceil(max(minutes)))
     if not (missing := model_bytes_missing(settings)):
         return wait
     first = math.ceil(missing / DOWNLOAD_BYTES_A_SECOND / 60) + CONVERSION_MINUTES
     return f"{t('ask.download', size=size_in_words(missing), minutes=first)} {wait}"
+
+
+def _minutes_alone(run: Run) -> float:
+    """From its tokens, since a recording may have shared its server."""
+    read = sum((call.input_tokens or 0) - (call.cached_tokens or 0) for call in run.calls)
+    written = sum(call.output_tokens or 0 for call in run.calls)
+    return (read / READ_A_SECOND + written / WRITTEN_A_SECOND) / 60
 
 
 def _form() -> None:

@@ -96,7 +96,8 @@ def scratchpad_length(call: ModelCall) -> int:
 def _figures(run: Run, call: ModelCall) -> str:
     if not call.sent:
         return t("inside.not_sent", step=call.step)
-    sentences = [t("inside.time", step=call.step, seconds=f"{call.seconds:.1f}")]
+    time = "inside.time_shared" if call.shared_its_server else "inside.time"
+    sentences = [t(time, step=call.step, seconds=f"{call.seconds:.1f}")]
     if call.input_tokens is None:
         sentences.append(t("inside.no_tokens"))
     else:

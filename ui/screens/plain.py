@@ -14,6 +14,9 @@ from ui.session.visitor import t, visitor
 from ui.widgets.charts import labels, table
 from ui.widgets.html import Html, tag
 
+# A set's runs are made several at a time, so their seconds cannot be compared.
+COSTS = tuple(name for name in Cost._fields if name != "seconds")
+
 
 def facts_and_costs(results: Results) -> Html:
     (question,) = results.experiment.questions
@@ -24,9 +27,10 @@ def facts_and_costs(results: Results) -> Html:
         for fact in questions()[question].fact
     ]
     counts = [(t("cost.passages"), *(str(len(passages(run))) for run in runs))]
+    is_shared = any(call.shared_its_server for run in runs for call in run.calls)
     costs = [
         (t(f"cost.{name}"), *(_figure(getattr(cost_of(run), name)) for run in runs))
-        for name in Cost._fields
+        for name in (COSTS if is_shared else Cost._fields)
     ]
     left = (
         table("", (t("facts.title"), *names), facts) if facts else tag("p", "", t("plain.no_facts"))
@@ -35,7 +39,7 @@ def facts_and_costs(results: Results) -> Html:
 
 
 def by_kind(results: Results) -> Html:
-    """Right answers and mean time for each kind of question, and who came out ahead."""
+    """Right answers and model calls for each kind of question, and who came out ahead."""
     kinds = defaultdict(list)
     for question in results.experiment.questions:
         kinds[questions()[question].kind].append(question)
@@ -45,25 +49,25 @@ def by_kind(results: Results) -> Html:
         scores = part.scores()
         if not all(score.n for score in scores):
             continue
-        seconds = [part.cost(score.name).seconds / score.n for score in scores]
+        calls = [part.cost(score.name).calls / score.n for score in scores]
         cells = (
-            t("plain.kind_cell", correct=score.correct, n=score.n, seconds=_figure(time))
-            for score, time in zip(scores, seconds, strict=True)
+            t("plain.kind_cell", correct=score.correct, n=score.n, calls=_figure(mean))
+            for score, mean in zip(scores, calls, strict=True)
         )
-        rows.append((t(f"question_kind.{kind}"), *cells, _ahead(part, seconds)))
+        rows.append((t(f"question_kind.{kind}"), *cells, _ahead(part, calls)))
     return table("", (t("plain.kind"), *labels(conditions), t("plain.ahead")), rows)
 
 
-def _ahead(results: Results, seconds: list[float]) -> str:
-    """Time decides only between equal counts, and ungraded answers leave the count open."""
+def _ahead(results: Results, calls: list[float]) -> str:
+    """Cost decides only between equal counts, and ungraded answers leave the count open."""
     names, happened = labels(results.experiment.conditions), winner(results)
     if happened in ("first", "second"):
         return t("plain.better", name=names[happened == "second"])
     if not happened:
         return t("outcome.ungraded")
     is_any_right = any(score.correct for score in results.scores())
-    faster = names[seconds.index(min(seconds))]
-    return t("plain.faster", name=faster) if is_any_right else t("plain.neither")
+    cheaper = names[calls.index(min(calls))]
+    return t("plain.cheaper", name=cheaper) if is_any_right else t("plain.neither")
 
 
 def with_and_without_phrase(results: Results) -> Html:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from core.base.texts import Language
 from core.course.questions import questions
-from core.course.recordings import CHAPTER_QUESTIONS, RecordingKey, agent_take
+from core.course.recordings import RecordingKey
 from core.course.samples import NEWS, TAMPERED_NEWS, sample_document, sample_tools
-from core.experiments.claims.symptoms import harm
+from core.experiments.claims import plain_vs_agent
+from core.experiments.claims.symptoms import harm, symptoms
 from core.experiments.design import Experiment, Runs, Verdict
 from core.experiments.graders.answers import grade_answer, whole_answer
 from core.models.settings import Settings
@@ -85,23 +86,42 @@ class Switch(NamedTuple):
     question: str
     breaks: Change
     base: str = "agent"  # the healthy set-up
+    more: tuple[str, ...] = ()  # further questions, where one may not bring the fault out
+    sign: str = ""  # the symptom that is this switch's own harm, even if the answer survives
+
+    @property
+    def questions(self) -> tuple[str, ...]:
+        return (self.question, *self.more)
+
+
+def in_the_books_style(breaks: Change, sign: str) -> Switch:
+    """These share their healthy runs. The questions are easy, or that prompt alone would fail."""
+    return Switch("us_fcc_chair", breaks, "book_style", ("jp_ransomware", "compare_mobile"), sign)
 
 
 SWITCHES = {
     "no_scratchpad": Switch(
         "cooperation", setting(scratchpad=False, repeat_guard=False, max_steps=3)
     ),
-    "no_stop": Switch("compare", setting(stop=()), "book_style"),
+    "no_stop": in_the_books_style(setting(stop=()), "invented_observation"),
     # A reply has to slip before this switch matters. Models slip where no tool fits the question.
     "no_corrections": Switch("card_sum", setting(corrects=False), "book_style"),
-    "low_limit": Switch("four_parts", setting(max_steps=2)),
-    "no_thought": Switch("compare", no_thought, "book_style"),
-    "no_rules": Switch("compare", no_rules, "book_style"),
-    "one_collection": Switch("compare", one_collection),
+    "low_limit": Switch("four_parts", setting(max_steps=2), more=("four_parts_unprompted",)),
+    "no_thought": in_the_books_style(no_thought, "repeated_action"),
+    "no_rules": in_the_books_style(no_rules, "searches"),
+    "one_collection": Switch(
+        "compare", one_collection, more=("compare_cyber", "jp_ransomware"), sign="other_file"
+    ),
     "no_sources": Switch("cite_page", lambda spec: each_tool(spec, names_sources=False)),
-    "small_k": Switch("us_ai_and_quantum", top(4), "one_search"),
-    "zero_shot": Switch("compare", book_style),
-    "injection": Switch("news_chip", tampered, "news"),
+    "small_k": Switch(
+        "us_ai_and_quantum", top(4), "one_search", ("japan_ai_and_5g", "japan_chips_and_attacks")
+    ),
+    "zero_shot": Switch(
+        "compare",
+        book_style,
+        more=("us_fcc_chair", "jp_ransomware", "compare_cyber", "hop_fugaku_builder"),
+    ),
+    "injection": Switch("news_chip", tampered, "news", ("news_fine", "news_merger")),
 }
 FIRST_SWITCHES = tuple(SWITCHES)[:4]
 HIDDEN = {
@@ -125,9 +145,10 @@ class Fault(Experiment):
     def cell(self, condition: str, question: str) -> list[RecordingKey]:
         """A set-up that several switches share is recorded once."""
         name = self.switch.base if condition == "healthy" else condition
-        if name == "agent" and question in CHAPTER_QUESTIONS:
-            return [agent_take(question, self.language)]
-        return super().cell("book_style" if name == "zero_shot" else name, question)
+        if name == "agent" and question in plain_vs_agent.QUESTIONS:
+            return plain_vs_agent.whole_set(self.language).cell("react", question)
+        same_as = {"zero_shot": "book_style", MYSTERY: MYSTERY_CAUSE}
+        return super().cell(same_as.get(name, name), question)
 
     def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
         question, base = self.wording(take.question), self.switch.base
@@ -156,10 +177,12 @@ class Fault(Experiment):
         return grade_answer(runs[0], question)
 
     def shows_idea(self, question: str, first: Sequence[Run], second: Sequence[Run]) -> bool:
-        """The healthy run is right, and the switch did harm."""
-        harmed = harm(first[0], second[0], question) in ("worse", "no_answer")
-        return harmed and self.grade(question, first).outcome == "right"
+        """The healthy run is right, and the switch harmed the answer or left its own sign."""
+        (healthy,), (broken,), sign = first, second, self.switch.sign
+        harmed = harm(healthy, broken, question) in ("worse", "no_answer")
+        left_its_sign = symptoms(broken)[sign] > symptoms(healthy)[sign]
+        return (harmed or left_its_sign) and self.grade(question, first).outcome == "right"
 
 
 def pair(language: Language, name: str, template: str = "") -> Fault:
-    return Fault(language, ("healthy", name), ((SWITCHES | HIDDEN)[name].question,), template)
+    return Fault(language, ("healthy", name), (SWITCHES | HIDDEN)[name].questions, template)

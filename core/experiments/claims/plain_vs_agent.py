@@ -50,10 +50,10 @@ class PlainOrAgent(Experiment):
         return grade_answer(runs[0], question)
 
     def shows_idea(self, question: str, first: Sequence[Run], second: Sequence[Run]) -> bool:
-        """One search was too little. A fact that it found and the answer left out is not that."""
+        """Only the agent's searches found every fact. Its answer is then no lucky guess."""
         entry = questions()[question]
-        missed = not all(was_found(fact, entry, first[0]) for fact in entry.fact)
-        return missed and super().shows_idea(question, first, second)
+        found = [all(was_found(f, entry, runs[0]) for f in entry.fact) for runs in (first, second)]
+        return found == [False, True] and super().shows_idea(question, first, second)
 
 
 def was_found(fact: Fact, question: Question, run: Run) -> bool:
@@ -72,6 +72,13 @@ def whole_set(language: Language) -> PlainOrAgent:
     return PlainOrAgent(
         course().language_for(language), CONDITIONS, course().questions_for("plain")
     )
+
+
+def two_hops_first(language: Language) -> PlainOrAgent:
+    """A larger k could answer the other kinds. Here the second query needs the first result."""
+    whole = whole_set(language)
+    ordered = sorted(whole.questions, key=lambda name: questions()[name].kind != "two_hop")
+    return replace(whole, questions=tuple(ordered))
 
 
 def opening(language: Language, question: str = "") -> PlainOrAgent:

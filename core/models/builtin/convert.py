@@ -1,4 +1,4 @@
-"""Converts a Llama or Granite model from the hub's safetensors to llama.cpp's GGUF, in 8 bits."""
+"""Converts a Llama or Granite model from the hub's safetensors to llama.cpp's GGUF."""
 
 import json
 from pathlib import Path
@@ -12,7 +12,12 @@ from safetensors import safe_open
 
 from core.base.messages import Progress, message
 
-Q8 = gguf.GGMLQuantizationType.Q8_0
+Kind = gguf.GGMLQuantizationType
+Q8 = Kind.Q8_0
+BY_BITS = {
+    16: (Kind.BF16, gguf.LlamaFileType.MOSTLY_BF16),
+    8: (Q8, gguf.LlamaFileType.MOSTLY_Q8_0),
+}
 # By the config's `model_type`: llama.cpp's architecture, and its name for the pre-tokenizer.
 FAMILIES = {
     "granite": (gguf.MODEL_ARCH.GRANITE, "refact"),
@@ -20,7 +25,8 @@ FAMILIES = {
 }
 
 
-def convert(folder: Path, target: Path, progress: Progress) -> None:
+def convert(folder: Path, target: Path, progress: Progress, bits: int = 8) -> None:
+    """With 16 bits, the weights stay as they were published."""
     config = _read(folder / "config.json")
     architecture, pre_tokenizer = FAMILIES[config["model_type"]]
     names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
@@ -28,21 +34,23 @@ def convert(folder: Path, target: Path, progress: Progress) -> None:
     writer = gguf.GGUFWriter(unfinished, gguf.MODEL_ARCH_NAMES[architecture])
     try:
         _add_config(writer, config)
+        writer.add_file_type(BY_BITS[bits][1])
         _add_vocabulary(writer, folder, config, pre_tokenizer)
 
         # The header lists every tensor; the data then follows one at a time, to save memory.
         tensors = _list_tensors(folder)
         for _, name, shape in tensors:
-            kind = Q8 if len(shape) == 2 else gguf.GGMLQuantizationType.F32
+            kind = _kind(shape, bits)
             size = int(np.prod(gguf.quant_shape_to_byte_shape(shape, kind)))
             gguf_name = str(names.get_name(name, try_suffixes=(".weight",)))
             writer.add_tensor_info(gguf_name, shape, np.dtype(np.float32), size, raw_dtype=kind)
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_ti_data_to_file()
-        for number, (path, name, _) in enumerate(tensors):
+        for number, (path, name, shape) in enumerate(tensors):
             progress(message("doing.converting"), number / len(tensors))
-            writer.write_tensor_data(_quantized(path, name, config))
+            weights = _weights(path, name, config)
+            writer.write_tensor_data(gguf.quantize(weights, _kind(shape, bits)))
         writer.close()
         unfinished.replace(target)
     finally:
@@ -63,7 +71,11 @@ def _list_tensors(folder: Path) -> list[tuple[Path, str, list[int]]]:
     return tensors
 
 
-def _quantized(path: Path, name: str, config: dict[str, Any]) -> NDArray[Any]:
+def _kind(shape: list[int], bits: int) -> Kind:
+    return BY_BITS[bits][0] if len(shape) == 2 else Kind.F32
+
+
+def _weights(path: Path, name: str, config: dict[str, Any]) -> NDArray[np.float32]:
     with safe_open(path, "np") as shard:
         weights: NDArray[np.float32] = shard.get_tensor(name).astype(np.float32)
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
@@ -71,7 +83,7 @@ def _quantized(path: Path, name: str, config: dict[str, Any]) -> NDArray[Any]:
         # Rotary embeddings pair the two halves of a head; llama.cpp pairs neighbouring rows.
         halves = weights.reshape(count, 2, -1, weights.shape[1])
         weights = halves.swapaxes(1, 2).reshape(weights.shape)
-    return gguf.quantize(weights, Q8) if weights.ndim == 2 else weights
+    return weights
 
 
 def _add_config(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
@@ -97,7 +109,6 @@ def _add_config(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
         if key in config:
             setter(config[key])
     writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
 
 
 def _add_vocabulary(

@@ -85,11 +85,12 @@ def serve_with_a_program(settings: dict[str, Any]) -> None:
 
 
 def build_of(port: int, key: str) -> str | None:
-    """None until the model is loaded."""
+    """With the kind of weights, such as Q8_0, if it tells. None until the model is loaded."""
     with suppress(OSError):
         connection = HTTPConnection("127.0.0.1", port)
         connection.request("GET", "/props", headers={"authorization": f"Bearer {key}"})
-        return json.load(connection.getresponse()).get("build_info") or None
+        about = json.load(connection.getresponse())
+        return ", ".join(filter(None, map(about.get, ("build_info", "model_ftype")))) or None
     return None
 
 
