@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from langchain_core.documents import Document
 from langchain_core.tools import StructuredTool
@@ -85,7 +87,8 @@ def test_each_experiment_is_recorded_whole_with_todays_requests(experiment, serv
 @each_trace
 def test_todays_search_finds_the_recorded_best_passage(style, take, downloaded):
     recording = shipped(style, take)
-    for asked, found in zip(recording.events, recording.events[1:], strict=False):
+    events = [event for event in recording.events if event.kind != "invented"]
+    for asked, found in pairwise(events):
         if found.kind == "observation":
             document = sample_tools(take.language)[found.tool].document
             hits = open_retriever(document, recording.spec.search, None).invoke(asked.text)

@@ -171,20 +171,20 @@ def test_recorded_forks_open_with_no_model_and_have_a_switch(
 
 
 def test_plain_rag_shows_the_idea_only_where_its_search_fell_short():
-    agent = recordings.find_recording(recordings.agent_take("compare", "en"))
+    agent = recordings.find_recording(recordings.agent_take("cooperation", "en"))
     found_all = agent.changed(answer="Both want growth.")
     found_none = found_all.changed(events=())
     shows_idea = plain_vs_agent.whole_set("en").shows_idea
-    assert shows_idea("compare", [found_none], [agent])
-    assert not shows_idea("compare", [found_all], [agent])
-    assert not shows_idea("compare", [found_none], [agent.changed(events=agent.events[-1:])])
+    assert shows_idea("cooperation", [found_none], [agent])
+    assert not shows_idea("cooperation", [found_all], [agent])
+    assert not shows_idea("cooperation", [found_none], [agent.changed(events=agent.events[-1:])])
 
 
 def test_a_switch_shows_its_own_harm_even_if_the_answer_survives():
-    healthy = recordings.find_recording(recordings.agent_take("compare", "en"))
+    healthy = recordings.find_recording(recordings.agent_take("cooperation", "en"))
     made_up = Event(kind="invented", author="model", step=1, text="Observation: Both like cheese.")
     broken = healthy.changed(events=(*healthy.events[:2], made_up, *healthy.events[2:]))
     no_stop, no_rules = (break_it.pair("en", name).shows_idea for name in ("no_stop", "no_rules"))
-    assert no_stop("compare", [healthy], [broken])
-    assert not no_stop("compare", [healthy], [healthy])
-    assert not no_rules("compare", [healthy], [broken])
+    assert no_stop("cooperation", [healthy], [broken])
+    assert not no_stop("cooperation", [healthy], [healthy])
+    assert not no_rules("cooperation", [healthy], [broken])
