@@ -50,7 +50,7 @@ def test_stop_while_the_model_is_silent(visit, app, model):
     model.script(SEARCH, silence)
     page = visit(f"{app.url}/trace")
     ask(page, "Which laws?")
-    expect(page.locator(".preview").first).to_contain_text("Main laws")
+    expect(page.locator(".preview").first).to_contain_text("Competition reached")
     assert silence.reached.wait(60)
     control(page, "stop").click()
     expect(page.locator(".alert.note")).to_contain_text("was stopped")
@@ -108,7 +108,7 @@ def test_runs_outlive_a_killed_app(visit, server, home, tmp_path):
         expect(card(page, "answer")).to_have_text("Kept.")
         finished = page.url
         ask(page, "Second?")
-        expect(page.locator(".preview").first).to_contain_text("Main laws")
+        expect(page.locator(".preview").first).to_contain_text("Competition reached")
     with serving(**launch):
         page.reload()
         expect(page.locator(".alert.problem")).to_contain_text("cut off")

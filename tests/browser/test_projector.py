@@ -92,7 +92,7 @@ def test_every_word_of_a_wordy_run_comes_into_sight(lesson, model):
     ask(page, "Which laws?")
     expect(card(page, "answer")).to_contain_text(words[-1])
     page.goto(f"{page.url}&projector=1&card=0")
-    wanted, seen = [*words, "Main laws"], set()
+    wanted, seen = [*words, "Competition reached"], set()
     for _ in range(35):
         press(page, "ArrowRight")
         seen |= set(page.evaluate(IN_SIGHT, wanted))

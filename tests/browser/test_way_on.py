@@ -16,7 +16,7 @@ def test_a_failure_is_shown_on_an_earlier_card_and_each_ending_has_a_way_on(visi
     model.script(action("usa_ict", "main laws"), otherwise=refusing)
     page = visit(f"{app.url}/trace")
     ask(page, "Which laws?")
-    expect(page.locator(".preview").first).to_contain_text("Main laws")
+    expect(page.locator(".preview").first).to_contain_text("Competition reached")
     control(page, "back").click()
     expect(page.locator(".preview")).to_have_count(0)
     stepped_back.set()
