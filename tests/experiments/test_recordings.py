@@ -9,7 +9,7 @@ from core.agent.strategies import run_agent
 from core.base.pinned_models import GRANITE
 from core.base.texts import LANGUAGES
 from core.course.questions import questions
-from core.course.recordings import SHIPPED, candidates, place_of
+from core.course.recordings import SHIPPED, candidates, find_recording, place_of
 from core.course.samples import sample_tools
 from core.experiments.catalogue import to_record
 from core.experiments.claims.plain_vs_agent import traced
@@ -19,7 +19,6 @@ from core.models.chat import ChatModel
 from core.models.settings import Endpoint, Settings
 from core.retrieval.search import open_retriever
 from core.runs.live_run import LiveRun
-from core.runs.run import read_run
 from core.tools.building import build_tool
 from tests.openai_server import Stream
 
@@ -33,7 +32,7 @@ each_trace = pytest.mark.parametrize(("style", "take"), PLAN, ids=str)
 
 
 def shipped(style, take):
-    return read_run(take.path(SHIPPED / GRANITE.name / style).read_bytes())
+    return find_recording(take, SHIPPED / GRANITE.name / style)
 
 
 def replaying(tool, observations):

@@ -178,10 +178,12 @@ class Fault(Experiment):
 
     def shows_idea(self, question: str, first: Sequence[Run], second: Sequence[Run]) -> bool:
         """The healthy run is right, and the switch harmed the answer or left its own sign."""
-        (healthy,), (broken,), sign = first, second, self.switch.sign
-        harmed = harm(healthy, broken, question) in ("worse", "no_answer")
-        left_its_sign = symptoms(broken)[sign] > symptoms(healthy)[sign]
-        return (harmed or left_its_sign) and self.grade(question, first).outcome == "right"
+        if self.grade(question, first).outcome != "right":
+            return False
+        healthy, broken, sign = first[0], second[0], self.switch.sign
+        if harm(healthy, broken, question) in ("worse", "no_answer"):
+            return True
+        return bool(sign) and symptoms(broken)[sign] > symptoms(healthy)[sign]
 
 
 def pair(language: Language, name: str, template: str = "") -> Fault:
