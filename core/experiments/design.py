@@ -52,6 +52,10 @@ class Experiment(ABC):
         fails = self.grade(question, first).outcome in ("wrong", "broken")
         return fails and self.grade(question, second).outcome == "right"
 
+    def rank(self, question: str) -> int:
+        """Of the questions that show the idea, a lesson opens on the first of the lowest rank."""
+        return 0
+
     def wording(self, question: str) -> str:
         return questions()[question].text[self.language]
 

@@ -11,7 +11,7 @@ HARM_SCENES = ("temperature", "break-it")
 
 class Opening(NamedTuple):
     results: Results  # of the whole set, in two conditions
-    showing: list[str]  # the questions on which the lesson's idea shows, in the set's order
+    showing: list[str]  # the questions on which the lesson's idea shows, the one to open on first
 
     @property
     def question(self) -> str:
@@ -46,7 +46,7 @@ def opening_of(results: Results) -> Opening:
     first, second = map(results.column, experiment.conditions)
     showing = [
         question
-        for question in experiment.questions
+        for question in sorted(experiment.questions, key=experiment.rank)
         if question in first and question in second
         if experiment.shows_idea(question, first[question].runs, second[question].runs)
     ]

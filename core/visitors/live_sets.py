@@ -16,6 +16,7 @@ from core.models.settings import Settings
 from core.runs.run import Run, read_run
 from core.runs.spec import RunSpec
 from core.visitors import store
+from core.visitors.earlier_sets import earlier_sets
 
 MAX_SETS = 30
 
@@ -29,6 +30,8 @@ class Batches:
         self._ids: list[str] = []  # oldest first
         with self._storing():
             self._ids = store.list_sets(visitor)
+            if self._ids:
+                self._upgrade()
 
     @property
     def running(self) -> bool:
@@ -78,6 +81,19 @@ class Batches:
 
     def drop(self, experiment: Experiment) -> None:
         if (name := set_id(experiment)) in self._ids:
+            self._forget(name)
+
+    def _upgrade(self) -> None:
+        """An earlier set becomes today's. If it cannot, its runs join those on the trace page."""
+        for earlier, today in earlier_sets():
+            if (name := set_id(earlier)) not in self._ids:
+                continue
+            if today and set_id(today) not in self._ids:
+                store.rename_set(self._visitor, name, set_id(today))
+                self._ids[self._ids.index(name)] = set_id(today)
+                continue
+            for packed in store.load_set(self._visitor, name).values():
+                store.save_run(self._visitor, read_run(zlib.decompress(packed)))
             self._forget(name)
 
     def _forget(self, name: str) -> None:

@@ -159,6 +159,11 @@ def save_set_run(visitor: str, set_id: str, take: str, request: str, run: bytes)
     _change("REPLACE INTO set_runs VALUES (?, ?, ?, ?, ?)", visitor, set_id, take, request, run)
 
 
+def rename_set(visitor: str, set_id: str, new_id: str) -> None:
+    query = "UPDATE set_runs SET set_id = ?3 WHERE visitor = ?1 AND set_id = ?2"
+    _change(query, visitor, set_id, new_id)
+
+
 def delete_set(visitor: str, set_id: str) -> None:
     _change("DELETE FROM set_runs WHERE visitor = ? AND set_id = ?", visitor, set_id)
 

@@ -1,13 +1,19 @@
+import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from core.experiments.claims import cot, descriptions
+from core.base.texts import LANGUAGES
+from core.experiments.catalogue import to_record
+from core.experiments.claims import cot, descriptions, plain_vs_agent
 from core.visitors import live_sets, store
+from core.visitors.earlier_sets import earlier_sets
 from core.visitors.live_sets import Batches
 from tests.openai_server import picking_the_first_tool
+
+DATA = Path(__file__).parents[1] / "data"
 
 
 def after_a_restart():
@@ -63,6 +69,26 @@ def test_a_discarded_set_and_the_oldest_past_the_limit_are_deleted(settings, mon
 
 
 def test_a_set_in_store_format_3_opens(home):
-    shutil.copy(Path(__file__).parents[1] / "data" / "store-format-3.sqlite", home / "runs.sqlite")
+    shutil.copy(DATA / "store-format-3.sqlite", home / "runs.sqlite")
     apples = cot.ChainOfThought("en", ("few_shot", "few_shot_cot"), ("apples",))
     assert after_a_restart().get(apples).results().is_whole
+
+
+def test_sets_whose_questions_have_changed_keep_every_run(home):
+    shutil.copy(DATA / "store-earlier-sets.sqlite", home / "runs.sqlite")
+    for _ in range(2):
+        batches = after_a_restart()
+        for language, question in (("en", "cooperation"), ("ko", "hop_rapidus_partner")):
+            cells = batches.get(plain_vs_agent.whole_set(language)).results().cells
+            assert set(cells) == {("plain", question), ("react", question)}
+        # The pair of a switch that has lost its question, and a second English set.
+        loose = [store.load_run("visitor", run.id) for run in store.list_runs("visitor")]
+        assert [run.spec.language for run in loose] == ["en"] * 4
+        assert len(store.list_sets("visitor")) == 2
+
+
+def test_every_released_set_is_todays_or_is_listed_as_an_earlier_one():
+    sets = [each for language in LANGUAGES for each in to_record(language, whole_sets=True)]
+    known = {live_sets.set_id(each) for each in (*sets, *dict(earlier_sets()))}
+    released = json.loads((DATA / "released-sets.json").read_text("utf-8"))
+    assert [name for id_, name in released.items() if id_ not in known] == []

@@ -26,7 +26,7 @@ SETS: dict[str, Callable[[Language], Experiment]] = {
     "cot": cot.every_opening,
     "descriptions": descriptions.vague_and_precise,
     "temperature": temperature.cold_and_hot,
-    "plain": plain_vs_agent.two_hops_first,
+    "plain": plain_vs_agent.whole_set,
     "calls": company.text_or_calls,
     "many": company.chatbot_or_agent,
     "critic": company.checked,

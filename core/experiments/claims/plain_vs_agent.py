@@ -49,6 +49,10 @@ class PlainOrAgent(Experiment):
     def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
         return grade_answer(runs[0], question)
 
+    def rank(self, question: str) -> int:
+        """A larger k could answer the other kinds. A second hop needs the first one's result."""
+        return 0 if questions()[question].kind == "two_hop" else 1
+
     def shows_idea(self, question: str, first: Sequence[Run], second: Sequence[Run]) -> bool:
         """Only the agent's searches found every fact. Its answer is then no lucky guess."""
         entry = questions()[question]
@@ -75,10 +79,8 @@ def whole_set(language: Language) -> PlainOrAgent:
 
 
 def two_hops_first(language: Language) -> PlainOrAgent:
-    """A larger k could answer the other kinds. Here the second query needs the first result."""
     whole = whole_set(language)
-    ordered = sorted(whole.questions, key=lambda name: questions()[name].kind != "two_hop")
-    return replace(whole, questions=tuple(ordered))
+    return replace(whole, questions=tuple(sorted(whole.questions, key=whole.rank)))
 
 
 def opening(language: Language, question: str = "") -> PlainOrAgent:
