@@ -17,7 +17,7 @@ from core.course.questions import mentions
 from core.models.settings import from_environment
 from core.retrieval.library import add_document
 from core.running import runner
-from core.running.specs import new_spec
+from core.running.specs import new_spec, on_own_documents
 from core.runs.run import Run
 from core.runs.spec import ToolSpec
 
@@ -50,7 +50,7 @@ def measure(folder: Path) -> None:
     ]
 
     def ask(question: dict[str, Any]) -> Run:
-        spec = new_spec(question["text"], settings, tools=tools)
+        spec = on_own_documents(new_spec(question["text"], settings, tools=tools))
         return runner.finish(runner.start(spec, settings))
 
     passes, runs = 0, ThreadPoolExecutor(settings.at_once).map(ask, cases["question"])

@@ -13,7 +13,7 @@ from core.cli.options import has_embedder, json_flag, source_option
 from core.course.current import course
 from core.models.settings import from_environment, web_search_is_on
 from core.running import runner
-from core.running.specs import clean_question, new_spec, search_spec, with_critic
+from core.running.specs import clean_question, new_spec, on_own_documents, search_spec, with_critic
 from core.runs.spec import AskStrategy, ToolSpec
 from core.tools.lookup import shipped_tool, source_tool
 
@@ -63,7 +63,9 @@ def ask(
     if not (tools or course().is_shipped):  # --source replaces our samples, but adds to a course.
         tools = course().tools(language)
     spec = new_spec(question, settings, strategy=strategy, tools=tools + own)
-    by_meaning = any(tool.searches for tool in own) or (
+    has_own_documents = any(tool.searches for tool in own)
+    spec = on_own_documents(spec) if has_own_documents else spec
+    by_meaning = has_own_documents or (
         any(tool.searches for tool in spec.tools) and has_embedder(settings, language)
     )
     given = {name: value for name, value in limits.items() if value is not None}

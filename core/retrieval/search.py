@@ -23,6 +23,8 @@ from core.runs.spec import Document, SearchSpec, is_pdf
 MEANING_WEIGHTS = {"en": 0.75, "ko": 0.5}
 # An agent writes the source's name into its query, and the name alone matches the introduction.
 TOPIC_WEIGHT = 0.75  # of the query without that name, against the whole query
+# A small model's query often loses the question's telling words.
+QUESTION_WEIGHT = 0.5
 CONTENTS_WEIGHT = 0.3  # A contents page matches every query and answers none.
 CANDIDATES = 50
 # Among a few chunks the farthest may be all but as near as the nearest, and must not score 0.
@@ -41,19 +43,26 @@ class HybridRetriever(BaseRetriever):
     keywords: KeywordIndex
     distances: Distances | None
     search: SearchSpec
+    question: str = ""  # the user's, if it is to count beside the query
 
     def _get_relevant_documents(
         self, query: str, *, run_manager: CallbackManagerForRetrieverRun
     ) -> list[Hit]:
-        scores = self._scores(query)
-        if (topic := without_title_words(query, self.title)) != query:
-            scores = TOPIC_WEIGHT * self._scores(topic) + (1 - TOPIC_WEIGHT) * scores
+        scores = self._topic_scores(query)
+        if self.question:
+            scores += QUESTION_WEIGHT * (self._topic_scores(self.question) - scores)
         scores[self.keywords.begins_an_article(query)] += 1
         scores[self.on_contents_page] *= CONTENTS_WEIGHT
         ranked = np.argsort(-scores, kind="stable")[: self.search.k]
         enough = self.search.min_share * scores.max()
         best = [self.passages[n] for n in ranked if scores[n] > enough]
         return [Hit(found.text, metadata=found.model_dump(exclude={"text"})) for found in best]
+
+    def _topic_scores(self, query: str) -> NDArray[np.float64]:
+        scores = self._scores(query)
+        if (topic := without_title_words(query, self.title)) == query:
+            return scores
+        return TOPIC_WEIGHT * self._scores(topic) + (1 - TOPIC_WEIGHT) * scores
 
     def _scores(self, query: str) -> NDArray[np.float64]:
         by_words, by_meaning = self.keywords.scores(query), self._meaning_scores(query)

@@ -89,9 +89,14 @@ def fill(spec: RunSpec, scratchpad: Sequence[Step] = (), context: str = "") -> F
         "context": context,
     }
     check_slots(spec)
-    parts = listed_parts(next((step.reply for step in scratchpad if step.searches), ""))
+    # The reply that made each search. A correction leaves the count of searches as it is.
+    made = {step.searches: step.reply for step in reversed(scratchpad) if step.searches}
+    replies = [made[count] for count in sorted(made)]
+    parts = listed_parts(next(iter(replies), ""))
     before, now = [0, 0, *(step.searches for step in scratchpad)][-2:]
-    grammar = reply_grammar(spec, parts, now, corrected=now == before) if spec.grammar else None
+    grammar = None
+    if spec.grammar:
+        grammar = reply_grammar(spec, parts, now, corrected=now == before, replies=replies)
     filled = FilledPrompt([], [], grammar)
     for template in spec.prompt.messages:
         if template.role != "scratchpad":

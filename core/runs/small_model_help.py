@@ -6,6 +6,7 @@ to it. The list, each tool and input, and any search beyond the list stay its ow
 
 import json
 import re
+from collections.abc import Sequence
 
 from core.runs.spec import RunSpec
 
@@ -32,7 +33,29 @@ def listed_parts(reply: str) -> list[str]:
     return [part.rstrip(" ,.") for part in re.findall(r"\(\d\)(?:(?!\(\d\)).)*", thought)]
 
 
-def reply_grammar(spec: RunSpec, parts: list[str], searches: int, *, corrected: bool) -> str:
+def tools_in_line(names: list[str], parts: list[str], replies: Sequence[str]) -> list[str]:
+    """The tools for the next part of the list, given the replies that searched the earlier ones.
+
+    A subject keeps the tool that the model chose for it. The same question about another subject
+    needs another tool.
+    """
+    listed = [re.sub(r"^\(\d\) *", "", part).partition(": ") for part in parts]
+    if len(replies) >= len(listed) or not listed[len(replies)][1]:
+        return names
+    subject, _, asked = listed[len(replies)]
+    left = names
+    for (earlier, _, question), reply in zip(listed, replies, strict=False):
+        used = [name for name in names if f"Action: {name}" in reply.splitlines()]
+        if earlier == subject:
+            return used or names
+        if question == asked:
+            left = [name for name in left if name not in used]
+    return left or names
+
+
+def reply_grammar(
+    spec: RunSpec, parts: list[str], searches: int, *, corrected: bool, replies: Sequence[str] = ()
+) -> str:
     """One Thought, then one Action or the Final Answer."""
     wording, reply = spec.prompt.plan, "line (action | answer)"
     part = parts[searches - 1] if 0 < searches <= len(parts) else ""
@@ -42,12 +65,14 @@ def reply_grammar(spec: RunSpec, parts: list[str], searches: int, *, corrected: 
         opening, reply = wording["opening"], "plan action"
     elif searches < len(parts) and not corrected:  # A correction may ask for the answer.
         reply = "line action"
+    names = [tool.name for tool in spec.tools]
+    names = tools_in_line(names, parts, replies) if spec.extra_help else names
     return GRAMMAR.format(
         opening=json.dumps(opening, ensure_ascii=False),
         reply=reply,
         input="query" if all(t.searches for t in spec.tools) else "line",  # SQL needs its commas.
         subject=SUBJECTS[spec.language],
-        tools=" | ".join(json.dumps(tool.name) for tool in spec.tools),
+        tools=" | ".join(map(json.dumps, names)),
     )
 
 

@@ -24,7 +24,8 @@ def build_tool(
     elif not (found := kit_tool(tool)):
         from core.tools.documents import document_tool  # It loads Chroma.
 
-        return document_tool(tool, spec.search, endpoint, progress)
+        question = spec.question if spec.extra_help else ""
+        return document_tool(tool, spec.search, endpoint, progress, question)
     argument = found.argument if found else "query"
 
     def call(**arguments: str) -> str:

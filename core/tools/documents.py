@@ -14,11 +14,17 @@ PASSAGE = PromptTemplate.from_template("[{file} p.{page}] {page_content}")
 
 
 def document_tool(
-    tool: ToolSpec, search: SearchSpec, endpoint: Endpoint | None, progress: Progress = quietly
+    tool: ToolSpec,
+    search: SearchSpec,
+    endpoint: Endpoint | None,
+    progress: Progress = quietly,
+    question: str = "",
 ) -> BaseTool:
     assert tool.document
+    retriever = open_retriever(tool.document, search, endpoint, progress, tool.more_documents)
+    retriever.question = question
     return create_retriever_tool(
-        open_retriever(tool.document, search, endpoint, progress, tool.more_documents),
+        retriever,
         name=tool.name,
         description=tool.description,
         document_prompt=PASSAGE if tool.names_sources else None,

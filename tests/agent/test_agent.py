@@ -1,12 +1,13 @@
 import dataclasses
 import json
+import re
 
 import pytest
 
 from core.base.messages import BadInputError
 from core.models.settings import Settings
 from core.running import runner
-from core.running.specs import new_spec
+from core.running.specs import new_spec, on_own_documents
 from core.runs.prompts import Step, fill
 from core.runs.spec import ChatMessage
 from tests.conftest import texts
@@ -167,6 +168,41 @@ def test_the_grammar_holds_a_small_model_to_its_list_unless_it_was_corrected():
     assert (
         allowed(first, Step(USA, "You already ran this.", searches=1)) == "line (action | answer)"
     )
+
+
+@pytest.mark.parametrize(
+    ("plan", "allowed"),
+    [
+        ("(1) US: a? (2) US: b?", ["usa_ict"]),
+        ("(1) 미국: 법은? (2) 일본: 법은?", ["japan_ict"]),
+        ("(1) US: a? (2) Japan: b?", ["japan_ict", "usa_ict"]),
+        ("(1) a? (2) b?", ["japan_ict", "usa_ict"]),
+        ("(1) US: a?", ["japan_ict", "usa_ict"]),
+    ],
+)
+def test_on_own_documents_the_tools_stay_in_line_with_the_models_list(plan, allowed):
+    spec = new_spec("Hi", Settings())
+    first = Step(action("usa_ict", "a", f"I need {plan}"), "Found.", searches=1)
+    corrected = Step(JAPAN, "Your reply had no input.", searches=1)
+
+    def tools(spec, *steps):
+        return re.findall(r'"(\w+_ict)"', fill(spec, steps).grammar)
+
+    helped = on_own_documents(spec)
+    assert tools(helped, first) == tools(helped, first, corrected) == allowed
+    assert tools(helped) == tools(spec, first) == ["japan_ict", "usa_ict"]
+
+
+def test_on_own_documents_a_small_models_vague_query_still_finds_the_passage(server, settings):
+    def found(style, change):
+        chosen = dataclasses.replace(settings, prompt=style)
+        server.script(action("usa_ict", "report"), final("Done."))
+        spec = change(new_spec("How many qubits has Willow?", chosen, embeddings=False))
+        return "105" in texts(runner.finish(runner.start(spec, chosen)), "observation")[0]
+
+    assert found("small", on_own_documents)
+    assert not found("small", lambda spec: spec)
+    assert not found("standard", on_own_documents)
 
 
 def test_a_missing_slot_is_an_error(settings):
