@@ -27,7 +27,7 @@ from core.running import runner
     help="Default: recordings/ in the course's folder, or else in the data folder.",
 )
 @click.option("--again", is_flag=True, help="Also make those that are fresh.")
-@click.option("--whole-sets", is_flag=True, help="Make every question set in Korean too.")
+@click.option("--whole-sets", is_flag=True, help="Also make the slow Korean Break-it runs.")
 @course_option
 def record(
     scenes: Sequence[str],

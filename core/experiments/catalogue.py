@@ -35,14 +35,14 @@ EXPERIMENTS: dict[str, Callable[[Language], Experiment]] = {
     "scorecard": scorecard.whole_set,
     "checks": checks.whole_set,
 }
-ALSO_IN_KOREAN = ("descriptions", "builder", "news", "overlap", "temperature", "plain-vs-agent")
+ALSO_IN_KOREAN = tuple(EXPERIMENTS)  # All are. Release 0.1 offered this name.
 # How many questions of these switches ship in Korean, where the book's prompt makes for long runs.
 FEWER_IN_KOREAN = {"no_stop": 1, "no_thought": 1, "no_rules": 1, "zero_shot": 3}
 ON_ANY_COURSE = ("descriptions", "builder", "overlap", "temperature", "plain-vs-agent")
 
 
 def to_record(language: Language, *, whole_sets: bool = False) -> list[Experiment]:
-    """What the lessons open with, then the question sets. `whole_sets` adds Korean's other ones."""
+    """What the lessons open with, then the question sets. `whole_sets` lifts FEWER_IN_KOREAN."""
     if not course().is_shipped:
         return _of_the_course(language)
     is_whole = language == "en" or whole_sets
@@ -57,8 +57,7 @@ def to_record(language: Language, *, whole_sets: bool = False) -> list[Experimen
         *company.every_opening(language),
         example(language),
     ]
-    names = EXPERIMENTS if is_whole else ALSO_IN_KOREAN
-    return [*openings, *(EXPERIMENTS[name](language) for name in names)]
+    return [*openings, *(build(language) for build in EXPERIMENTS.values())]
 
 
 def _faults(language: Language, limits: dict[str, int]) -> Iterator[Experiment]:
