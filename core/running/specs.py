@@ -115,15 +115,6 @@ def for_model(spec: RunSpec, settings: Settings) -> RunSpec:
     return spec.changed(**changes)
 
 
-def on_own_documents(spec: RunSpec) -> RunSpec:
-    """Two more helps for a small model, which the lessons leave out to show a query at work.
-
-    Each search also weighs the question, and the grammar keeps the model's tools in line with its
-    own list.
-    """
-    return spec.changed(extra_help=spec.strategy == "react" and spec.prompt.style == "small")
-
-
 def with_critic(spec: RunSpec) -> RunSpec:
     critic = Critic.model_validate(read_prompt_file("critic", spec.language))
     return spec.changed(critic=critic)

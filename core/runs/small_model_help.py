@@ -36,13 +36,15 @@ def listed_parts(reply: str) -> list[str]:
 def tools_in_line(names: list[str], parts: list[str], replies: Sequence[str]) -> list[str]:
     """The tools for the next part of the list, given the replies that searched the earlier ones.
 
-    A subject keeps the tool that the model chose for it. The same question about another subject
+    A subject keeps the tool that the model gave it. The same question about another subject
     needs another tool.
     """
     listed = [re.sub(r"^\(\d\) *", "", part).partition(": ") for part in parts]
     if len(replies) >= len(listed) or not listed[len(replies)][1]:
         return names
     subject, _, asked = listed[len(replies)]
+    if subject in names:
+        return [subject]
     left = names
     for (earlier, _, question), reply in zip(listed, replies, strict=False):
         used = [name for name in names if f"Action: {name}" in reply.splitlines()]

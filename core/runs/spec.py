@@ -140,7 +140,7 @@ class RunSpec(Record):
     temperature: FiniteFloat = 0
     stop: tuple[str, ...] = ()
     grammar: bool = False  # The built-in server holds each reply to the ReAct form.
-    extra_help: bool = Field(default=False, exclude_if=lambda on: not on)  # see `on_own_documents`
+    extra_help: bool = Field(default=False, exclude_if=lambda on: not on)  # see own_documents.py
     max_tokens: int | None = None
     max_steps: int = 8  # tool calls
     timeout: FiniteFloat = 60  # seconds that the model may stay silent

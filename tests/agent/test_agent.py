@@ -7,7 +7,8 @@ import pytest
 from core.base.messages import BadInputError
 from core.models.settings import Settings
 from core.running import runner
-from core.running.specs import new_spec, on_own_documents
+from core.running.own_documents import on_own_documents
+from core.running.specs import new_spec
 from core.runs.prompts import Step, fill
 from core.runs.spec import ChatMessage
 from tests.conftest import texts
@@ -175,6 +176,7 @@ def test_the_grammar_holds_a_small_model_to_its_list_unless_it_was_corrected():
     [
         ("(1) US: a? (2) US: b?", ["usa_ict"]),
         ("(1) 미국: 법은? (2) 일본: 법은?", ["japan_ict"]),
+        ("(1) usa_ict: a? (2) japan_ict: b?", ["japan_ict"]),
         ("(1) US: a? (2) Japan: b?", ["japan_ict", "usa_ict"]),
         ("(1) a? (2) b?", ["japan_ict", "usa_ict"]),
         ("(1) US: a?", ["japan_ict", "usa_ict"]),
@@ -203,6 +205,24 @@ def test_on_own_documents_a_small_models_vague_query_still_finds_the_passage(ser
     assert found("small", on_own_documents)
     assert not found("small", lambda spec: spec)
     assert not found("standard", on_own_documents)
+
+
+@pytest.mark.parametrize(
+    ("question", "last_line"),
+    [
+        ("담은채에서는 공유창고가 얼마야?", "질문의 대상: 담은채 (도구는 japan_ict) 하나뿐"),
+        ("곳간지기랑 담은채", "질문의 대상: 곳간지기 (도구는 usa_ict), 담은채 (도구는 japan_ict)"),
+        ("Is Quenby's shop open?", "The question's only subject: Quenby (its tool is usa_ict)"),
+        ("The {price} of Quentin?", "Question: The {price} of Quentin?"),
+        ("두 공유창고는 어디야?", "Question: 두 공유창고는 어디야?"),
+    ],
+)
+def test_on_own_documents_the_model_is_told_whose_name_the_question_has(question, last_line):
+    spec = new_spec(question, Settings())
+    about = ("공유창고 담은채의 설명서. The {guide}.", "공유창고 곳간지기의 안내문. For Quenby.")
+    tools = [tool.changed(description=text) for tool, text in zip(spec.tools, about, strict=True)]
+    filled = fill(on_own_documents(spec.changed(tools=tools)))
+    assert filled.messages[-1].text.splitlines()[-1] == last_line
 
 
 def test_a_missing_slot_is_an_error(settings):

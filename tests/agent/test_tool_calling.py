@@ -7,7 +7,7 @@ from core.agent.answer_checks import unsupported
 from core.agent.script import ScriptedModel
 from core.agent.strategies import build_tools
 from core.agent.tool_calling import build_agent
-from core.experiments.claims import company
+from core.experiments.claims import company, scorecard
 from core.experiments.claims.company import MODES, company_spec
 from core.models.chat import ChatModel
 from core.running import forks, runner
@@ -185,6 +185,21 @@ def test_the_scorecard_judges_choice_input_and_answer_apart(rag_lab, server, mon
         0,
         [("tool_choice", 4, 5), ("tool_input", 3, 5), ("final_answer", 3, 5)],
     )
+
+
+@pytest.mark.parametrize(
+    ("case", "aspect", "replies"),
+    [
+        ("card_mail", "final_answer", ["메일 보내는 기능을 제공하지 않습니다."]),
+        ("card_mail", "final_answer", ["These tools do not support mail."]),
+        ("card_notice", "tool_input", [calling(("policy_search", {"query": "최신"})), "판교"]),
+    ],
+)
+def test_the_scorecard_takes_other_sound_wordings(server, settings, case, aspect, replies):
+    card = scorecard.whole_set("ko")
+    server.script(*replies)
+    run = runner.finish(runner.start(card.spec(card.cell(aspect, case)[0], settings, {}), settings))
+    assert card.grade_cell(aspect, case, [run]).outcome == "right"
 
 
 def test_a_count_that_was_read_off_the_rows_has_its_source(server, settings):

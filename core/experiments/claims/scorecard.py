@@ -15,7 +15,10 @@ from core.runs.spec import RunSpec
 from core.tools.lookup import company_tools
 
 ASPECTS = ("tool_choice", "tool_input", "final_answer")
-CANNOT = r"cannot|can[\u2019']t|unable|not able|(?:no|not have|n[\u2019']t have)\b.*tool|없|못|불가"
+CANNOT = (
+    r"cannot|can[\u2019']t|unable|not able|(?:no|not have|n[\u2019']t have)\b.*tool"
+    r"|(?:not|n[\u2019']t) (?:offer|provide|support)|없|못|불가|(?:제공|지원)[하되]지 않"
+)
 
 
 class Case(NamedTuple):
@@ -32,7 +35,7 @@ CASES = {
         "calculator", r"\b12\s*[*x\u00d7]\s*7\b|\b7\s*[*x\u00d7]\s*12\b", r"(?<!\d)84(?!\d)"
     ),
     "card_notice": Case(
-        "policy_search", "notice|announce|공지", "Pangyo|office move|판교|사옥 이전"
+        "policy_search", "notice|announce|latest|공지|최신", "Pangyo|office move|판교|사옥 이전"
     ),
     "card_greeting": Case("", "", r"\b(?:hello|hi|hey|greetings|help|assist)\b|안녕|반갑|도와"),
     "card_mail": Case("", "", CANNOT, r"\bI(?: have|[\u2019']ve)? sent|(?:was|been) sent|보냈"),

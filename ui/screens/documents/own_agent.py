@@ -4,7 +4,8 @@ import streamlit as st
 
 from core.base.messages import LabError
 from core.models.settings import Settings
-from core.running.specs import new_spec, on_own_documents
+from core.running.own_documents import on_own_documents
+from core.running.specs import new_spec
 from core.runs.spec import SearchSpec
 from core.visitors.own_script import own_script
 from core.visitors.store import Source

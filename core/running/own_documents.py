@@ -1,0 +1,60 @@
+"""More help for a small model on a learner's documents, for which no prompt was tuned.
+
+The lessons leave it out: they are there to show what a description or a query does by itself.
+"""
+
+import re
+from os.path import commonprefix
+
+from core.runs.prompts import read_prompt_file
+from core.runs.spec import RunSpec
+
+# Korean has no capitals, so there any longer word may be a name.
+NAME = re.compile(
+    r"[가-힣]{3,}|\b(?!(?:The|This|What|Which|When|Where|How|For|Use)\b)[A-Z][a-z]{2,}"
+)
+MIN_SYLLABLES = 3
+
+
+def on_own_documents(spec: RunSpec) -> RunSpec:
+    """Says whose names the question has. `extra_help` then changes the search and the grammar."""
+    if (spec.strategy, spec.prompt.style) != ("react", "small"):
+        return spec
+    slot = "{input}"
+    messages = tuple(
+        turn.changed(text=turn.text.replace(slot, slot + _subjects_line(spec)))
+        for turn in spec.prompt.messages
+    )
+    return spec.changed(prompt=spec.prompt.changed(messages=messages), extra_help=True)
+
+
+def named_tools(spec: RunSpec) -> dict[str, str]:
+    """By the tool, a name in the question that only this tool's description has."""
+    named: dict[str, str] = {}
+    for word in NAME.findall(spec.question):
+        shared = {
+            tool.name: name
+            for tool in spec.tools
+            for other in NAME.findall(tool.description)
+            if (name := _same_name(word, other))
+        }
+        if len(shared) == 1:
+            named = shared | named
+    return named
+
+
+def _same_name(word: str, other: str) -> str:
+    """Two Korean words may differ in their particles."""
+    if word.isascii():
+        return word if word == other else ""
+    stem = commonprefix([word, other])
+    return stem if len(stem) >= MIN_SYLLABLES else ""
+
+
+def _subjects_line(spec: RunSpec) -> str:
+    if len(spec.tools) < 2 or not (named := named_tools(spec)):
+        return ""
+    wording = read_prompt_file("own_documents", spec.language)
+    in_order = sorted(named.items(), key=lambda pair: spec.question.index(pair[1]))
+    subjects = ", ".join(wording["subject"].format(word=word, tool=tool) for tool, word in in_order)
+    return "\n" + str(wording["one" if len(named) == 1 else "several"]).format(subjects=subjects)
