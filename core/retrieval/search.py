@@ -23,7 +23,7 @@ from core.runs.spec import Document, SearchSpec, is_pdf
 MEANING_WEIGHTS = {"en": 0.75, "ko": 0.5}
 # An agent writes the source's name into its query, and the name alone matches the introduction.
 TOPIC_WEIGHT = 0.75  # of the query without that name, against the whole query
-# A small model's query often loses the question's telling words.
+# A small model's Korean query often loses the question's telling words.
 QUESTION_WEIGHT = 0.5
 CONTENTS_WEIGHT = 0.3  # A contents page matches every query and answers none.
 CANDIDATES = 50

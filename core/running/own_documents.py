@@ -4,15 +4,14 @@ The lessons leave it out: they are there to show what a description or a query d
 """
 
 import re
-from os.path import commonprefix
 
+from core.running.specs import shared_letters
 from core.runs.prompts import read_prompt_file
 from core.runs.spec import RunSpec
 
+OPENERS = "The|This|What|Which|When|Where|How|For|Use"
 # Korean has no capitals, so there any longer word may be a name.
-NAME = re.compile(
-    r"[가-힣]{3,}|\b(?!(?:The|This|What|Which|When|Where|How|For|Use)\b)[A-Z][a-z]{2,}"
-)
+NAME = re.compile(rf"[가-힣]{{3,}}|\b(?!(?:{OPENERS})\b)[A-Z][a-z]{{2,}}")
 MIN_SYLLABLES = 3
 
 
@@ -47,8 +46,8 @@ def _same_name(word: str, other: str) -> str:
     """Two Korean words may differ in their particles."""
     if word.isascii():
         return word if word == other else ""
-    stem = commonprefix([word, other])
-    return stem if len(stem) >= MIN_SYLLABLES else ""
+    length = shared_letters(word, other)
+    return word[:length] if length >= MIN_SYLLABLES else ""
 
 
 def _subjects_line(spec: RunSpec) -> str:

@@ -148,7 +148,7 @@ def first_step_spec(
 def with_probe(spec: RunSpec, *, whole_vocabulary: bool = False) -> RunSpec:
     """Only the built-in server can continue a reply that code has begun, or give every token."""
     pairs = combinations((tool.name for tool in spec.tools), 2)
-    to_tell_apart = 1 + max((_shared_letters(*pair) for pair in pairs), default=0)
+    to_tell_apart = 1 + max((shared_letters(*pair) for pair in pairs), default=0)
     if spec.model.provider == "builtin":
         probe = Probe(
             message=ChatMessage(role="assistant", text="Action:"),
@@ -162,7 +162,7 @@ def with_probe(spec: RunSpec, *, whole_vocabulary: bool = False) -> RunSpec:
     return spec.changed(probe=probe)
 
 
-def _shared_letters(one: str, other: str) -> int:
+def shared_letters(one: str, other: str) -> int:
     return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))))
 
 

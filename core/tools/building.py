@@ -24,7 +24,8 @@ def build_tool(
     elif not (found := kit_tool(tool)):
         from core.tools.documents import document_tool  # It loads Chroma.
 
-        question = spec.question if spec.extra_help else ""
+        # The model's English queries are better left alone.
+        question = spec.question if spec.extra_help and spec.language == "ko" else ""
         return document_tool(tool, spec.search, endpoint, progress, question)
     argument = found.argument if found else "query"
 
