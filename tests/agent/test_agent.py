@@ -195,7 +195,9 @@ def test_on_own_documents_the_tools_stay_in_line_with_the_models_list(plan, allo
     assert tools(helped) == tools(spec, first) == ["japan_ict", "usa_ict"]
 
 
-def test_on_own_documents_a_small_models_vague_korean_query_still_finds_the_passage(server, settings):
+def test_on_own_documents_a_small_models_vague_korean_query_still_finds_the_passage(
+    server, settings
+):
     def found(style, change, question="윌로는 몇 큐비트야?"):
         chosen = dataclasses.replace(settings, prompt=style)
         server.script(action("usa_ict", "report 보고서"), final("Done."))

@@ -55,6 +55,11 @@ def test_a_deep_link_as_a_servers_first_request(visit, home, tmp_path):
     assert "http://127.0.0.1" in (tmp_path / "app.log").read_text("utf-8")
 
 
+def test_the_korean_answers_false_claim_is_pointed_out(visit, app):
+    page = visit(f"{app.url}/trace?run=compare&card=30&lang=ko")
+    expect(page.locator(".narration")).to_contain_text("틀린 내용")
+
+
 def test_the_picture_follows_the_steps_through_a_reload_and_a_language(visit, app, compare):
     page = visit(f"{app.url}/trace?card={card_of(compare, 'action')}")
     action = compare.events[card_of(compare, "action") - 1]

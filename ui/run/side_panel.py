@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from core.base.texts import catalogue
 from core.course.questions import Question
 from core.experiments.graders.answers import standing
 from core.runs.events import Event
@@ -36,10 +37,12 @@ def checklist(question: Question, columns: Sequence[tuple[str, Run, int]]) -> Ht
 
 
 def narration(run: Run, frame: Frame, shown: Sequence[Event], question: Question | None) -> str:
-    """One plain sentence on the latest card. It is true of any run, whoever recorded it."""
+    """One plain sentence on the latest card: true of any run, or else a known fault of this one."""
     if not frame.cards:
         return t("narration.begin")
     card = frame.cards[-1]
+    if card.kind == "answer" and f"answer_fault.{run.id}" in catalogue(visitor().language):
+        return t(f"answer_fault.{run.id}")
     if card.author == "learner":
         return t("narration.learner")
     if run.spec.strategy == "plain" and card.kind in ("input", "observation", "answer"):
