@@ -198,16 +198,17 @@ def test_on_own_documents_the_tools_stay_in_line_with_the_models_list(plan, allo
 def test_on_own_documents_a_small_models_vague_korean_query_still_finds_the_passage(
     server, settings
 ):
-    def found(style, change, question="윌로는 몇 큐비트야?"):
-        chosen = dataclasses.replace(settings, prompt=style)
+    def found(change, question="윌로는 몇 큐비트야?"):
+        chosen = dataclasses.replace(settings, prompt="small")
         server.script(action("usa_ict", "report 보고서"), final("Done."))
         spec = change(new_spec(question, chosen, embeddings=False))
         return "105" in texts(runner.finish(runner.start(spec, chosen)), "observation")[0]
 
-    assert found("small", on_own_documents)
-    assert not found("small", lambda spec: spec)
-    assert not found("standard", on_own_documents)
-    assert not found("small", on_own_documents, "How many qubits has Willow?")
+    assert found(on_own_documents)
+    assert not found(lambda spec: spec)
+    assert not found(on_own_documents, "How many qubits has Willow?")
+    capable = new_spec("윌로는 몇 큐비트야?", settings)
+    assert (capable.prompt.style, on_own_documents(capable)) == ("standard", capable)
 
 
 @pytest.mark.parametrize(

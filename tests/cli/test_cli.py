@@ -25,6 +25,17 @@ from tests.openai_server import Failure, Silence, action, final, picking_the_fir
 USA = action("usa_ict", "main laws")
 
 
+def test_only_a_users_own_documents_get_the_extra_help(rag_lab, server, monkeypatch, tmp_path):
+    monkeypatch.setenv("RAG_LAB_PROMPT", "small")
+    monkeypatch.setenv("RAG_LAB_EMBEDDINGS", "test-embedder")
+    (file := tmp_path / "notes.txt").write_text("The library opens at nine.", encoding="utf-8")
+    specs = []
+    for source in ((), ("--source", "notes", str(file), "Notes.")):
+        server.script(final("Nine."))
+        specs.append(json.loads(rag_lab("ask", "When?", "--json", *source)[1])["spec"])
+    assert [spec.get("extra_help") for spec in specs] == [None, True]
+
+
 def test_ask_prints_each_step_with_its_author(rag_lab, server, downloaded):
     server.script(USA, final("The \x1b[31mTelecommunications Act."))
     status, out, _ = rag_lab("ask", "Which laws?")
