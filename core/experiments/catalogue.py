@@ -37,7 +37,7 @@ EXPERIMENTS: dict[str, Callable[[Language], Experiment]] = {
 }
 ALSO_IN_KOREAN = tuple(EXPERIMENTS)  # All are. Release 0.1 offered this name.
 # How many questions of these switches ship in Korean, where the book's prompt makes for long runs.
-FEWER_IN_KOREAN = {"no_stop": 1, "no_thought": 1, "no_rules": 1, "zero_shot": 3}
+FEWER_IN_KOREAN = {"no_stop": 2, "no_thought": 2, "no_rules": 2, "zero_shot": 3}
 ON_ANY_COURSE = ("descriptions", "builder", "overlap", "temperature", "plain-vs-agent")
 
 
