@@ -19,10 +19,9 @@ def on_own_documents(spec: RunSpec) -> RunSpec:
     """Says whose names the question has. `extra_help` then changes the search and the grammar."""
     if (spec.strategy, spec.prompt.style) != ("react", "small"):
         return spec
-    slot = "{input}"
+    asked = "{input}" + _subjects_line(spec)
     messages = tuple(
-        turn.changed(text=turn.text.replace(slot, slot + _subjects_line(spec)))
-        for turn in spec.prompt.messages
+        turn.changed(text=turn.text.replace("{input}", asked)) for turn in spec.prompt.messages
     )
     return spec.changed(prompt=spec.prompt.changed(messages=messages), extra_help=True)
 

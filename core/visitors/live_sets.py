@@ -16,7 +16,6 @@ from core.models.settings import Settings
 from core.runs.run import Run, read_run
 from core.runs.spec import RunSpec
 from core.visitors import store
-from core.visitors.earlier_sets import earlier_sets
 
 MAX_SETS = 30
 
@@ -85,6 +84,8 @@ class Batches:
 
     def _upgrade(self) -> None:
         """An earlier set becomes today's. If it cannot, its runs join those on the trace page."""
+        from core.visitors.earlier_sets import earlier_sets  # Most visitors have no stored set.
+
         for earlier, today in earlier_sets():
             if (name := set_id(earlier)) not in self._ids:
                 continue
@@ -93,7 +94,7 @@ class Batches:
                 self._ids[self._ids.index(name)] = set_id(today)
                 continue
             for packed in store.load_set(self._visitor, name).values():
-                store.save_run(self._visitor, read_run(zlib.decompress(packed)))
+                store.save_run(self._visitor, _stored_run(packed))
             self._forget(name)
 
     def _forget(self, name: str) -> None:
@@ -131,4 +132,8 @@ def _request(take: RecordingKey, spec: RunSpec) -> str:
 
 
 def _unpack(experiment: Experiment, take: RecordingKey, packed: bytes) -> Run:
-    return experiment.held(take, read_run(zlib.decompress(packed)))
+    return experiment.held(take, _stored_run(packed))
+
+
+def _stored_run(packed: bytes) -> Run:
+    return read_run(zlib.decompress(packed))
