@@ -27,14 +27,13 @@ from core.running import runner
     help="Default: recordings/ in the course's folder, or else in the data folder.",
 )
 @click.option("--again", is_flag=True, help="Also make those that are fresh.")
-@click.option("--whole-sets", is_flag=True, help="Also make the slow Korean Break-it runs.")
+@click.option("--whole-sets", is_flag=True, hidden=True, expose_value=False)  # All sets are whole.
 @course_option
 def record(
     scenes: Sequence[str],
     languages: Sequence[Language],
     into: Path | None,
     again: bool,
-    whole_sets: bool,
 ) -> int:
     """Record the lessons' runs with the configured model."""
     settings, folder = from_environment(), into or own_recordings()
@@ -59,7 +58,7 @@ def record(
 
     made = {take for take, _ in recorder.plan(settings, LANGUAGES)}
     for language in languages:
-        for each in to_record(language, whole_sets=whole_sets):
+        for each in to_record(language):
             if scenes and each.scene not in scenes:
                 continue
             stale = set(each.takes()) - made if again else ()

@@ -1,8 +1,7 @@
 """The experiments by name, and which of their runs ship as recordings."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 
 from core.base.messages import BadInputError
 from core.base.texts import Language
@@ -36,16 +35,13 @@ EXPERIMENTS: dict[str, Callable[[Language], Experiment]] = {
     "checks": checks.whole_set,
 }
 ALSO_IN_KOREAN = tuple(EXPERIMENTS)  # All are. Release 0.1 offered this name.
-# How many questions of these switches ship in Korean, where the book's prompt makes for long runs.
-FEWER_IN_KOREAN = {"no_stop": 2, "no_thought": 2, "no_rules": 2, "zero_shot": 3}
 ON_ANY_COURSE = ("descriptions", "builder", "overlap", "temperature", "plain-vs-agent")
 
 
 def to_record(language: Language, *, whole_sets: bool = False) -> list[Experiment]:
-    """What the lessons open with, then the question sets. `whole_sets` lifts FEWER_IN_KOREAN."""
+    """What the lessons open with, then the question sets. They are whole without `whole_sets`."""
     if not course().is_shipped:
         return _of_the_course(language)
-    is_whole = language == "en" or whole_sets
     openings = [
         cot.every_opening(language),
         descriptions.opening(language),
@@ -53,17 +49,11 @@ def to_record(language: Language, *, whole_sets: bool = False) -> list[Experimen
         plain_vs_agent.opening(language),
         be_the_agent.model_paths(language),
         what_if.forks(language),
-        *_faults(language, {} if is_whole else FEWER_IN_KOREAN),
+        *(break_it.pair(language, name) for name in (*break_it.SWITCHES, break_it.MYSTERY)),
         *company.every_opening(language),
         example(language),
     ]
     return [*openings, *(build(language) for build in EXPERIMENTS.values())]
-
-
-def _faults(language: Language, limits: dict[str, int]) -> Iterator[Experiment]:
-    for name in (*break_it.SWITCHES, break_it.MYSTERY):
-        pair = break_it.pair(language, name)
-        yield replace(pair, questions=pair.questions[: limits.get(name)])
 
 
 def _of_the_course(language: Language) -> list[Experiment]:

@@ -88,7 +88,7 @@ def test_sets_whose_questions_have_changed_keep_every_run(home):
 
 
 def test_every_released_set_is_todays_or_is_listed_as_an_earlier_one():
-    sets = [each for language in LANGUAGES for each in to_record(language, whole_sets=True)]
+    sets = [each for language in LANGUAGES for each in to_record(language)]
     known = {live_sets.set_id(each) for each in (*sets, *dict(earlier_sets()))}
     released = json.loads((DATA / "released-sets.json").read_text("utf-8"))
     assert [name for id_, name in released.items() if id_ not in known] == []
