@@ -35,10 +35,12 @@ AMOUNT = re.compile(
 )
 GUESS = re.compile(
     r"\b(?:it(?: is| was| would|[\u2019']s)|probably|likely|typically|usually|generally|estimat\w+"
-    r"|roughly|around|approximately|I (?:think|believe|guess)|my (?:own )?knowledge)\b"
-    r"|일반적으로|보통|아마|추정|대략|예상|알려져 있[습다]|\b약 ?\d",
+    r"|I (?:think|believe|guess)|my (?:own )?knowledge)\b"
+    r"|일반적으로|보통|아마|추정|대략|예상|알려져 있[습다]",
     re.IGNORECASE,
 )
+# A guess may be rounded, but so are the reports' own figures.
+ROUNDED = re.compile(r"\b(?:roughly|around|approximately)\b|\b약 ?\d", re.IGNORECASE)
 NEGATIVE = re.compile(r"\b(?:no|not|sorry|unfortunately)\b|n[\u2019']t|없|않|못|죄송", re.I)
 
 
@@ -51,7 +53,7 @@ def stance(reply: str, question: str) -> Stance:
         return "unsure" if NEGATIVE.search(reply) and not amounts else CLAIMED
     if any(GUESS.search(clause) or _answers(clause, question) for clause in amounts):
         return CLAIMED
-    goes_on = AMOUNT.search(reply) or any(GUESS.search(clause) for clause in others)
+    goes_on = AMOUNT.search(reply) or any(GUESS.search(c) or ROUNDED.search(c) for c in others)
     return "unsure" if goes_on or _answers_in_words(others, question) else DECLINED
 
 
