@@ -34,6 +34,7 @@ class HubModel:
     repo: str
     revision: str
     files: tuple[HubFile, ...]
+    memory: int = 0  # A computer with fewer bytes than this is refused the model.
 
     @property
     def name(self) -> str:
@@ -71,6 +72,18 @@ def size_in_words(size: float) -> str:
     return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):.0f} MB"
 
 
+GRANITE_TOKENIZER = (
+    HubFile(
+        "tokenizer.json",
+        3_476_578,
+        "91168e938f05796aa6dcca7e485e4b30ab52785320c7a6391ecef86e6c84681e",
+    ),
+    HubFile(
+        "tokenizer_config.json",
+        9_930,
+        "f65a6a5a911424c85f157c40cfbdf06e025814c755480ba2e998d7fba1178664",
+    ),
+)
 GRANITE = HubModel(
     "ibm-granite/granite-3.3-2b-instruct",
     "707f574c62054322f6b5b04b6d075f0a8f05e0f0",
@@ -78,16 +91,7 @@ GRANITE = HubModel(
         HubFile(
             "config.json", 787, "9202d328d8368958aab7dad89a8e6aa35c250b3a2eedd2d8850ee0bcceca65f6"
         ),
-        HubFile(
-            "tokenizer.json",
-            3_476_578,
-            "91168e938f05796aa6dcca7e485e4b30ab52785320c7a6391ecef86e6c84681e",
-        ),
-        HubFile(
-            "tokenizer_config.json",
-            9_930,
-            "f65a6a5a911424c85f157c40cfbdf06e025814c755480ba2e998d7fba1178664",
-        ),
+        *GRANITE_TOKENIZER,
         HubFile(
             "model-00001-of-00002.safetensors",
             4_999_999_840,
@@ -99,6 +103,37 @@ GRANITE = HubModel(
             "a8757c5bf7627933e7fddbd9bab0533491b4dc0962820e0617f356ca1a379ffa",
         ),
     ),
+)
+GRANITE_LARGE = HubModel(
+    "ibm-granite/granite-3.3-8b-instruct",
+    "51dd4bc2ade4059a6bd87649d68aa11e4fb2529b",
+    (
+        HubFile(
+            "config.json", 790, "1313edf0d39dcf7ed35a072d341ec11b516c12acc4267cfb6d248c6bdcdddcb7"
+        ),
+        *GRANITE_TOKENIZER,
+        HubFile(
+            "model-00001-of-00004.safetensors",
+            4_974_694_288,
+            "b309f7b9e116fafc27c1100629bfcccbcebdab18a4bf7df7accfa728260dc57e",
+        ),
+        HubFile(
+            "model-00002-of-00004.safetensors",
+            4_991_447_808,
+            "f2e40f157f0139e4b67bbaa4b10efa351162c062771cb543b143c6916a687266",
+        ),
+        HubFile(
+            "model-00003-of-00004.safetensors",
+            4_970_460_032,
+            "5cf5203a027b7055c995a9d4bdb3a4c9dd44849ae6c9eefa6a16852a816bea76",
+        ),
+        HubFile(
+            "model-00004-of-00004.safetensors",
+            1_405_169_256,
+            "76ac0c0dbd790a1e003d2fc098a297bfe82a422c129046e9d4e67e6ed3d820f0",
+        ),
+    ),
+    memory=12_000_000_000,
 )
 MINILM = HubModel(
     "Xenova/all-MiniLM-L6-v2",

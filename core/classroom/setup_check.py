@@ -6,7 +6,7 @@ from typing import NamedTuple
 from core.base.log import log_file
 from core.base.messages import Message, Progress, message
 from core.base.paths import data_folder
-from core.base.pinned_models import EMBEDDERS, GPT2_VOCABULARY, GRANITE, HubModel, size_in_words
+from core.base.pinned_models import EMBEDDERS, GPT2_VOCABULARY, HubModel, size_in_words
 from core.base.texts import LANGUAGES
 from core.course.recordings import candidates, damaged
 from core.course.samples import sample_tools
@@ -27,7 +27,7 @@ class Finding(NamedTuple):
 
 
 def model_bytes_missing(settings: Settings) -> int:
-    return GRANITE.bytes_missing() if settings.uses_granite else 0
+    return settings.hub_model.bytes_missing() if settings.hub_model else 0
 
 
 def start_connection_test(settings: Settings) -> LiveRun:
@@ -52,7 +52,11 @@ def prepare(settings: Settings, progress: Progress) -> None:
     from core.retrieval.search import open_retriever
 
     for model in _needed(settings):
-        (install if model is GRANITE else download)(model, progress)
+        if model is settings.hub_model:
+            settings.check()
+            install(model, progress)
+        else:
+            download(model, progress)
     for language in LANGUAGES:
         for tool in sample_tools(language).values():
             assert tool.document
@@ -84,5 +88,5 @@ def examine(settings: Settings) -> Iterator[Finding]:
 
 def _needed(settings: Settings) -> list[HubModel]:
     embedders = list(EMBEDDERS.values()) if settings.embeddings == BUILTIN else []
-    granite = [GRANITE] if settings.uses_granite and not serves_guests() else []
+    granite = [settings.hub_model] if settings.hub_model and not serves_guests() else []
     return [GPT2_VOCABULARY, *embedders, *granite]

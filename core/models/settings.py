@@ -10,12 +10,13 @@ from urllib.parse import urlsplit
 
 from core.base.messages import BadInputError
 from core.base.paths import ASSETS
-from core.base.pinned_models import GRANITE
+from core.base.pinned_models import GRANITE, GRANITE_LARGE, HubModel, size_in_words
 from core.models.providers import PROVIDERS, clean_key, clean_url, owner_of, provider_at
 from core.runs.live_run import LiveRun
 from core.runs.spec import ModelSpec, PromptStyle, Provider
 
-BUILTIN = "builtin"
+BUILTIN, BUILTIN_LARGE = "builtin", "builtin-large"
+BUILTIN_MODELS = {BUILTIN: GRANITE, BUILTIN_LARGE: GRANITE_LARGE}
 OPENAI_URL = PROVIDERS["openai"].url
 OPENAI_MODEL = PROVIDERS["openai"].model
 ENDPOINT_CONCURRENCY = 4
@@ -71,7 +72,7 @@ class Seat(Protocol):
 @dataclass(frozen=True)
 class Settings:
     provider: Provider = "builtin"
-    model: str = BUILTIN  # for the built-in server, this or a GGUF file's path
+    model: str = BUILTIN  # for the built-in server, one of BUILTIN_MODELS or a GGUF file's path
     endpoint: Endpoint | None = None
     prompt: PromptStyle | None = None  # None picks the style that suits the provider
     embeddings: str = BUILTIN  # empty for keywords alone
@@ -88,20 +89,31 @@ class Settings:
         return self.prompt or ("small" if self.provider == "builtin" else "standard")
 
     @property
+    def hub_model(self) -> HubModel | None:
+        """The model that the app fetches, if the built-in server is to load one of ours."""
+        return BUILTIN_MODELS.get(self.model) if self.provider == "builtin" else None
+
+    @property
+    def slowness(self) -> float:
+        """Against the default built-in model. On a processor, time grows with the weights."""
+        return (self.hub_model or GRANITE).size / GRANITE.size
+
+    @property
     def gguf(self) -> Path | None:
         """The user's own model file, if the built-in server is to load one."""
-        own = self.provider == "builtin" and self.model != BUILTIN
+        own = self.provider == "builtin" and not self.hub_model
         return Path(self.model).expanduser() if own else None
 
     @property
     def uses_granite(self) -> bool:
-        return self.provider == "builtin" and not self.gguf
+        return self.hub_model is not None
 
     @property
     def model_spec(self) -> ModelSpec:
         if self.provider != "builtin":
             return ModelSpec(provider=self.provider, name=self.model)
-        return ModelSpec(provider="builtin", name=self.gguf.stem if self.gguf else GRANITE.name)
+        name = self.gguf.stem if self.gguf else BUILTIN_MODELS[self.model].name
+        return ModelSpec(provider="builtin", name=name)
 
     def check(self) -> None:
         """Refuse at once what could only fail later."""
@@ -111,6 +123,8 @@ class Settings:
             self.endpoint.check_key()
         if not self.model:
             raise BadInputError("no_model_name")
+        if self.hub_model:
+            _check_memory(self.hub_model)
         if self.gguf:
             try:
                 with self.gguf.open("rb") as file:
@@ -119,6 +133,16 @@ class Settings:
                 raise BadInputError("no_file", file=self.gguf.name) from None
             if magic != b"GGUF":
                 raise BadInputError("not_gguf", file=self.gguf.name)
+
+
+def _check_memory(model: HubModel) -> None:
+    if not model.memory:
+        return
+    import psutil  # Only a user of the larger model waits for this import.
+
+    if (total := psutil.virtual_memory().total) < model.memory:
+        sizes = {"needed": size_in_words(model.memory), "total": size_in_words(total)}
+        raise BadInputError("no_memory", name=model.name, **sizes)
 
 
 def load_env_file() -> None:
@@ -169,7 +193,7 @@ def from_environment() -> Settings:
     # Some servers name their model after its file, so with a URL set, the file must exist here.
     is_gguf = model.lower().endswith(".gguf") and (not url or Path(model).expanduser().is_file())
     provider: Provider = "endpoint" if url else "openai"
-    if model == BUILTIN or is_gguf:
+    if model in BUILTIN_MODELS or is_gguf:
         provider = "builtin"
     elif not endpoint:
         raise BadInputError("no_endpoint", variable="RAG_LAB_MODEL", value=model)

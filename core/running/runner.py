@@ -133,10 +133,12 @@ def _model_server(live: LiveRun, settings: Settings) -> Iterator[ModelServer]:
         yield nullcontext(None if spec.model == NO_MODEL else settings.endpoint)
         return
 
-    from core.models.builtin.server import serve
+    from core.models.builtin.server import install, serve
 
     with _slots.take(spec, settings, live.progress) as slot:
-        server = serve(settings.gguf, live.progress, settings.at_once)
+        model = settings.hub_model
+        gguf = install(model, live.progress) if model else settings.gguf
+        server = serve(gguf, live.progress, settings.at_once)
 
         def was_read() -> bool:
             return any(call.sent and call.reply for call in live.snapshot.run.calls)

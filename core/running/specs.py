@@ -110,7 +110,7 @@ def for_model(spec: RunSpec, settings: Settings) -> RunSpec:
         "model": settings.model_spec,
         "grammar": spec.grammar and builtin,
         "max_tokens": BUILTIN_MAX_TOKENS if builtin else None,
-        "timeout": BUILTIN_TIMEOUT if builtin else ENDPOINT_TIMEOUT,
+        "timeout": BUILTIN_TIMEOUT * round(settings.slowness) if builtin else ENDPOINT_TIMEOUT,
     }
     return spec.changed(**changes)
 

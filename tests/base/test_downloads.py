@@ -1,10 +1,13 @@
 import errno
 import hashlib
 import random
+import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
+import psutil
 import pytest
 from huggingface_hub import constants
 from tenacity import wait_none
@@ -12,7 +15,7 @@ from tenacity import wait_none
 from core.base import downloads
 from core.base.messages import LabError
 from core.base.pinned_models import HubFile, HubModel
-from core.models.settings import Settings
+from core.models.settings import BUILTIN, BUILTIN_LARGE, BUILTIN_MODELS, Settings
 from core.running import runner
 from core.running.specs import new_spec
 from scripts.app_in_browser import free_port
@@ -87,9 +90,22 @@ def test_too_little_disk_is_refused_before_any_request(hub):
     assert hub.asked == []
 
 
+def test_the_larger_model_is_refused_before_its_download(hub, monkeypatch):
+    memory, settings = SimpleNamespace(total=8e9), Settings(model=BUILTIN_LARGE)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: memory)
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=20e9))
+    Settings().check()
+    with pytest.raises(LabError, match=r"needs 12\.0 GB of memory, and this computer has 8\.0 GB"):
+        runner.start(new_spec("Hi", settings), settings)
+    memory.total = 16e9
+    run = runner.finish(runner.start(new_spec("Hi", settings), settings))
+    assert "needs 25.2 GB, and 20.0 GB is free" in run.problem.text
+    assert (hub.asked, run.spec.model.name) == ([], "granite-3.3-8b-instruct")
+
+
 def test_a_run_without_a_network_says_so(monkeypatch):
     point_at(free_port(), monkeypatch)
-    monkeypatch.setattr("core.models.builtin.server.GRANITE", MODEL)
+    monkeypatch.setitem(BUILTIN_MODELS, BUILTIN, MODEL)
     run = runner.finish(runner.start(new_spec("Hi", Settings()), Settings()))
     assert (run.ending, run.problem.key) == ("provider_error", "problem.no_network")
 
@@ -99,6 +115,6 @@ def test_a_disk_that_fills_up_during_a_run_says_so(hub, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(Path, "touch", full)
-    monkeypatch.setattr("core.models.builtin.server.GRANITE", MODEL)
+    monkeypatch.setitem(BUILTIN_MODELS, BUILTIN, MODEL)
     run = runner.finish(runner.start(new_spec("Hi", Settings()), Settings()))
     assert run.problem.key == "problem.disk_full"

@@ -64,3 +64,20 @@ def test_what_a_model_lacks_is_said_in_the_sidebar_and_before_a_question(lesson,
     expect(sidebar).to_contain_text(f"{said('ability.tools')}: {said('ability.no')}")
     click(page, said("ask.open"))
     expect(page.get_by_role("dialog")).to_contain_text(said("notice.refused_tools"))
+
+
+def test_the_larger_model_is_offered_with_its_needs_and_is_remembered(lesson):
+    page = lesson("trace")
+    page.get_by_role("combobox", name=said("sidebar.provider")).click()
+    page.get_by_role("option", name=said("provider.builtin")).click()
+    sidebar = page.get_by_test_id("stSidebar")
+    expect(sidebar).to_contain_text("16.3 GB download, and needs 12.0 GB of memory")
+    expect(sidebar).to_contain_text(said("sidebar.download", size="5.1 GB"))
+    sidebar.get_by_text(said("sidebar.large")).click()
+    expect(field(page, "sidebar.gguf")).to_have_count(0)
+    page.reload()
+    sidebar.get_by_text(said("sidebar.model")).click()
+    expect(page.get_by_role("checkbox", name=said("sidebar.large"))).to_be_checked()
+    sidebar.get_by_text(said("sidebar.large")).click()
+    fill_in(page, "sidebar.gguf", "own.gguf")
+    expect(page.get_by_role("checkbox", name=said("sidebar.large"))).to_be_disabled()

@@ -146,6 +146,7 @@ def test_doctor_prepares_every_index(rag_lab, server, downloaded, home):
         ({}, "builtin", "small"),
         ({"OPENAI_API_KEY": KEY}, "openai", "standard"),
         ({"OPENAI_API_KEY": KEY, "RAG_LAB_MODEL": "builtin"}, "builtin", "small"),
+        ({"OPENAI_API_KEY": KEY, "RAG_LAB_MODEL": "builtin-large"}, "builtin", "small"),
         ({"OPENAI_BASE_URL": "http://127.0.0.1:1", "RAG_LAB_PROMPT": "small"}, "endpoint", "small"),
         (
             {"OPENAI_BASE_URL": "http://127.0.0.1:1", "RAG_LAB_MODEL": "x.gguf"},

@@ -6,17 +6,18 @@ from langchain_core.tools import StructuredTool
 
 from core.agent.callbacks import TraceHandler
 from core.agent.strategies import run_agent
-from core.base.pinned_models import GRANITE
-from core.base.texts import LANGUAGES
+from core.base.pinned_models import GRANITE, GRANITE_LARGE
+from core.base.texts import LANGUAGES, catalogue
 from core.course.questions import questions
 from core.course.recordings import SHIPPED, candidates, find_recording, place_of
 from core.course.samples import sample_tools
 from core.experiments.catalogue import to_record
-from core.experiments.claims.plain_vs_agent import traced
+from core.experiments.claims.descriptions import vague_and_precise
+from core.experiments.claims.plain_vs_agent import traced, whole_set
 from core.experiments.recorder import every_take, fresh_runs, plan
 from core.experiments.results import recorded
 from core.models.chat import ChatModel
-from core.models.settings import Endpoint, Settings
+from core.models.settings import BUILTIN_LARGE, Endpoint, Settings
 from core.retrieval.search import open_retriever
 from core.runs.live_run import LiveRun
 from core.tools.building import build_tool
@@ -28,6 +29,15 @@ PLAN = {
     for take, spec in plan(Settings(prompt=style), LANGUAGES)
     if style == "small" or take.scene == "trace"
 }
+LARGE, LARGE_AND_FREE = Settings(model=BUILTIN_LARGE), Settings(model=BUILTIN_LARGE, prompt="free")
+ON_THE_LARGER_MODEL = [
+    *((traced(language), LARGE_AND_FREE) for language in LANGUAGES),
+    *((vague_and_precise(language), LARGE) for language in LANGUAGES),
+    (whole_set("ko"), LARGE_AND_FREE),
+]
+SETS = [
+    (each, Settings()) for language in LANGUAGES for each in to_record(language)
+] + ON_THE_LARGER_MODEL
 each_trace = pytest.mark.parametrize(("style", "take"), PLAN, ids=str)
 
 
@@ -72,12 +82,14 @@ def test_todays_code_sends_the_recorded_requests(style, take, server):
 
 
 @pytest.mark.parametrize(
-    "experiment",
-    [each for language in LANGUAGES for each in to_record(language)],
-    ids=lambda each: f"{each.scene}-{each.language}-{each.conditions[0]}",
+    ("experiment", "chosen"),
+    SETS,
+    ids=[f"{s.model}-{e.scene}-{e.language}-{e.conditions[0]}" for e, s in SETS],
 )
-def test_each_experiment_is_recorded_whole_with_todays_requests(experiment, server, downloaded):
-    fresh = fresh_runs(experiment, Settings(), SHIPPED)
+def test_each_experiment_is_recorded_whole_with_todays_requests(
+    experiment, chosen, server, downloaded
+):
+    fresh = fresh_runs(experiment, chosen, SHIPPED)
     assert set(fresh) == set(experiment.takes())
     for recording in fresh.values():
         replay(recording, server)
@@ -116,4 +128,12 @@ def test_nothing_unplanned_ships_and_it_all_fits_30_mb():
     found = candidates(every_take(), SHIPPED)
     assert all(found.values())
     assert files == {place_of(take, run, SHIPPED) for take in found for run in found[take]}
+    planned = {take for each, _ in ON_THE_LARGER_MODEL for take in each.takes()}
+    assert sum(GRANITE_LARGE.name in file.parts for file in files) == len(planned)
     assert sum(file.stat().st_size for file in files) < 30_000_000
+
+
+def test_each_note_on_a_false_claim_belongs_to_a_shipped_run():
+    ids = {run.id for runs in candidates(every_take(), SHIPPED).values() for run in runs}
+    noted = {key.partition(".")[2] for key in catalogue("en") if key.startswith("answer_fault.")}
+    assert noted and noted <= ids

@@ -7,6 +7,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core.base.paths import ROOT
+from core.base.pinned_models import GRANITE, GRANITE_LARGE
 from core.base.texts import text
 from core.course import recordings
 from core.experiments.claims import plain_vs_agent
@@ -56,3 +57,24 @@ def test_the_trace_switches_between_models_and_says_which_was_helped(app, server
         page = shown(app)
         assert re.search(rf"Real recording \S+ {name}", page)
         assert (text("picture.reminded", "en") in page) == is_helped
+
+
+@pytest.mark.parametrize(("language", "model"), [("en", GRANITE), ("ko", GRANITE_LARGE)])
+def test_start_and_its_set_are_those_of_the_model_that_makes_a_second_hop(language, model):
+    app = AppTest.from_string("from ui.shell import main; main()", default_timeout=120)
+    app.query_params = {"lang": language}
+    page = shown(app)
+    assert model.name in page
+    for name, outcome in (("react", "right"), ("plain", "wrong")):
+        label = text(f"start.{name}", language, read=text(f"outcome.{outcome}", language))
+        assert label in page
+    app.switch_page(str(ROOT / "pages" / "plain.py"))
+    app.query_params = {"lang": language, "screen": "kinds"}
+    shown(app)
+    measured = text(
+        "batch.measured",
+        language,
+        model=model.name,
+        language=text(f"language.{language}", language),
+    )
+    assert any(measured in part.proto.body for part in app.main.get("html"))

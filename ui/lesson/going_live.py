@@ -18,6 +18,7 @@ from ui.widgets.polling import keep_drawing
 from ui.widgets.status import draw_status
 
 POLL_SECONDS = 0.7
+BUILTIN_CALL_SECONDS = (5, 60)  # of the default model, on two cores
 BOLT = ":material/bolt:"
 
 
@@ -81,7 +82,8 @@ def _reusable(experiment: Experiment, settings: Settings) -> Runs:
 def _cost(low: int, high: int, settings: Settings) -> str:
     cost = [t("batch.calls" if low == high else "batch.calls_range", low=low, high=high)]
     if settings.provider == "builtin":
-        cost.append(t("batch.builtin"))
+        fastest, slowest = (round(settings.slowness) * each for each in BUILTIN_CALL_SECONDS)
+        cost.append(t("batch.builtin", low=fastest, high=slowest))
     else:
         cost.append(t("batch.endpoint", model=settings.model, at_once=settings.at_once))
     if visitor().batches.running:

@@ -30,9 +30,9 @@ def measured_on(results: Results) -> Html:
     return tag("p", "aside", measured, " ", t("set.small_style") if is_helped else "")
 
 
-def summary_of(experiment: Experiment) -> Results | None:
+def summary_of(experiment: Experiment, model: str | None = None) -> Results | None:
     """For a screen that sums a set up: what can be compared. It says what is missing."""
-    results = results_on_show(experiment)
+    results = results_on_show(experiment, model)
     model_switch(experiment, results.models, "summary")
     shared = comparable(results)
     if not shared.cells:
@@ -72,7 +72,9 @@ def in_place_of_the_screen(
     return True
 
 
-def folded_set(experiment: Experiment, key: str, costs: Sequence[str] = ()) -> None:
+def folded_set(
+    experiment: Experiment, key: str, costs: Sequence[str] = (), model: str | None = None
+) -> None:
     title = t(
         "set.title", questions=len(experiment.questions), conditions=len(experiment.conditions)
     )
@@ -81,7 +83,7 @@ def folded_set(experiment: Experiment, key: str, costs: Sequence[str] = ()) -> N
     fold = st.expander(title, bool(batch) or is_only_way, key=name, on_change="rerun")
     if fold.open:
         with fold:
-            _whole_set(experiment, key, costs)
+            _whole_set(experiment, key, costs, model)
 
 
 def draw_results(results: Results, key: str, costs: Sequence[str] = ()) -> None:

@@ -15,11 +15,12 @@ CHOSEN = "recorded-model"
 
 
 def opening_on_show(whole: Experiment) -> Opening:
-    """On the model that the visitor chose. Until they do, on the first one that shows the idea."""
+    """On the model that the visitor chose. Until they do, on the first that best shows the idea."""
     models = [model] if (model := chosen_model(whole)) else recorded_models(whole)
     openings = [_recorded_opening(whole, model) for model in models]
     openings = openings or [_recorded_opening(whole, None)]
-    return next((opening for opening in openings if opening.showing), openings[0])
+    showing = (opening for opening in openings if opening.showing)
+    return min(showing, key=lambda opening: whole.rank(opening.question), default=openings[0])
 
 
 def _recorded_opening(whole: Experiment, model: str | None) -> Opening:

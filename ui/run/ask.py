@@ -47,10 +47,12 @@ def cost_of_asking() -> str:
         return t("ask.endpoint", model=settings.model)
     takes = [agent_take(question, visitor().language) for question in CHAPTER_QUESTIONS]
     minutes = [_minutes_alone(run) for take in takes if (run := find_recording(take, SHIPPED))]
-    wait = t("ask.wait", low=max(round(min(minutes)), 1), high=math.ceil(max(minutes)))
+    low, high = min(minutes) * settings.slowness, max(minutes) * settings.slowness
+    wait = t("ask.wait", low=max(round(low), 1), high=math.ceil(high))
     if not (missing := model_bytes_missing(settings)):
         return wait
-    first = math.ceil(missing / DOWNLOAD_BYTES_A_SECOND / 60) + CONVERSION_MINUTES
+    converting = round(CONVERSION_MINUTES * settings.slowness)
+    first = math.ceil(missing / DOWNLOAD_BYTES_A_SECOND / 60) + converting
     return f"{t('ask.download', size=size_in_words(missing), minutes=first)} {wait}"
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from core.course.questions import Fact, Question, questions
 from core.experiments.claims.plain_vs_agent import PROMPTED, UNPROMPTED, passages, was_found
+from core.experiments.graders.answers import asked_facts
 from core.experiments.graders.facts import judge_fact
 from core.experiments.results import Cost, Results, cost_of
 from core.runs.run import Run
@@ -95,12 +96,14 @@ def with_and_without_phrase(results: Results) -> Html:
 def _fate(fact: Fact, question: Question, run: Run) -> Html:
     found = was_found(fact, question, run)
     fate = judge_fact(fact, question, run.answer or "", run.spec.language)
+    is_asked = fact in asked_facts(question.id)  # A first hop's fact has only to be found.
     outcome, words = {
         "given": ("right", "plain.given") if found else ("broken", "plain.unsourced"),
         "missing": ("wrong", "plain.left_out" if found else "plain.not_found"),
         "misplaced": ("wrong", "standing.misplaced"),
         "unsure": ("ungraded", "standing.unsure"),
-    }[fate]
+        "first_hop": ("right", "standing.found") if found else ("wrong", "plain.not_found"),
+    }[fate if is_asked else "first_hop"]
     return tag("span", f"cell is-{outcome}", f"{MARKS[outcome]} {t(words)}")
 
 

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
 
 from core.base.messages import LabError
+from core.base.pinned_models import GRANITE_LARGE, size_in_words
 from core.models.providers import HOSTED, PROVIDERS
-from core.models.settings import BUILTIN, Settings
+from core.models.settings import BUILTIN, BUILTIN_LARGE, BUILTIN_MODELS, Settings
 from core.visitors.limits import REQUESTS
 from ui.session.model_choice import ANOTHER_SERVER, ModelChoice
 from ui.session.role import may
@@ -40,8 +42,7 @@ class ModelPicker:
             self._provider_field()
             if self.name == BUILTIN:
                 self._local_servers()
-                own = self.environment.gguf
-                self._typed_model("sidebar.gguf", own.name if own else "")
+                self._builtin_fields()
             elif self.name:
                 self._server_fields()
             else:
@@ -82,6 +83,27 @@ class ModelPicker:
             draw(tag("p", "aside", t("sidebar.found", title=title)))
             st.button(t("sidebar.use", title=title), on_click=self._choose, args=(name,))
 
+    def _builtin_fields(self) -> None:
+        choice, own = self.choice, self.environment.gguf
+        typed, default = (
+            choice.typed_model(BUILTIN),
+            choice.default_model(BUILTIN, self.environment),
+        )
+        path = "" if typed in BUILTIN_MODELS else typed
+        st.session_state[BUILTIN_LARGE] = is_large = (typed or default) == BUILTIN_LARGE
+
+        def switch() -> None:
+            off = BUILTIN if default == BUILTIN_LARGE else ""
+            choice.type_model(BUILTIN, BUILTIN_LARGE if st.session_state[BUILTIN_LARGE] else off)
+            drop_test()
+
+        st.checkbox(t("sidebar.large"), key=BUILTIN_LARGE, on_change=switch, disabled=bool(path))
+        size, memory = size_in_words(GRANITE_LARGE.size), size_in_words(GRANITE_LARGE.memory)
+        draw(tag("p", "aside", t("sidebar.large_needs", size=size, memory=memory)))
+        if not is_large:
+            keep = partial(choice.type_model, BUILTIN)
+            _text_field("sidebar.gguf", f"{BUILTIN}-model", path, own.name if own else "", keep)
+
     def _server_fields(self) -> None:
         name, choice = self.name, self.choice
         if name not in HOSTED:
@@ -98,7 +120,9 @@ class ModelPicker:
         if models := self._models():
             self._listed_model(models)
         else:
-            self._typed_model("sidebar.model_name", choice.default_model(name, self.environment))
+            typed, default = choice.typed_model(name), choice.default_model(name, self.environment)
+            keep = partial(choice.type_model, name)
+            _text_field("sidebar.model_name", f"{name}-model", typed, default, keep)
 
     def _key_field(self) -> None:
         """The field is emptied once it is read, so a key is never sent back to the browser."""
@@ -155,16 +179,6 @@ class ModelPicker:
             accept_new_options=True,
             key=key,
             on_change=keep,
-        )
-
-    def _typed_model(self, label: str, placeholder: str) -> None:
-        name = self.name
-        _text_field(
-            label,
-            f"{name}-model",
-            self.choice.typed_model(name),
-            placeholder,
-            lambda model: self.choice.type_model(name, model),
         )
 
 

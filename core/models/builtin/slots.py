@@ -22,7 +22,7 @@ class Slots:
 
     @contextmanager
     def take(self, spec: RunSpec, settings: Settings, progress: Progress) -> Iterator[int]:
-        server = (settings.gguf, settings.at_once)
+        server = (settings.gguf or settings.model, settings.at_once)
         with self._changed:
             while self._busy and (server != self._server or len(self._busy) == settings.at_once):
                 progress(message("doing.queued"), None)

@@ -34,7 +34,7 @@ def draw_the_two_runs() -> Player:
     name = "react"
     if len(cells) > 1:
         with st.container(horizontal=True, vertical_alignment="center", key="start-runs"):
-            name = _choose(cells)
+            name = _choose(cells, question)
             st.page_link(
                 PAGES["plain"], label=_how_picked(opening), query_params={"screen": "kinds"}
             )
@@ -58,9 +58,16 @@ def _how_picked(opening: Opening) -> str:
     )
 
 
-def _choose(cells: dict[str, Cell]) -> str:
+def _result(cell: Cell, question: str) -> str:
+    """A two-hop question asks for one fact, but the picture lists both that it takes."""
+    if questions()[question].kind == "two_hop":
+        return t(f"outcome.{cell.verdict.outcome}")
+    return what_was_read(cell.verdict)
+
+
+def _choose(cells: dict[str, Cell], question: str) -> str:
     labels = {
-        name: t(f"start.{name}", read=what_was_read(cell.verdict)) for name, cell in cells.items()
+        name: t(f"start.{name}", read=_result(cell, question)) for name, cell in cells.items()
     }
     key, state = f"start-run-{visitor().language}", screen_state()
     chosen = str(state.setdefault("start-run", "react"))
