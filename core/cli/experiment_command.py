@@ -16,6 +16,7 @@ from core.course.recordings import damaged
 from core.experiments import summary
 from core.experiments.batch import Batch
 from core.experiments.catalogue import EXPERIMENTS, ON_ANY_COURSE
+from core.experiments.claims.descriptions import vague_and_precise
 from core.experiments.design import Experiment
 from core.experiments.results import Results, recorded, recorded_models
 from core.models.settings import from_environment
@@ -70,7 +71,11 @@ def _from_recordings(name: str, chosen: Experiment, model: str | None) -> Result
     for file in sorted(damaged):
         terminal.warn(message("record.damaged", file=file).say(terminal.language()))
     if model is not None and model not in models:
-        raise BadInputError("unknown_recorded", model=model, models=", ".join(models) or "-")
+        if name == "descriptions":  # A slow model may have recorded the chapter's pair alone.
+            chosen = vague_and_precise(chosen.language)
+            models = recorded_models(chosen)
+        if model not in models:
+            raise BadInputError("unknown_recorded", model=model, models=", ".join(models) or "-")
     if not models:
         raise LabError("not_recorded", name=name, language=chosen.language)
     return recorded(chosen, model)

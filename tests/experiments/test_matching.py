@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from core.base.pinned_models import GRANITE
+from core.base.pinned_models import GRANITE, GRANITE_LARGE
 from core.course.recordings import SHIPPED, find_recording, own_recordings
 from core.experiments.claims import cot, descriptions
 from core.experiments.matching import same_requests
@@ -74,6 +74,17 @@ def test_the_command_picks_a_model_and_passes_over_a_damaged_file(rag_lab, recor
     assert (status, json.loads(out)["model"], file.name in errors) == (0, GRANITE.name, True)
     status, out, errors = rag_lab("experiment", "overlap", "--recorded", "gpt-9")
     assert (status, out, GRANITE.name in errors) == (2, "", True)
+
+
+def test_the_command_reports_the_chapters_pair_for_a_model_that_recorded_no_more(rag_lab):
+    command = ("experiment", "descriptions", "--json", "--recorded")
+    status, out, _ = rag_lab(*command, GRANITE_LARGE.name)
+    result = json.loads(out)
+    assert (status, result["model"]) == (0, GRANITE_LARGE.name)
+    assert [(each["correct"], each["n"]) for each in result["conditions"]] == [(10, 20), (19, 20)]
+    assert len(json.loads(rag_lab(*command, GRANITE.name)[1])["conditions"]) == 8
+    status, _, errors = rag_lab(*command, "gpt-9")
+    assert (status, GRANITE.name in errors, GRANITE_LARGE.name in errors) == (2, True, True)
 
 
 @pytest.mark.parametrize(
