@@ -8,7 +8,7 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 
 from core.base.downloads import download
-from core.base.pinned_models import EMBEDDERS, GPT2_VOCABULARY
+from core.base.pinned_models import EMBEDDERS, GPT2_VOCABULARY, RERANKER
 from core.cli.main import run_command
 from core.course import recordings
 from core.models.settings import Endpoint, Settings
@@ -55,12 +55,12 @@ def home(monkeypatch, tmp_path):
 def cached_models():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RAG_LAB_HOME", str(CACHE))
-        return [download(model) for model in (GPT2_VOCABULARY, *EMBEDDERS.values())]
+        return [download(model) for model in (GPT2_VOCABULARY, *EMBEDDERS.values(), RERANKER)]
 
 
 @pytest.fixture
 def downloaded(home, cached_models):
-    """The vocabulary and the embedders are there."""
+    """The vocabulary, the embedders and the reranker are there."""
     for folder in cached_models:
         shutil.copytree(folder, home / "models" / folder.name, copy_function=os.link)
 

@@ -183,5 +183,21 @@ MULTILINGUAL_MINILM = HubModel(
         ),
     ),
 )
+RERANKER = HubModel(
+    "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
+    "1427fd652930e4ba29e8149678df786c240d8825",
+    (
+        HubFile(
+            "tokenizer.json",
+            17_082_660,
+            "62c24cdc13d4c9952d63718d6c9fa4c287974249e16b7ade6d5a85e7bbb75626",
+        ),
+        HubFile(
+            "model.safetensors",
+            470_592_698,
+            "5daeca2481a76b5976a2bdc32f0a78532b6716da4f8cd3ff59460ef8d2f359b4",
+        ),
+    ),
+)
 # The built-in embedder for a document of each language.
 EMBEDDERS: dict[Language, HubModel] = {"en": MINILM, "ko": MULTILINGUAL_MINILM}

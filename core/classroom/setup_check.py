@@ -6,7 +6,7 @@ from typing import NamedTuple
 from core.base.log import log_file
 from core.base.messages import Message, Progress, message
 from core.base.paths import data_folder
-from core.base.pinned_models import EMBEDDERS, GPT2_VOCABULARY, HubModel, size_in_words
+from core.base.pinned_models import EMBEDDERS, GPT2_VOCABULARY, RERANKER, HubModel, size_in_words
 from core.base.texts import LANGUAGES
 from core.course.recordings import candidates, damaged
 from core.course.samples import sample_tools
@@ -89,4 +89,5 @@ def examine(settings: Settings) -> Iterator[Finding]:
 def _needed(settings: Settings) -> list[HubModel]:
     embedders = list(EMBEDDERS.values()) if settings.embeddings == BUILTIN else []
     granite = [settings.hub_model] if settings.hub_model and not serves_guests() else []
-    return [GPT2_VOCABULARY, *embedders, *granite]
+    reranker = [RERANKER] if granite and embedders else []
+    return [GPT2_VOCABULARY, *embedders, *reranker, *granite]

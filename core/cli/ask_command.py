@@ -65,12 +65,12 @@ def ask(
         tools = course().tools(language)
     spec = new_spec(question, settings, strategy=strategy, tools=tools + own)
     has_own_documents = any(tool.searches for tool in own)
-    spec = on_own_documents(spec) if has_own_documents else spec
     by_meaning = has_own_documents or (
         any(tool.searches for tool in spec.tools) and has_embedder(settings, language)
     )
     given = {name: value for name, value in limits.items() if value is not None}
     spec = spec.changed(search=search_spec(settings, embeddings=by_meaning), **given)
+    spec = on_own_documents(spec) if has_own_documents else spec
     spec = with_critic(spec) if critic else spec
 
     run = terminal.watch(runner.start(spec, settings), print_events=not as_json)

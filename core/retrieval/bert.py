@@ -1,4 +1,4 @@
-"""A BERT encoder in NumPy. It runs the Korean embedder's safetensors without 2 GB of PyTorch."""
+"""A BERT encoder in NumPy. It runs the Korean embedder and the reranker without 2 GB of PyTorch."""
 
 from pathlib import Path
 
@@ -12,18 +12,25 @@ WORDS = "embeddings.word_embeddings.weight"
 
 
 class Bert:
+    prefix, first_position, epsilon = "", 0, 1e-12
+
     def __init__(self, path: Path) -> None:
         self.file = safe_open(path, "np")
         names = self.file.keys()
         # The word table is four fifths of the file, so its rows are read only when they are used.
-        self.weights = {name: self.file.get_tensor(name) for name in names if name != WORDS}
+        self.weights = {
+            name.removeprefix(self.prefix): self.file.get_tensor(name)
+            for name in names
+            if not name.endswith(WORDS)
+        }
         self.layers = sum(name.endswith("self.query.weight") for name in names)
 
     def encode(self, token_ids: list[int]) -> Vectors:
         """One vector for each token."""
-        words = self.file.get_slice(WORDS)
+        words = self.file.get_slice(self.prefix + WORDS)
         x: Vectors = np.concatenate([words[token : token + 1] for token in token_ids])
-        x += self.weights["embeddings.position_embeddings.weight"][: len(token_ids)]
+        positions = self.weights["embeddings.position_embeddings.weight"][self.first_position :]
+        x += positions[: len(token_ids)]
         x += self.weights["embeddings.token_type_embeddings.weight"][0]
         x = self._normalize(x, "embeddings")
         for number in range(self.layers):
@@ -50,9 +57,20 @@ class Bert:
         return np.asarray(x @ self.weights[f"{name}.weight"].T + self.weights[f"{name}.bias"])
 
     def _normalize(self, x: Vectors, name: str) -> Vectors:
-        x = (x - x.mean(axis=-1, keepdims=True)) / np.sqrt(x.var(axis=-1, keepdims=True) + 1e-12)
+        spread = np.sqrt(x.var(axis=-1, keepdims=True) + self.epsilon)
+        x = (x - x.mean(axis=-1, keepdims=True)) / spread
         scale, shift = (self.weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
         return np.asarray(x * scale + shift)
+
+
+class CrossEncoder(Bert):
+    """XLM-RoBERTa, which is BERT but for these three, with a head that gives one score."""
+
+    prefix, first_position, epsilon = "roberta.", 2, 1e-5
+
+    def score(self, token_ids: list[int]) -> float:
+        summary = np.tanh(self._dense(self.encode(token_ids)[0], "classifier.dense"))
+        return float(self._dense(summary, "classifier.out_proj")[0])
 
 
 def _gelu(x: Vectors) -> Vectors:

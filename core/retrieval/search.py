@@ -1,6 +1,7 @@
 """The retriever: a search by meaning (Chroma) and a search by words (BM25), added up."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from langchain_core.callbacks import CallbackManagerForRetrieverRun
@@ -8,7 +9,7 @@ from langchain_core.documents import Document as Hit
 from langchain_core.retrievers import BaseRetriever
 from numpy.typing import NDArray
 
-from core.base.messages import BadInputError, Notice, Progress, quietly
+from core.base.messages import BadInputError, LabError, Notice, Progress, quietly
 from core.base.optional import MissingPartError
 from core.base.texts import Language
 from core.models.settings import Endpoint
@@ -27,12 +28,17 @@ TOPIC_WEIGHT = 0.75  # of the query without that name, against the whole query
 QUESTION_WEIGHT = 0.5
 CONTENTS_WEIGHT = 0.3  # A contents page matches every query and answers none.
 CANDIDATES = 50
+RERANKED = 10
+RERANKER_WEIGHT = 0.5  # Alone it ranks little better than the search, but it errs elsewhere.
 # Among a few chunks the farthest may be all but as near as the nearest, and must not score 0.
 FEW_CHUNKS, MIN_SPREAD = 10, 0.3  # a cosine distance
 PAGES_NAMED = 20
 
+Scores = NDArray[np.float64]
 # From a query and a count to that many nearest passages' distances, by their numbers.
 Distances = Callable[[str, int], dict[int, float]]
+# From a query and some passages to a score for each, between 0 and 1.
+Rerank = Callable[[str, list[str]], Scores]
 
 
 class HybridRetriever(BaseRetriever):
@@ -44,13 +50,17 @@ class HybridRetriever(BaseRetriever):
     distances: Distances | None
     search: SearchSpec
     question: str = ""  # the user's, if it is to count beside the query
+    rerank: Rerank | None = None
 
     def _get_relevant_documents(
         self, query: str, *, run_manager: CallbackManagerForRetrieverRun
     ) -> list[Hit]:
-        scores = self._topic_scores(query)
-        if self.question:
-            scores += QUESTION_WEIGHT * (self._topic_scores(self.question) - scores)
+        scores = self._with_the_question(self._topic_scores, query)
+        if self.rerank:
+            few = np.argsort(-scores, kind="stable")[:RERANKED]
+            again = self._with_the_question(partial(self._reranked_scores, few), query)
+            scores *= 1 - RERANKER_WEIGHT
+            scores[few] += RERANKER_WEIGHT * again
         scores[self.keywords.begins_an_article(query)] += 1
         scores[self.on_contents_page] *= CONTENTS_WEIGHT
         ranked = np.argsort(-scores, kind="stable")[: self.search.k]
@@ -58,17 +68,28 @@ class HybridRetriever(BaseRetriever):
         best = [self.passages[n] for n in ranked if scores[n] > enough]
         return [Hit(found.text, metadata=found.model_dump(exclude={"text"})) for found in best]
 
-    def _topic_scores(self, query: str) -> NDArray[np.float64]:
+    def _with_the_question(self, scores_for: Callable[[str], Scores], query: str) -> Scores:
+        scores = scores_for(query)
+        if self.question:
+            scores += QUESTION_WEIGHT * (scores_for(self.question) - scores)
+        return scores
+
+    def _reranked_scores(self, numbers: Iterable[int], query: str) -> Scores:
+        assert self.rerank
+        texts = [self.passages[n].text for n in numbers]
+        return self.rerank(without_title_words(query, self.title), texts)
+
+    def _topic_scores(self, query: str) -> Scores:
         scores = self._scores(query)
         if (topic := without_title_words(query, self.title)) == query:
             return scores
         return TOPIC_WEIGHT * self._scores(topic) + (1 - TOPIC_WEIGHT) * scores
 
-    def _scores(self, query: str) -> NDArray[np.float64]:
+    def _scores(self, query: str) -> Scores:
         by_words, by_meaning = self.keywords.scores(query), self._meaning_scores(query)
         return (1 - self.meaning_weight) * by_words + self.meaning_weight * by_meaning
 
-    def _meaning_scores(self, query: str) -> NDArray[np.float64]:
+    def _meaning_scores(self, query: str) -> Scores:
         """From 1 for the nearest chunk to nearly 0 for the farthest candidate."""
         scores = np.zeros(len(self.passages))
         if self.distances is None:
@@ -112,7 +133,19 @@ def open_retriever(
         keywords=keyword_index(tuple(passage.text for passage in passages)),
         distances=distances,
         search=search,
+        rerank=_reranker(progress) if search.rerank else None,
     )
+
+
+def _reranker(progress: Progress) -> Rerank | None:
+    from core.retrieval.reranker import open_reranker
+
+    try:
+        return open_reranker(progress).scores
+    except LabError as error:  # It cannot be fetched, and the search is of use without it.
+        progress(Notice(**vars(error.message)), None)
+        progress(Notice.of("notice.not_reranked"), None)
+        return None
 
 
 def _by_meaning(

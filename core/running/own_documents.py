@@ -5,9 +5,10 @@ The lessons leave it out: they are there to show what a description or a query d
 
 import re
 
+from core.models.settings import BUILTIN
 from core.running.specs import shared_letters
 from core.runs.prompts import read_prompt_file
-from core.runs.spec import RunSpec
+from core.runs.spec import ModelSpec, RunSpec, SearchSpec
 
 OPENERS = "The|This|What|Which|When|Where|How|For|Use"
 # Korean has no capitals, so there any longer word may be a name.
@@ -23,7 +24,14 @@ def on_own_documents(spec: RunSpec) -> RunSpec:
     messages = tuple(
         turn.changed(text=turn.text.replace("{input}", asked)) for turn in spec.prompt.messages
     )
-    return spec.changed(prompt=spec.prompt.changed(messages=messages), extra_help=True)
+    prompt = spec.prompt.changed(messages=messages)
+    rerank = is_reranked(spec.model, spec.search)
+    return spec.changed(prompt=prompt, search=spec.search.changed(rerank=rerank), extra_help=True)
+
+
+def is_reranked(model: ModelSpec, search: SearchSpec) -> bool:
+    """The reranker is one more download, so only those who fetch the built-in model get it."""
+    return model.provider == "builtin" and search.embeddings == BUILTIN
 
 
 def named_tools(spec: RunSpec) -> dict[str, str]:

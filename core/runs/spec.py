@@ -61,6 +61,7 @@ class SearchSpec(Record):
     korean_chunk_tokens: int
     overlap_tokens: int = 0
     embeddings: str | None  # "builtin", a model at the endpoint, or None for BM25 alone
+    rerank: bool = Field(default=False, exclude_if=lambda on: not on)  # see reranker.py
 
 
 class ModelSpec(Record):

@@ -31,9 +31,9 @@ def launch(spec: RunSpec, settings: Settings, original: tuple[Event, ...] = ()) 
     st.switch_page(PAGES["trace"], query_params={"run": me.viewing})
 
 
-def with_download(label: str, settings: Settings) -> str:
+def with_download(label: str, settings: Settings, more_bytes: int = 0) -> str:
     """A button that would fetch the built-in model says so."""
-    missing = downloads.allowed and model_bytes_missing(settings)
+    missing = downloads.allowed and model_bytes_missing(settings) + more_bytes
     return t("batch.download", label=label, size=size_in_words(missing)) if missing else label
 
 

@@ -3,8 +3,9 @@
 import streamlit as st
 
 from core.base.messages import LabError
+from core.base.pinned_models import RERANKER
 from core.models.settings import Settings
-from core.running.own_documents import on_own_documents
+from core.running.own_documents import is_reranked, on_own_documents
 from core.running.specs import new_spec
 from core.runs.spec import SearchSpec
 from core.visitors.own_script import own_script
@@ -25,15 +26,17 @@ def ask_own_agent(
     draw(tag("h2", "over", t("own.tools")), tag("pre", "raw seen", tool_lines(tools)))
     if len(sources) > 1 and not all(source.description for source in sources):
         alert("note", t("own.undescribed"))
+    reranked = settings.style == "small" and is_reranked(settings.model_spec, search)
     if settings.style == "small":
-        draw(tag("p", "aside", t("own.extra_help")))
+        draw(tag("p", "aside", t("own.extra_help"), " ", t("own.reranked") if reranked else ""))
     with st.form("own-question", border=False):
         question = st.text_input(t("own.question"), key="own-ask", persist_state="session")
         draw(tag("p", "aside", cost_of_asking()))
-        if not st.form_submit_button(with_download(t("ask.ask"), settings), type="primary"):
+        label = with_download(t("ask.ask"), settings, RERANKER.bytes_missing() if reranked else 0)
+        if not st.form_submit_button(label, type="primary"):
             return
     try:
-        spec = on_own_documents(new_spec(question, settings, tools=tools)).changed(search=search)
+        spec = on_own_documents(new_spec(question, settings, tools=tools).changed(search=search))
         # A run that is likely to find nothing takes as long as any other, so warn once first.
         warned = st.session_state.get("warned") == question
         if not warned and warn_of_no_shared_word(question, list(retrievers.values())):
