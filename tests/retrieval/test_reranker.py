@@ -39,7 +39,10 @@ def test_it_reads_korean_and_a_passage_of_any_length(downloaded):
 
 
 def test_a_close_second_and_a_lone_passage_keep_their_score(downloaded):
-    close = ["The library closes at ten.", "The library closes at nine."]
+    close = [
+        "On weekdays the library closes at ten in the evening.",
+        "On Sundays the library closes at five in the afternoon.",
+    ]
     assert open_reranker().scores("When does the library close?", close).min() > 0.5
     assert list(open_reranker().scores("Anything?", close[:1])) == [1]
 
