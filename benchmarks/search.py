@@ -1,4 +1,4 @@
-"""How often the default search has a right page in its top four, on the book's two Korean PDFs.
+"""How often a search returns a right page, on the book's two Korean PDFs.
 
 python -m benchmarks.search FOLDER_WITH_THE_PDFS [QUERIES.jsonl ...]
 """
@@ -11,13 +11,20 @@ from core.models.settings import BUILTIN
 from core.retrieval.library import add_document
 from core.retrieval.search import open_retriever
 from core.running.specs import SEARCH
+from core.runs.spec import SearchSpec
 
 QUERIES = Path(__file__).parent / "data" / "search"
+DEFAULT, BEST_ONLY = SEARCH["standard"], SEARCH["small"].changed(k=1)
+SEARCHES = {
+    "top four": DEFAULT,
+    "best short chunk": BEST_ONLY,
+    "best short chunk, reranked": BEST_ONLY.changed(rerank=True),
+}
 
 
-def misses(folder: Path, queries: Path) -> tuple[list[str], int]:
+def misses(folder: Path, queries: Path, search: SearchSpec = DEFAULT) -> tuple[list[str], int]:
     cases = [json.loads(line) for line in queries.read_text(encoding="utf-8").splitlines()]
-    search = SEARCH["standard"].changed(embeddings=BUILTIN)
+    search = search.changed(embeddings=BUILTIN)
 
     retrievers = {
         file: open_retriever(add_document(folder / file), search, None)
@@ -33,10 +40,11 @@ def misses(folder: Path, queries: Path) -> tuple[list[str], int]:
 
 def main() -> None:
     for queries in [Path(name) for name in sys.argv[2:]] or sorted(QUERIES.glob("*.jsonl")):
-        missed, total = misses(Path(sys.argv[1]), queries)
-        print(f"{queries.stem}: {total - len(missed)} of {total}")
-        for miss in missed:
-            print(f"  {miss}")
+        for name, search in SEARCHES.items():
+            missed, total = misses(Path(sys.argv[1]), queries, search)
+            print(f"{queries.stem}, {name}: {total - len(missed)} of {total}")
+            for miss in missed:
+                print(f"  {miss}")
 
 
 if __name__ == "__main__":

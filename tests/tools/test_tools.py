@@ -160,11 +160,15 @@ def test_web_search_is_off_until_it_is_turned_on(rag_lab, monkeypatch):
 
     class Results(BaseHTTPRequestHandler):
         def do_POST(self):
-            asked.append(self.rfile.read(int(self.headers["content-length"])))
+            asked.append(
+                self.path.encode() + self.rfile.read(int(self.headers["content-length"] or 0))
+            )
             hit = '<h2>Otters</h2><a href="https://otters.invalid/">Otters hold hands.</a>'
             self.send_response(200 if len(asked) == 1 else 500)
             self.end_headers()
             self.wfile.write(f'<html><div class="result__body">{hit}</div></html>'.encode())
+
+        do_GET = do_POST  # noqa: N815 - Which of the two ddgs sends depends on its version.
 
     with HTTPServer(("127.0.0.1", 0), Results) as local:
         threading.Thread(target=local.serve_forever, args=(0.02,), daemon=True).start()
