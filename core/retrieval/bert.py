@@ -5,16 +5,20 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
+from threadpoolctl import threadpool_limits
 
 Vectors = NDArray[np.float32]
 HEADS = 12  # in every MiniLM
 WORDS = "embeddings.word_embeddings.weight"
+# A chunk is little work. On a busy machine a thread for each core mostly waits for the others.
+THREADS = 1
 
 
 class Bert:
     prefix, first_position, epsilon = "", 0, 1e-12
 
     def __init__(self, path: Path) -> None:
+        threadpool_limits(THREADS, "blas")  # It holds for the whole process.
         self.file = safe_open(path, "np")
         names = self.file.keys()
         # The word table is four fifths of the file, so its rows are read only when they are used.

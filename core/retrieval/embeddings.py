@@ -9,7 +9,6 @@ from langchain.embeddings import Embeddings
 from langchain_openai import OpenAIEmbeddings
 from numpy.typing import NDArray
 from pydantic import SecretStr
-from threadpoolctl import threadpool_limits
 from tokenizers import Tokenizer, Truncation
 
 from core.base.downloads import download
@@ -24,7 +23,7 @@ from core.retrieval.bert import Bert
 
 TIMEOUT_SECONDS = 60
 # A chunk is little work. On a busy machine a thread for each core mostly waits for the others.
-ONNX_THREADS, NUMPY_THREADS = 2, 1
+ONNX_THREADS = 2
 
 
 class Embedder(Embeddings):
@@ -75,7 +74,6 @@ class MultilingualMiniLM(LocalEmbedder):
     def __init__(self, folder: Path) -> None:
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         self.bert = Bert(folder / "model.safetensors")
-        threadpool_limits(NUMPY_THREADS, "blas")  # It holds for the whole process.
 
     def token_vectors(self, text: str) -> NDArray[np.float32]:
         tokens = self.tokenizer.encode(text, padding=None, truncation=Truncation(128))

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 from tokenizers import Tokenizer, Truncation
 
 from core.base.downloads import download
@@ -25,7 +24,6 @@ class Reranker:
     def __init__(self, folder: Path) -> None:
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         self.model = CrossEncoder(folder / "model.safetensors")
-        threadpool_limits(1, "blas")  # On a busy machine, more threads mostly wait for each other.
 
     def scores(self, query: str, passages: list[str]) -> NDArray[np.float64]:
         """From 1 for the best of the passages down to 0."""
