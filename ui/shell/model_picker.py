@@ -101,8 +101,7 @@ class ModelPicker:
         size, memory = size_in_words(GRANITE_LARGE.size), size_in_words(GRANITE_LARGE.memory)
         draw(tag("p", "aside", t("sidebar.large_needs", size=size, memory=memory)))
         if not is_large:
-            keep = partial(choice.type_model, BUILTIN)
-            _text_field("sidebar.gguf", f"{BUILTIN}-model", path, own.name if own else "", keep)
+            self._typed_model("sidebar.gguf", path, own.name if own else "")
 
     def _server_fields(self) -> None:
         name, choice = self.name, self.choice
@@ -121,8 +120,7 @@ class ModelPicker:
             self._listed_model(models)
         else:
             typed, default = choice.typed_model(name), choice.default_model(name, self.environment)
-            keep = partial(choice.type_model, name)
-            _text_field("sidebar.model_name", f"{name}-model", typed, default, keep)
+            self._typed_model("sidebar.model_name", typed, default)
 
     def _key_field(self) -> None:
         """The field is emptied once it is read, so a key is never sent back to the browser."""
@@ -180,6 +178,10 @@ class ModelPicker:
             key=key,
             on_change=keep,
         )
+
+    def _typed_model(self, label: str, typed: str, placeholder: str) -> None:
+        keep = partial(self.choice.type_model, self.name)
+        _text_field(label, f"{self.name}-model", typed, placeholder, keep)
 
 
 def _title(name: str) -> str:
