@@ -2,10 +2,6 @@
 
 import os
 
-from core import old_paths
-
-old_paths.install()
-
 # These libraries report usage unless they are told not to before they are imported.
 os.environ["ANONYMIZED_TELEMETRY"] = "False"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
