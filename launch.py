@@ -58,8 +58,6 @@ def _open_class(port: int, *, new: bool) -> None:
 
 
 def main() -> None:
-    # Installed, this folder is a package, but its modules import each other as in a checkout.
-    sys.path.insert(0, str(ROOT))
     from core.cli import terminal
 
     arguments = sys.argv[1:]

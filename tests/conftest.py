@@ -1,3 +1,4 @@
+import contextlib
 import os
 import shutil
 import tempfile
@@ -5,9 +6,11 @@ from pathlib import Path
 
 import platformdirs
 import pytest
+from hatchling.builders.wheel import WheelBuilder
 from hypothesis import settings as hypothesis_settings
 
 from core.base.downloads import download
+from core.base.paths import ROOT
 from core.base.pinned_models import EMBEDDERS, GPT2_VOCABULARY, RERANKER
 from core.cli.main import run_command
 from core.course import recordings
@@ -25,6 +28,17 @@ CACHE = platformdirs.user_cache_path("agentic-rag-lab-tests", ensure_exists=True
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="Run the tests that are marked slow too.")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--all"):
+        slow = {item for item in items if item.get_closest_marker("slow")}
+        config.hook.pytest_deselected(items=list(slow))
+        items[:] = [item for item in items if item not in slow]
 
 
 def clean_environment(home):
@@ -63,6 +77,16 @@ def downloaded(home, cached_models):
     """The vocabulary, the embedders and the reranker are there."""
     for folder in cached_models:
         shutil.copytree(folder, home / "models" / folder.name, copy_function=os.link)
+
+
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory):
+    """A folder with the real wheel unpacked in it, as in site-packages."""
+    built, site = tmp_path_factory.mktemp("wheel"), tmp_path_factory.mktemp("site")
+    with contextlib.chdir(ROOT):
+        (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(built), versions=["standard"])
+    shutil.unpack_archive(wheel, site, "zip")
+    return site
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ from typing import get_args
 
 import pytest
 
+import agentic_rag_lab
 from core.base.paths import ROOT
 from core.runs.events import Event, EventKind
 from core.runs.run import Ending, ModelCall, Run
@@ -52,9 +53,11 @@ def test_the_run_format_names_every_field_kind_and_ending():
 
 def test_the_offered_python_names_exist_and_the_example_runs(rag_lab, server, downloaded, capsys):
     rows = re.findall(r"^\| `(core\S+)` \|(.*?)\|", read("docs/python.md"), re.MULTILINE)
-    assert rows
-    for module, names in rows:
-        assert set(re.findall(r"\w+", names)) <= set(vars(import_module(module)))
+    offered = {name: module for module, names in rows for name in re.findall(r"\w+", names)}
+    assert sorted(offered) == dir(agentic_rag_lab)
+    for name, module in offered.items():
+        assert getattr(agentic_rag_lab, name) is getattr(import_module(module), name)
+    assert not hasattr(agentic_rag_lab, "nothing")
     server.script(action("japan_ict", "Rapidus partner"), final("IBM."))
     exec(code_blocks("docs/python.md")[0], {})
     assert capsys.readouterr().out.endswith("answered IBM.\n")

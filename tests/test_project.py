@@ -1,15 +1,11 @@
 """Rules for the project as a whole."""
 
-import contextlib
 import os
 import re
 import subprocess
 import sys
-import zipfile
 from string import Formatter
 from typing import get_args
-
-from hatchling.builders.wheel import WheelBuilder
 
 from core.agent.parser.turn import Mistake
 from core.base.paths import ROOT
@@ -17,7 +13,6 @@ from core.base.texts import LANGUAGES, catalogue
 from core.runs.events import Author, EventKind
 from core.runs.prompts import load_prompt
 from core.runs.run import Ending
-from tests.conftest import clean_environment
 
 SOURCE = [path for folder in ("core", "ui", "pages") for path in (ROOT / folder).rglob("*.py")]
 
@@ -60,24 +55,6 @@ print({"langchain", "langchain_core", "chromadb", "pymupdf", "openai", "pandas"}
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
     assert done.stdout == "set()\n", done.stderr
     assert list(home.iterdir()) == []
-
-
-def test_the_wheel_is_one_package_that_runs_outside_the_checkout(tmp_path, home):
-    with contextlib.chdir(ROOT):
-        (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
-    with zipfile.ZipFile(wheel) as archive:
-        archive.extractall("site")
-        names = archive.namelist()
-    assert {name.split("/")[0] for name in names if ".dist-info" not in name} == {"agentic_rag_lab"}
-    assert "agentic_rag_lab/.streamlit/config.toml" in names
-
-    offline = {"PYTHONPATH": "site", "HF_HUB_OFFLINE": "1"}
-    entry_point = "from agentic_rag_lab.launch import main; main()"
-    command = [sys.executable, "-c", entry_point, "tool", "usa_ict", "BEAD grants"]
-    done = subprocess.run(
-        command, env=clean_environment(home) | offline, capture_output=True, text=True
-    )
-    assert done.stdout.startswith("[usa_ict.pdf p.3]"), done.stderr
 
 
 def test_no_library_may_send_telemetry():

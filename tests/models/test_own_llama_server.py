@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import sys
 
 import psutil
@@ -31,7 +32,9 @@ needs_a_shebang = pytest.mark.skipif(os.name == "nt", reason="Windows cannot sta
 def start(tmp_path, monkeypatch):
     def start(code):
         program = tmp_path / "llama-server"
-        program.write_text(f"#!{sys.executable}\n{code}", encoding="utf-8")
+        # A path with a space cannot stand in the #! line itself.
+        command = shlex.join([sys.executable, "-c", code])
+        program.write_text(f'#!/bin/sh\nexec {command} "$@"', encoding="utf-8")
         program.chmod(0o755)
         monkeypatch.setenv("RAG_LAB_LLAMA_SERVER", str(program))
         return Server(tmp_path / "model.gguf")
