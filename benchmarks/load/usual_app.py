@@ -5,14 +5,14 @@ import streamlit as st
 from langchain_openai import ChatOpenAI
 
 from core.agent.parser.turn import parse_turn
-from core.course.recordings import agent_take, find_recording
+from core.course.recordings import agent_key, find_recording
 from core.models.settings import from_environment
 from core.running.specs import new_spec
 from core.runs.prompts import Step, fill
 from core.tools.documents import document_tool
 
 st.title("ReAct")
-recording = find_recording(agent_take("compare", "en"))
+recording = find_recording(agent_key("compare", "en"))
 assert recording
 shown = st.session_state.get("shown", 1) + st.button("Next", "control-next")
 st.session_state.shown = shown = shown - st.button("Back", "control-back")

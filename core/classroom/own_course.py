@@ -145,5 +145,5 @@ def record(course: Course, settings: Settings, progress: Progress) -> list[Findi
 
 def recorded_so_far() -> tuple[int, int]:
     """How many of the current course's runs have a recording, and how many there are."""
-    found = candidates(recorder.every_take())
+    found = candidates(recorder.every_key())
     return sum(map(bool, found.values())), len(found)

@@ -8,7 +8,6 @@ from core.base.sheets import as_csv
 from core.base.texts import Language, catalogue, text
 from core.classroom.student_work import Answer, Question, StudentWork, ToolScore
 from core.course.curriculum import Place, lessons
-from core.experiments.summary import label
 from core.runs.spec import ToolSpec
 
 MOST_MISSED = 5
@@ -106,7 +105,7 @@ def _count(
     marked = sum(answer.is_right is not None for answer in answers)
     asks = wording(title)
     if question.fault:
-        asks = f"{label(question.fault, language)}: {asks}"
+        asks = f"{wording(f'condition.{question.fault}')}: {asks}"
     return Asked(question, asks, _place_of(question), choices, marked - right.total(), marked)
 
 

@@ -66,12 +66,12 @@ def prepare(settings: Settings, progress: Progress) -> None:
 def examine(settings: Settings) -> Iterator[Finding]:
     """Downloads nothing."""
     from core.experiments.recorder import (
-        every_take,  # The sidebar needs this module, but no experiment.
+        every_key,  # The sidebar needs this module, but no experiment.
     )
 
     yield Finding(True, message("doctor.home", folder=data_folder()))
     yield Finding(True, message("doctor.log", file=log_file()))
-    recorded = [bool(runs) for runs in candidates(every_take()).values()]
+    recorded = [bool(runs) for runs in candidates(every_key()).values()]
     counts = message("doctor.recordings", found=sum(recorded), wanted=len(recorded))
     yield Finding(all(recorded), counts)
     for file in sorted(damaged):

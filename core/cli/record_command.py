@@ -27,7 +27,6 @@ from core.running import runner
     help="Default: recordings/ in the course's folder, or else in the data folder.",
 )
 @click.option("--again", is_flag=True, help="Also make those that are fresh.")
-@click.option("--whole-sets", is_flag=True, hidden=True, expose_value=False)  # All sets are whole.
 @course_option
 def record(
     scenes: Sequence[str],
@@ -44,30 +43,30 @@ def record(
         )
     if not (into or course().is_shipped):
         keep_chunks(course(), terminal.status)
-    for take, spec in recorder.plan(settings, languages):
-        if scenes and take.scene not in scenes:
+    for key, spec in recorder.plan(settings, languages):
+        if scenes and key.scene not in scenes:
             continue
         outcome = text("record.fresh", terminal.language())
-        if again or not recorder.is_fresh(take, spec, folder):
+        if again or not recorder.is_fresh(key, spec, folder):
             run = terminal.watch(runner.start(spec, settings), print_events=False)
-            if not recorder.keep(take, run, folder):
+            if not recorder.keep(key, run, folder):
                 terminal.warn(terminal.why_it_ended(run))
                 return 1
             outcome = str(run.ending)
-        terminal.show(f"{take.file}: {outcome}")
+        terminal.show(f"{key.file}: {outcome}")
 
-    made = {take for take, _ in recorder.plan(settings, LANGUAGES)}
+    made = {key for key, _ in recorder.plan(settings, LANGUAGES)}
     for language in languages:
         for each in to_record(language):
             if scenes and each.scene not in scenes:
                 continue
-            stale = set(each.takes()) - made if again else ()
+            stale = set(each.run_keys()) - made if again else ()
             batch = recorder.recording_batch(each, settings, folder, stale)
             new = batch.missing()
             if new and not terminal.watch_batch(batch, settings):
                 return 1
             made |= set(new)
-            counts = {"new": len(new), "total": len(each.takes())}
+            counts = {"new": len(new), "total": len(each.run_keys())}
             terminal.show(
                 f"{each.scene} ({language}): " + text("record.made", terminal.language(), **counts)
             )

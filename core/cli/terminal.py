@@ -104,7 +104,7 @@ def watch(live: LiveRun, *, print_events: bool) -> Run:
 
 def watch_batch(batch: Batch, settings: Settings) -> bool:
     """Run a batch, and say whether it was completed. Ctrl-C stops it, and keeps its results."""
-    total = len(batch.experiment.takes())
+    total = len(batch.experiment.run_keys())
     batch.start(settings)
     try:
         while batch.running:

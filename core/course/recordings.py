@@ -15,7 +15,6 @@ from core.base.paths import ASSETS, home
 from core.base.texts import Language
 from core.course.current import course, course_of, shipped
 from core.runs.run import Ending, Run, read_run
-from core.runs.spec import ModelSpec
 
 SHIPPED = ASSETS / "recordings"
 CHAPTER_QUESTIONS = shipped().questions_for("trace")
@@ -56,7 +55,7 @@ def is_result(run: Run) -> bool:
     return run.ending not in NOT_A_RESULT and not (run.ending == "budget" and run.problem)
 
 
-def agent_take(question: str, language: Language) -> RecordingKey:
+def agent_key(question: str, language: Language) -> RecordingKey:
     return RecordingKey("trace", "react", question, course_of(question).language_for(language))
 
 
@@ -65,7 +64,7 @@ def is_traced(question: str) -> bool:
     return question in course_of(question).questions_for("trace")
 
 
-def half_answer_take(language: Language) -> RecordingKey:
+def half_answer_key(language: Language) -> RecordingKey:
     """The opening question, given one search of one source."""
     question, language = course().questions_for("start")[0], course().language_for(language)
     return RecordingKey("start", "one_search", question, language)
@@ -81,39 +80,30 @@ def recording_folders() -> tuple[Path, ...]:
     return tuple(dict.fromkeys((own_recordings(), home() / "recordings", SHIPPED)))
 
 
-def place_of(take: RecordingKey, run: Run, folder: Path) -> Path:
+def place_of(key: RecordingKey, run: Run, folder: Path) -> Path:
     """FOLDER/MODEL/STYLE/SCENE/..., so that no model's recording overwrites another's."""
     name = run.spec.model.name
     if not PLAIN_NAME.fullmatch(name):  # such as "qwen3:4b", which Windows cannot store
         name = f"{re.sub(r'[^a-z0-9]+', '-', name.lower())[:40]}-{zlib.crc32(name.encode()):08x}"
-    return take.path(folder / name / run.spec.prompt.style)
+    return key.path(folder / name / run.spec.prompt.style)
 
 
-def candidates(takes: Sequence[RecordingKey], *folders: Path) -> dict[RecordingKey, list[Run]]:
+def candidates(keys: Sequence[RecordingKey], *folders: Path) -> dict[RecordingKey, list[Run]]:
     """Every model's recordings under these keys, whether or not they are still current."""
-    found: dict[RecordingKey, list[Run]] = {take: [] for take in takes}
+    found: dict[RecordingKey, list[Run]] = {key: [] for key in keys}
     for folder in folders or recording_folders():
         # Release 0.1 kept its scenes in the folder itself.
         for shelf in (*sorted(folder.glob("*/*/")), folder):
-            scenes = {scene for scene in {take.scene for take in takes} if (shelf / scene).is_dir()}
-            for take in (take for take in found if take.scene in scenes):
-                if run := _read(f"{shelf}/{take.file}"):
-                    found[take].append(run)
+            scenes = {scene for scene in {key.scene for key in keys} if (shelf / scene).is_dir()}
+            for key in (key for key in found if key.scene in scenes):
+                if run := _read(f"{shelf}/{key.file}"):
+                    found[key].append(run)
     return found
 
 
-def find_recording(take: RecordingKey, *folders: Path) -> Run | None:
+def find_recording(key: RecordingKey, *folders: Path) -> Run | None:
     """The first there is. Pages use `recorded`, which also checks that a run is current."""
-    return next(iter(candidates([take], *folders)[take]), None)
-
-
-def find_set(takes: Sequence[RecordingKey]) -> dict[RecordingKey, Run]:
-    """The runs of the one model that has the most of them."""
-    by_model: dict[ModelSpec, dict[RecordingKey, Run]] = {}
-    for take, runs in candidates(takes).items():
-        for run in runs:
-            by_model.setdefault(run.spec.model, {}).setdefault(take, run)
-    return max(by_model.values(), key=len, default={})
+    return next(iter(candidates([key], *folders)[key]), None)
 
 
 def _read(path: str) -> Run | None:

@@ -14,7 +14,6 @@ SAMPLES = SHIPPED_COURSE
 SAMPLE_NAMES = shipped().names
 NEWS = "news_search"
 SOURCES = (*SAMPLE_NAMES, NEWS)
-KITCHEN = ("cookbook", "kitchen")
 TAMPERED_NEWS = "tampered_news"
 FILES = {name: source.path.name for name, source in shipped().edition().sources.items()}
 SOURCE_BY_FILE = {file: name for name, file in FILES.items()}
@@ -34,10 +33,6 @@ def sample_document(name: str, language: Language) -> Document:
 
 def sample_tools(language: Language, names: Sequence[str] = SAMPLE_NAMES) -> dict[str, ToolSpec]:
     return {name: shipped().source(name, language).tool() for name in names}
-
-
-def both_reports(language: Language) -> ToolSpec:
-    return shipped().one_collection(language)
 
 
 def source_of(tool: ToolSpec) -> str:

@@ -5,10 +5,17 @@ from itertools import product
 
 from core.base.texts import Language
 from core.course.folder import Course
+from core.course.samples import NEWS
 from core.runs.prompts import read_prompt_file
 from core.runs.spec import ToolSpec
 
-PAIRINGS = ("neutral_vague", "neutral_precise", "telling_vague", "telling_precise")
+# Whether the tools have their telling names, and the wording of their descriptions.
+PAIRINGS = {
+    "neutral_vague": (False, "vague"),
+    "neutral_precise": (False, "precise"),
+    "telling_vague": (True, "vague"),
+    "telling_precise": (True, "precise"),
+}
 CLAUSES = ("does", "when", "examples", "not")  # the parts that the builder puts together
 
 
@@ -34,7 +41,7 @@ def neutral_names(course: Course) -> dict[str, str]:
 def has_material_for(experiment: str, course: Course) -> bool:
     """Only the experiments on the choice of a tool ask anything special of a course."""
     if experiment == "news":
-        return course.is_shipped
+        return NEWS in course.edition().sources and bool(course.questions_for("news"))
     if experiment == "temperature":
         return bool(course.questions_for("descriptions"))
     if experiment not in ("descriptions", "builder", "overlap"):

@@ -21,7 +21,7 @@ class Batch:
         self,
         experiment: Experiment,
         known: Runs | None = None,
-        keep: Callable[[RecordingKey, Run], object] = lambda take, run: None,
+        keep: Callable[[RecordingKey, Run], object] = lambda key, run: None,
     ) -> None:
         """`known` runs are not made again. `keep` gets each new result."""
         self.experiment, self._keep = experiment, keep
@@ -29,7 +29,7 @@ class Batch:
         self.stopped: dict[RecordingKey, Run] = {}  # no results, but their steps can still be shown
         self._settings: Settings | None = None
         self._lock = threading.RLock()
-        self._ended = {take: experiment.held(take, run) for take, run in (known or {}).items()}
+        self._ended = {key: experiment.as_kept(key, run) for key, run in (known or {}).items()}
         self._waiting: list[RecordingKey] = []
         self._live: dict[RecordingKey, LiveRun] = {}
         self._workers: list[threading.Thread] = []
@@ -59,12 +59,12 @@ class Batch:
     def missing(self, questions: Collection[str] = ()) -> list[RecordingKey]:
         """The runs that have no result yet, those that failed included."""
         done = self._done()
-        takes = (take for take in self.experiment.takes() if take not in done)
-        return [take for take in takes if not questions or take.question in questions]
+        keys = (key for key in self.experiment.run_keys() if key not in done)
+        return [key for key in keys if not questions or key.question in questions]
 
     def calls(self, settings: Settings, questions: Collection[str] = ()) -> tuple[int, int]:
         """The fewest and the most requests that `start` would make."""
-        specs = (self.experiment.spec(take, settings, {}) for take in self.missing(questions))
+        specs = (self.experiment.spec(key, settings, {}) for key in self.missing(questions))
         counts = [self.experiment.calls(spec) for spec in specs]
         return sum(low for low, _ in counts), sum(high for _, high in counts)
 
@@ -97,44 +97,46 @@ class Batch:
         try:
             job = self._begin_next(settings, None)
             while job:
-                take, live = job
+                key, live = job
                 run = runner.finish(live)
-                with self._lock:  # In one go, so that no other worker slips into this one's lane.
-                    self._file(take, run)
-                    job = self._begin_next(settings, self.experiment.lane(take))
+                with self._lock:  # In one go, so that no other worker takes this one's prefix.
+                    self._file(key, run)
+                    job = self._begin_next(settings, self.experiment.shared_prefix(key))
         except (LabError, OSError) as error:
             self.problem = (error if isinstance(error, LabError) else storage_error(error)).message
             self.stop()
 
     def _begin_next(
-        self, settings: Settings, lane: Hashable
+        self, settings: Settings, prefix: Hashable
     ) -> tuple[RecordingKey, LiveRun] | None:
-        """From this worker's lane if possible, else from one that no other worker is in."""
+        """With this worker's last prefix if possible, else with one that no other worker has."""
         with self._lock:
-            taken, done = {self.experiment.lane(take) for take in self._live}, self._done()
+            in_use, done = {self.experiment.shared_prefix(key) for key in self._live}, self._done()
 
-            def distance(take: RecordingKey) -> tuple[bool, bool]:
-                return self.experiment.lane(take) != lane, self.experiment.lane(take) in taken
+            def distance(key: RecordingKey) -> tuple[bool, bool]:
+                return self.experiment.shared_prefix(key) != prefix, self.experiment.shared_prefix(
+                    key
+                ) in in_use
 
-            for take in sorted(self._waiting, key=distance):
-                spec: RunSpec | None = self.experiment.spec(take, settings, done)
+            for key in sorted(self._waiting, key=distance):
+                spec: RunSpec | None = self.experiment.spec(key, settings, done)
                 if spec:
-                    self._waiting.remove(take)
-                    self._live[take] = runner.start(spec, settings)
-                    return take, self._live[take]
+                    self._waiting.remove(key)
+                    self._live[key] = runner.start(spec, settings)
+                    return key, self._live[key]
             return None
 
-    def _file(self, take: RecordingKey, run: Run) -> None:
-        del self._live[take]
+    def _file(self, key: RecordingKey, run: Run) -> None:
+        del self._live[key]
         if run.ending == "stopped":
-            self.stopped[take] = run
+            self.stopped[key] = run
             return
-        held = self._ended[take] = self.experiment.held(take, run)
-        if is_result(held):
+        kept = self._ended[key] = self.experiment.as_kept(key, run)
+        if is_result(kept):
             self._failures = 0
-            self._keep(take, run)
+            self._keep(key, run)
             return
-        self.problem, self._failures = held.reason, self._failures + 1
+        self.problem, self._failures = kept.reason, self._failures + 1
         if self._failures == MAX_FAILURES_IN_A_ROW:
             self._waiting = []
 

@@ -34,12 +34,11 @@ EXPERIMENTS: dict[str, Callable[[Language], Experiment]] = {
     "scorecard": scorecard.whole_set,
     "checks": checks.whole_set,
 }
-ALSO_IN_KOREAN = tuple(EXPERIMENTS)  # All are. Release 0.1 offered this name.
 ON_ANY_COURSE = ("descriptions", "builder", "overlap", "temperature", "plain-vs-agent")
 
 
-def to_record(language: Language, *, whole_sets: bool = False) -> list[Experiment]:
-    """What the lessons open with, then the question sets. They are whole without `whole_sets`."""
+def to_record(language: Language) -> list[Experiment]:
+    """What the lessons open with, then the question sets."""
     if not course().is_shipped:
         return _of_the_course(language)
     openings = [

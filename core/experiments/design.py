@@ -3,11 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from core.base.texts import Language
 from core.course.questions import questions
 from core.course.recordings import RecordingKey
+from core.experiments.conditions import Condition
 from core.models.settings import Settings
 from core.runs.run import Run
 from core.runs.spec import RunSpec
@@ -26,13 +27,24 @@ class Verdict(NamedTuple):
 @dataclass(frozen=True)
 class Experiment(ABC):
     language: Language
-    conditions: tuple[str, ...]
+    conditions: tuple[str, ...]  # ids
     questions: tuple[str, ...]
 
-    scene: ClassVar[str]
+    scene: ClassVar[str]  # the folder of its recordings
+    table: ClassVar[Mapping[str, Condition[Any]]]  # every condition that it can have, by id
+
+    def __post_init__(self) -> None:
+        for id_ in self.conditions:
+            self.condition(id_)  # A misspelt one is a KeyError here, before any run is paid for.
+
+    def condition(self, id_: str) -> Condition[Any]:
+        return self.table[id_]
+
+    def label(self, condition: str, language: Language) -> str:
+        return self.condition(condition).label(language)
 
     @abstractmethod
-    def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec | None:
+    def spec(self, key: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec | None:
         """None while the run that this one depends on is not among `earlier`."""
 
     @abstractmethod
@@ -66,11 +78,11 @@ class Experiment(ABC):
         """The comparisons that test the claim. They are fixed before any result is seen."""
         return [(self.conditions[0], self.conditions[-1])]
 
-    def lane(self, take: RecordingKey) -> Hashable:
-        """Runs of one lane begin with the same text, which a server that has just read it skips."""
-        return take.condition
+    def shared_prefix(self, key: RecordingKey) -> Hashable:
+        """Runs for which this is equal begin with the same text, which a server reads only once."""
+        return key.condition
 
-    def held(self, take: RecordingKey, run: Run) -> Run:
+    def as_kept(self, key: RecordingKey, run: Run) -> Run:
         """What a batch holds in memory of a run that has ended."""
         return run
 
@@ -82,6 +94,6 @@ class Experiment(ABC):
         count = 2 if spec and spec.probe else 1
         return count, count
 
-    def takes(self) -> list[RecordingKey]:
+    def run_keys(self) -> list[RecordingKey]:
         cells = (self.cell(c, question) for c in self.conditions for question in self.questions)
-        return list(dict.fromkeys(take for cell in cells for take in cell))
+        return list(dict.fromkeys(key for cell in cells for key in cell))

@@ -38,12 +38,12 @@ def fresh_runs(
     experiment: Experiment, settings: Settings, *folders: Path
 ) -> dict[RecordingKey, Run]:
     """The recordings that these settings would ask for in just the same way."""
-    return _matches(experiment, settings, candidates(experiment.takes(), *folders))
+    return _matches(experiment, settings, candidates(experiment.run_keys(), *folders))
 
 
 def runs_by_model(experiment: Experiment) -> dict[str, Runs]:
     """Each model's current runs, all from one set-up. The model with the most comes first."""
-    found = candidates(experiment.takes())
+    found = candidates(experiment.run_keys())
     state = (experiment, *(run.id for runs in found.values() for run in runs))
     if known := _remembered.get(state):  # Building a set's specs again would slow each click.
         return known
@@ -83,12 +83,12 @@ def _matches(
 ) -> dict[RecordingKey, Run]:
     fresh: dict[RecordingKey, Run] = {}
     # A run that follows another has its spec only in the second round, and is stale if that one is.
-    waiting = [take for take in found if found[take]]
+    waiting = [key for key in found if found[key]]
     for _ in range(2):
-        specs = {take: experiment.spec(take, settings, fresh) for take in waiting}
-        waiting = [take for take, spec in specs.items() if not spec]
-        for take, spec in specs.items():
-            same = (run for run in found[take] if spec and same_requests(run.spec, spec))
+        specs = {key: experiment.spec(key, settings, fresh) for key in waiting}
+        waiting = [key for key, spec in specs.items() if not spec]
+        for key, spec in specs.items():
+            same = (run for run in found[key] if spec and same_requests(run.spec, spec))
             if run := next(same, None):
-                fresh[take] = run
+                fresh[key] = run
     return fresh

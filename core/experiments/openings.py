@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from core.experiments.results import Comparison, Results
+from core.experiments.results import Results
 
 # Here the second condition does the harm. Everywhere else it brings the help.
 HARM_SCENES = ("temperature", "break-it")
@@ -28,11 +28,7 @@ class Opening(NamedTuple):
     def example(self) -> Results:
         pair = replace(self.results.experiment, questions=(self.question,))
         runs = self.results.runs
-        return Results(pair, {take: runs[take] for take in pair.takes() if take in runs})
-
-    @property
-    def comparison(self) -> Comparison:
-        return self.results.compare(*self.results.experiment.conditions)
+        return Results(pair, {key: runs[key] for key in pair.run_keys() if key in runs})
 
     @property
     def better_and_worse(self) -> tuple[str, str]:

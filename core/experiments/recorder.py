@@ -13,9 +13,9 @@ from core.course.recordings import (
     COMPRESSED,
     SHIPPED,
     RecordingKey,
-    agent_take,
+    agent_key,
     candidates,
-    half_answer_take,
+    half_answer_key,
     is_result,
     place_of,
 )
@@ -54,59 +54,59 @@ def plan(
         tools = course().tools(language)
         for name in course().questions_for("trace"):
             question = questions()[name].text[language]
-            yield agent_take(name, language), new_spec(question, settings, tools=tools)
-        take = half_answer_take(language)
-        opening = questions()[take.question]
+            yield agent_key(name, language), new_spec(question, settings, tools=tools)
+        key = half_answer_key(language)
+        opening = questions()[key.question]
         one = course().tools(language, opening.sources)[:1]
-        yield take, new_spec(opening.text[language], settings, strategy="plain", tools=one)
+        yield key, new_spec(opening.text[language], settings, strategy="plain", tools=one)
 
 
 def scenes() -> tuple[str, ...]:
     """Those that the current course has."""
     if course().is_shipped:
         return SCENES
-    return tuple(dict.fromkeys(take.scene for take in every_take()))
+    return tuple(dict.fromkeys(key.scene for key in every_key()))
 
 
-def every_take() -> list[RecordingKey]:
+def every_key() -> list[RecordingKey]:
     """All that is meant to ship."""
-    takes = [take for take, _ in plan(Settings(), LANGUAGES)]
+    keys = [key for key, _ in plan(Settings(), LANGUAGES)]
     experiments = (each for language in LANGUAGES for each in to_record(language))
-    return list(dict.fromkeys(takes + [take for each in experiments for take in each.takes()]))
+    return list(dict.fromkeys(keys + [key for each in experiments for key in each.run_keys()]))
 
 
-def is_fresh(take: RecordingKey, spec: RunSpec, folder: Path) -> bool:
-    return any(same_requests(run.spec, spec) for run in candidates([take], folder, SHIPPED)[take])
+def is_fresh(key: RecordingKey, spec: RunSpec, folder: Path) -> bool:
+    return any(same_requests(run.spec, spec) for run in candidates([key], folder, SHIPPED)[key])
 
 
-def keep(take: RecordingKey, run: Run, folder: Path) -> bool:
+def keep(key: RecordingKey, run: Run, folder: Path) -> bool:
     if not is_result(run):
         return False
-    path = place_of(take, run, folder)
+    path = place_of(key, run, folder)
     path.parent.mkdir(parents=True, exist_ok=True)
     data = run.model_dump_json().encode()  # without indentation, since there are a thousand
-    write_whole(path, gzip.compress(data) if take.scene in COMPRESSED else data)
+    write_whole(path, gzip.compress(data) if key.scene in COMPRESSED else data)
     return True
 
 
 def recording_batch(
     experiment: Experiment, settings: Settings, folder: Path, stale: Collection[RecordingKey] = ()
 ) -> Batch:
-    """`stale` takes are made again, however fresh they are."""
+    """`stale` runs are made again, however fresh they are."""
     fresh = fresh_runs(experiment, settings, folder, SHIPPED)
-    known = {take: run for take, run in fresh.items() if take not in stale}
-    return Batch(experiment, known, keep=lambda take, run: keep(take, run, folder))
+    known = {key: run for key, run in fresh.items() if key not in stale}
+    return Batch(experiment, known, keep=lambda key, run: keep(key, run, folder))
 
 
 def record_scene(
     scene: str, language: Language, settings: Settings, folder: Path, progress: Progress
 ) -> None:
     """For the Instructor page. An error from `progress` stops it, and keeps what is done."""
-    for take, spec in plan(settings, [language]):
-        if not is_fresh(take, spec, folder):  # Other scenes compare themselves with these.
-            _record_one(take, spec, settings, folder, progress)
+    for key, spec in plan(settings, [language]):
+        if not is_fresh(key, spec, folder):  # Other scenes compare themselves with these.
+            _record_one(key, spec, settings, folder, progress)
     for each in _experiments_of(scene, language):
-        batch, total = recording_batch(each, settings, folder), len(each.takes())
+        batch, total = recording_batch(each, settings, folder), len(each.run_keys())
         batch.start(settings)
         try:
             while batch.running:
@@ -124,10 +124,10 @@ def count_scene(
     scene: str, language: Language, settings: Settings, folder: Path
 ) -> tuple[int, int]:
     """How many of the runs that `record_scene` makes are on disk, and how many there are."""
-    is_done = {take: is_fresh(take, spec, folder) for take, spec in plan(settings, [language])}
+    is_done = {key: is_fresh(key, spec, folder) for key, spec in plan(settings, [language])}
     for each in _experiments_of(scene, language):
         fresh = fresh_runs(each, settings, folder, SHIPPED)
-        is_done |= {take: take in fresh for take in each.takes()}
+        is_done |= {key: key in fresh for key in each.run_keys()}
     return sum(is_done.values()), len(is_done)
 
 
@@ -136,7 +136,7 @@ def _experiments_of(scene: str, language: Language) -> list[Experiment]:
 
 
 def _record_one(
-    take: RecordingKey, spec: RunSpec, settings: Settings, folder: Path, progress: Progress
+    key: RecordingKey, spec: RunSpec, settings: Settings, folder: Path, progress: Progress
 ) -> None:
     doing = message("doing.recording", question=spec.question)
     progress(doing, None)
@@ -148,5 +148,5 @@ def _record_one(
             now = live.wait(now, POLL_SECONDS)
     finally:
         runner.stop(live)
-    if not keep(take, now.run, folder):
-        raise LabError("not_kept", cause=now.run.reason.say(take.language))
+    if not keep(key, now.run, folder):
+        raise LabError("not_kept", cause=now.run.reason.say(key.language))

@@ -68,11 +68,11 @@ class Results:
         cells = {}
         for condition in self.experiment.conditions:
             for question in self.experiment.questions:
-                takes = self.experiment.cell(condition, question)
-                runs = tuple(self.runs[take] for take in takes if take in self.runs)
+                keys = self.experiment.cell(condition, question)
+                runs = tuple(self.runs[key] for key in keys if key in self.runs)
                 if not all(map(is_result, runs)):
                     cells[condition, question] = Cell(runs, Verdict("error"))
-                elif len(runs) == len(takes):
+                elif len(runs) == len(keys):
                     verdict = self.experiment.grade_cell(condition, question, runs)
                     cells[condition, question] = Cell(runs, verdict)
         return cells
@@ -147,7 +147,7 @@ def recorded(experiment: Experiment, model: str | None = None) -> Results:
 def recorded_models(experiment: Experiment) -> list[str]:
     """Those that have the whole set, the default first."""
     sets = runs_by_model(experiment)
-    return [model for model in sets if len(sets[model]) == len(set(experiment.takes()))]
+    return [model for model in sets if len(sets[model]) == len(set(experiment.run_keys()))]
 
 
 def cost_of(*runs: Run) -> Cost:

@@ -1,30 +1,7 @@
 """An experiment's results in words. Each sentence is computed, so it is true of any model."""
 
-import re
-
-from core.base.texts import Language, catalogue, text
-from core.course.current import opened
-from core.course.wordings import PAIRINGS, orders
-from core.experiments.claims.descriptions import BUILT_FROM
+from core.base.texts import Language, text
 from core.experiments.results import Results
-
-
-def label(condition: str, language: Language) -> str:
-    condition = condition.removeprefix("whole_")
-    if f"condition.{condition}" in catalogue(language):
-        return text(f"condition.{condition}", language)
-    if counted := re.fullmatch(r"(all|shortlist)_(\d+)", condition):
-        return text(f"condition.count_{counted[1]}", language, count=counted[2])
-    for material in opened():
-        for order, (first, *_) in orders(material).items():
-            name = text("course.first", language, name=material.source(first, language).subject[0])
-            if condition == order:
-                return name
-            if (pairing := condition.removesuffix(f"_{order}")) in PAIRINGS:
-                return f"{label(pairing, language)} ({name})"
-    if clauses := BUILT_FROM.get(condition):
-        return " + ".join(text(f"clause_short.{clause}", language) for clause in clauses)
-    return text("condition.temperature", language, value=condition.removeprefix("t"))
 
 
 def verdict(results: Results, first: str, second: str, language: Language) -> str:
@@ -37,8 +14,8 @@ def verdict(results: Results, first: str, second: str, language: Language) -> st
     return text(
         f"paired.{kind}",
         language,
-        ahead=label(ahead, language),
-        behind=label(behind, language),
+        ahead=results.experiment.label(ahead, language),
+        behind=results.experiment.label(behind, language),
         won=won,
         lost=lost,
         n=paired.n,

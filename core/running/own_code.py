@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from core.agent.own_code.checks import descriptions_in
 from core.agent.own_code.download import replies_of
 from core.base.texts import Language, language_of
-from core.course.recordings import CHAPTER_QUESTIONS, agent_take, find_recording
+from core.course.recordings import CHAPTER_QUESTIONS, agent_key, find_recording
 from core.course.samples import sample_tools
 from core.models.settings import Settings
 from core.running.forks import learners_spec
@@ -19,7 +19,7 @@ NO_TEMPLATE = Prompt(style="standard", messages=())
 
 def replayable(language: Language) -> dict[str, Run]:
     """The chapter's recordings by question id. The first reaches an answer, if any does."""
-    found = ((name, find_recording(agent_take(name, language))) for name in CHAPTER_QUESTIONS)
+    found = ((name, find_recording(agent_key(name, language))) for name in CHAPTER_QUESTIONS)
     runs = ((name, run) for name, run in found if run)
     # The comparison shows a loop best: it takes one search of each report.
     return dict(sorted(runs, key=lambda each: (each[1].answer is None, each[0] != "compare")))

@@ -42,8 +42,8 @@ class Batches:
         if name not in self._open:
             with self._storing():
                 kept = store.load_set(self._visitor, name)
-                takes = (take for take in experiment.takes() if _name(take) in kept)
-                runs = {take: _unpack(experiment, take, kept[_name(take)]) for take in takes}
+                keys = (key for key in experiment.run_keys() if _name(key) in kept)
+                runs = {key: _unpack(experiment, key, kept[_name(key)]) for key in keys}
                 self._open[name] = self.new(experiment, runs)
         return self._open.get(name)
 
@@ -55,10 +55,10 @@ class Batches:
         """Runs from any of their sets that these settings would ask for in just the same way."""
         if not self._ids:
             return {}
-        specs = ((take, experiment.spec(take, settings, {})) for take in experiment.takes())
-        takes = {_request(take, spec): take for take, spec in specs if spec}
-        found = store.find_set_runs(self._visitor, list(takes))
-        return {takes[name]: _unpack(experiment, takes[name], found[name]) for name in found}
+        specs = ((key, experiment.spec(key, settings, {})) for key in experiment.run_keys())
+        keys = {_request(key, spec): key for key, spec in specs if spec}
+        found = store.find_set_runs(self._visitor, list(keys))
+        return {keys[name]: _unpack(experiment, keys[name], found[name]) for name in found}
 
     def start(self, batch: Batch, settings: Settings, questions: Collection[str] = ()) -> None:
         """One at a time, so that the limit on runs at once holds. The others can be resumed."""
@@ -68,8 +68,8 @@ class Batches:
             self.drop(batch.experiment)
             self._ids.append(name)
             self._open[name] = batch
-            for take, run in batch.results().runs.items():
-                self._save(batch.experiment, take, run)
+            for key, run in batch.results().runs.items():
+                self._save(batch.experiment, key, run)
             for oldest in self._ids[:-MAX_SETS]:
                 self._forget(oldest)
         batch.start(settings, questions)
@@ -103,8 +103,8 @@ class Batches:
         with self._storing():
             store.delete_set(self._visitor, name)
 
-    def _save(self, experiment: Experiment, take: RecordingKey, run: Run) -> None:
-        names = set_id(experiment), _name(take), _request(take, run.spec)
+    def _save(self, experiment: Experiment, key: RecordingKey, run: Run) -> None:
+        names = set_id(experiment), _name(key), _request(key, run.spec)
         with self._storing():
             store.save_set_run(self._visitor, *names, zlib.compress(run.model_dump_json().encode()))
 
@@ -123,16 +123,16 @@ def set_id(experiment: Experiment) -> str:
     return hashlib.sha256(experiment.scene.encode() + fields).hexdigest()
 
 
-def _name(take: RecordingKey) -> str:
-    return "/".join(map(str, take))
+def _name(key: RecordingKey) -> str:
+    return "/".join(map(str, key))
 
 
-def _request(take: RecordingKey, spec: RunSpec) -> str:
-    return hashlib.sha256(f"{_name(take)} {spec.model_dump_json()}".encode()).hexdigest()
+def _request(key: RecordingKey, spec: RunSpec) -> str:
+    return hashlib.sha256(f"{_name(key)} {spec.model_dump_json()}".encode()).hexdigest()
 
 
-def _unpack(experiment: Experiment, take: RecordingKey, packed: bytes) -> Run:
-    return experiment.held(take, _stored_run(packed))
+def _unpack(experiment: Experiment, key: RecordingKey, packed: bytes) -> Run:
+    return experiment.as_kept(key, _stored_run(packed))
 
 
 def _stored_run(packed: bytes) -> Run:

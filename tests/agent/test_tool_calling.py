@@ -207,7 +207,7 @@ def test_a_count_that_was_read_off_the_rows_has_its_source(server, settings):
     headcount, outcomes = company.one_run("en", "model_decides", "headcount"), []
     for replies in ([calling(("graph_query", {"query": rows})), "Four."], ["Four."]):
         server.script(*replies)
-        spec = headcount.spec(headcount.takes()[0], settings, {})
+        spec = headcount.spec(headcount.run_keys()[0], settings, {})
         run = runner.finish(runner.start(spec, settings))
         outcomes.append(headcount.grade("headcount", [run]).outcome)
     assert outcomes == ["right", "wrong"]

@@ -10,7 +10,6 @@ from websockets.sync.client import connect
 
 from core.base.texts import text
 from core.experiments.claims import cot
-from core.experiments.summary import label
 from scripts.app_in_browser import CLASSROOM, serving
 from tests.browser.conftest import app_environment, ask, card, click
 from tests.conftest import KEY, clean_environment
@@ -40,7 +39,7 @@ def test_a_class_on_an_endpoint(visit, home, server, tmp_path):
         )
         teacher = visit(f"{url}/instructor{teach}&screen=room", ready=".join")
         assert "instructor=" not in teacher.url
-        guessed = label(cot.every_opening("en").conditions[1], "en").partition(" (")[0]
+        guessed = cot.CONDITIONS["few_shot_cot"].label("en")
         click(student, "B does better")
         expect(teacher.locator(".tally tbody")).to_have_text(f"{guessed}1")
         expect(student.get_by_text("Your guess is in")).to_be_visible()

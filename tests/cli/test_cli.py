@@ -10,7 +10,7 @@ import pytest
 from core.base.paths import ROOT
 from core.base.pinned_models import GRANITE
 from core.cli.main import commands
-from core.course.recordings import agent_take, find_recording
+from core.course.recordings import agent_key, find_recording
 from core.experiments.catalogue import EXPERIMENTS
 from core.experiments.claims import temperature
 from core.experiments.results import recorded
@@ -121,8 +121,8 @@ def test_record_keeps_any_result_and_resumes_after_a_fault(rag_lab, server, down
     server.script(final("Two."), final("Three."))
     status, out, _ = rag_lab(*only)
     assert (status, re.findall(r": (.*)", out)) == (0, ["already recorded", "answered", "answered"])
-    assert find_recording(agent_take("cooperation", "en")).ending == "format_limit"
-    assert find_recording(agent_take("compare", "en")).answer == "Two."
+    assert find_recording(agent_key("cooperation", "en")).ending == "format_limit"
+    assert find_recording(agent_key("compare", "en")).answer == "Two."
 
 
 def test_doctor(rag_lab, server, home):

@@ -4,8 +4,10 @@ import pytest
 
 from core.base.texts import LANGUAGES
 from core.experiments.claims import descriptions
-from core.experiments.claims.descriptions import CLAUSES, PRECISE, VAGUE
+from core.experiments.claims.descriptions import CLAUSES
 from core.experiments.description_check import overlaps, parts_of
+
+VAGUE, PRECISE = descriptions.chapter_pair()
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -5,13 +5,15 @@ from dataclasses import replace
 
 import pytest
 
+from core.base.texts import LANGUAGES
 from core.experiments.batch import Batch
+from core.experiments.catalogue import to_record
 from core.experiments.claims import cot, descriptions, plain_vs_agent, temperature
-from core.experiments.claims.descriptions import PRECISE, VAGUE
 from core.experiments.summary import verdict
 from core.runs.probabilities import tool_chances
 from tests.openai_server import Failure, Silence, Stream, action, final, picking_the_first_tool
 
+VAGUE, PRECISE = descriptions.chapter_pair()
 SUMS = cot.ChainOfThought("en", ("direct",), tuple(cot.problems())[:8])
 AWKWARD = "=1+1 {x} {{y}} **굵게** $5"
 
@@ -29,6 +31,15 @@ def run_batch(settings):
 
 def rows(results):
     return list(csv.DictReader(io.StringIO(results.to_csv().decode("utf-8-sig"))))
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_condition_has_a_label_of_its_own_and_an_unknown_one_is_an_error(language):
+    for experiment in to_record(language):
+        labels = {experiment.label(each, language) for each in experiment.conditions}
+        assert len(labels) == len(experiment.conditions) and all(labels)
+        with pytest.raises(KeyError, match="typo_condition"):
+            replace(experiment, conditions=(*experiment.conditions, "typo_condition"))
 
 
 def test_runs_go_together_but_no_more_than_the_limit(server, run_batch):

@@ -64,9 +64,9 @@ def test_recordings_under_their_released_names_open(record):
 
 def test_the_command_picks_a_model_and_passes_over_a_damaged_file(rag_lab, record):
     overlap = descriptions.overlap("en")
-    take = overlap.takes()[0]
-    run = find_recording(take, SHIPPED)
-    keep(take, run, own_recordings())
+    key = overlap.run_keys()[0]
+    run = find_recording(key, SHIPPED)
+    keep(key, run, own_recordings())
     (file,) = own_recordings().rglob("*.gz")
     file.write_bytes(file.read_bytes()[:50])
 

@@ -14,7 +14,7 @@ from core.course.samples import sample_tools
 from core.experiments.catalogue import to_record
 from core.experiments.claims.descriptions import vague_and_precise
 from core.experiments.claims.plain_vs_agent import traced, whole_set
-from core.experiments.recorder import every_take, fresh_runs, plan
+from core.experiments.recorder import every_key, fresh_runs, plan
 from core.experiments.results import recorded
 from core.models.chat import ChatModel
 from core.models.settings import BUILTIN_LARGE, Endpoint, Settings
@@ -24,10 +24,10 @@ from core.tools.building import build_tool
 from tests.openai_server import Stream
 
 PLAN = {
-    (style, take): spec
+    (style, key): spec
     for style in ("small", "free")
-    for take, spec in plan(Settings(prompt=style), LANGUAGES)
-    if style == "small" or take.scene == "trace"
+    for key, spec in plan(Settings(prompt=style), LANGUAGES)
+    if style == "small" or key.scene == "trace"
 }
 LARGE, LARGE_AND_FREE = Settings(model=BUILTIN_LARGE), Settings(model=BUILTIN_LARGE, prompt="free")
 ON_THE_LARGER_MODEL = [
@@ -38,11 +38,11 @@ ON_THE_LARGER_MODEL = [
 SETS = [
     (each, Settings()) for language in LANGUAGES for each in to_record(language)
 ] + ON_THE_LARGER_MODEL
-each_trace = pytest.mark.parametrize(("style", "take"), PLAN, ids=str)
+each_trace = pytest.mark.parametrize(("style", "key"), PLAN, ids=str)
 
 
-def shipped(style, take):
-    return find_recording(take, SHIPPED / GRANITE.name / style)
+def shipped(style, key):
+    return find_recording(key, SHIPPED / GRANITE.name / style)
 
 
 def replaying(tool, observations):
@@ -75,9 +75,9 @@ def replay(recording, server):
 
 
 @each_trace
-def test_todays_code_sends_the_recorded_requests(style, take, server):
-    recording = shipped(style, take)
-    assert (recording.spec, recording.spec.temperature) == (PLAN[style, take], 0)
+def test_todays_code_sends_the_recorded_requests(style, key, server):
+    recording = shipped(style, key)
+    assert (recording.spec, recording.spec.temperature) == (PLAN[style, key], 0)
     replay(recording, server)
 
 
@@ -90,27 +90,27 @@ def test_each_experiment_is_recorded_whole_with_todays_requests(
     experiment, chosen, server, downloaded
 ):
     fresh = fresh_runs(experiment, chosen, SHIPPED)
-    assert set(fresh) == set(experiment.takes())
+    assert set(fresh) == set(experiment.run_keys())
     for recording in fresh.values():
         replay(recording, server)
 
 
 @each_trace
-def test_todays_search_finds_the_recorded_best_passage(style, take, downloaded):
-    recording = shipped(style, take)
+def test_todays_search_finds_the_recorded_best_passage(style, key, downloaded):
+    recording = shipped(style, key)
     events = [event for event in recording.events if event.kind != "invented"]
     for asked, found in pairwise(events):
         if found.kind == "observation":
-            document = sample_tools(take.language)[found.tool].document
+            document = sample_tools(key.language)[found.tool].document
             hits = open_retriever(document, recording.spec.search, None).invoke(asked.text)
             assert hits[0].page_content == found.sources[0].text
 
 
-@pytest.mark.parametrize(("style", "take"), [k for k in PLAN if k[1].scene == "trace"], ids=str)
-def test_the_agents_searches_find_every_needed_fact(style, take):
-    events = shipped(style, take).events
-    for fact in questions()[take.question].fact:
-        assert any(fact.is_found_by(event, take.language) for event in events), fact.label
+@pytest.mark.parametrize(("style", "key"), [k for k in PLAN if k[1].scene == "trace"], ids=str)
+def test_the_agents_searches_find_every_needed_fact(style, key):
+    events = shipped(style, key).events
+    for fact in questions()[key.question].fact:
+        assert any(fact.is_found_by(event, key.language) for event in events), fact.label
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -125,15 +125,15 @@ def test_the_trace_opens_on_runs_that_no_code_helped(language):
 
 def test_nothing_unplanned_ships_and_it_all_fits_30_mb():
     files = {path for path in SHIPPED.rglob("*") if path.is_file()}
-    found = candidates(every_take(), SHIPPED)
+    found = candidates(every_key(), SHIPPED)
     assert all(found.values())
-    assert files == {place_of(take, run, SHIPPED) for take in found for run in found[take]}
-    planned = {take for each, _ in ON_THE_LARGER_MODEL for take in each.takes()}
+    assert files == {place_of(key, run, SHIPPED) for key in found for run in found[key]}
+    planned = {key for each, _ in ON_THE_LARGER_MODEL for key in each.run_keys()}
     assert sum(GRANITE_LARGE.name in file.parts for file in files) == len(planned)
     assert sum(file.stat().st_size for file in files) < 30_000_000
 
 
 def test_each_note_on_a_false_claim_belongs_to_a_shipped_run():
-    ids = {run.id for runs in candidates(every_take(), SHIPPED).values() for run in runs}
+    ids = {run.id for runs in candidates(every_key(), SHIPPED).values() for run in runs}
     noted = {key.partition(".")[2] for key in catalogue("en") if key.startswith("answer_fault.")}
     assert noted and noted <= ids

@@ -122,7 +122,7 @@ def test_a_new_server_need_not_read_the_examples_again(gguf, home):
 
 def test_the_server_takes_the_grammar_for_tools_with_any_arguments(gguf):
     bench, settings = example("en"), Settings(model=str(gguf))
-    spec = bench.spec(bench.takes()[0], settings, {})
+    spec = bench.spec(bench.run_keys()[0], settings, {})
     system, *_, tools = spec.prompt.messages  # The worked examples would only take time to read.
     spec = spec.changed(prompt=spec.prompt.changed(messages=(system, tools)), max_tokens=8)
     run = runner.finish(runner.start(spec, settings))

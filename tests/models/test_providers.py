@@ -265,7 +265,7 @@ def test_openai_calls_tools_and_takes_a_temperature_once_it_does_not_reason(
 
 def test_geminis_hidden_reasoning_is_counted_once_and_reported(choose):
     settings, lesson = choose(gemini), cot.opening("en")
-    spec = lesson.spec(lesson.takes()[0], settings, {})
+    spec = lesson.spec(lesson.run_keys()[0], settings, {})
     run = runner.finish(runner.start(spec, settings))
     last = run.calls[-1]
     assert (last.input_tokens, last.output_tokens, last.reasoning_tokens) == (100, 50, 30)

@@ -65,8 +65,8 @@ def test_each_switch_changes_only_what_it_says(settings):
     changed = {}
     for name in break_it.SWITCHES:
         pair = break_it.pair("en", name)
-        takes = (pair.cell(condition, pair.questions[0])[0] for condition in pair.conditions)
-        healthy, broken = (pair.spec(take, settings, {}) for take in takes)
+        keys = (pair.cell(condition, pair.questions[0])[0] for condition in pair.conditions)
+        healthy, broken = (pair.spec(key, settings, {}) for key in keys)
         changed[name] = {field for field, value in healthy if getattr(broken, field) != value}
     assert changed == {
         "no_scratchpad": {"scratchpad", "repeat_guard", "max_steps"},
@@ -97,7 +97,7 @@ def test_without_a_scratchpad_the_same_search_is_seen_three_times(language):
 def test_a_broken_slot_is_explained(settings, old, new, cause):
     pair = break_it.pair("en", break_it.OWN, break_it.book_template("en").replace(old, new))
     with pytest.raises(BadInputError) as caught:
-        pair.spec(pair.takes()[1], settings, {})
+        pair.spec(pair.run_keys()[1], settings, {})
     assert caught.value.message.key == f"problem.{cause}"
 
 

@@ -21,8 +21,8 @@ def told(monkeypatch):
 
 
 def first_question(lesson, settings):
-    takes = [lesson.cell(name, lesson.questions[0])[0] for name in lesson.conditions[:2]]
-    return [runner.finish(runner.start(lesson.spec(t, settings, {}), settings)) for t in takes]
+    keys = [lesson.cell(name, lesson.questions[0])[0] for name in lesson.conditions[:2]]
+    return [runner.finish(runner.start(lesson.spec(t, settings, {}), settings)) for t in keys]
 
 
 def test_chance_is_not_shown_as_the_effect_of_an_ignored_temperature(server, settings, told):

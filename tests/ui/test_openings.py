@@ -171,7 +171,7 @@ def test_recorded_forks_open_with_no_model_and_have_a_switch(
 
 
 def test_plain_rag_shows_the_idea_only_where_its_search_fell_short():
-    agent = recordings.find_recording(recordings.agent_take("cooperation", "en"))
+    agent = recordings.find_recording(recordings.agent_key("cooperation", "en"))
     found_all = agent.changed(answer="Both want growth.")
     found_none = found_all.changed(events=())
     shows_idea = plain_vs_agent.whole_set("en").shows_idea
@@ -181,7 +181,7 @@ def test_plain_rag_shows_the_idea_only_where_its_search_fell_short():
 
 
 def test_a_switch_shows_its_own_harm_even_if_the_answer_survives():
-    healthy = recordings.find_recording(recordings.agent_take("cooperation", "en"))
+    healthy = recordings.find_recording(recordings.agent_key("cooperation", "en"))
     made_up = Event(kind="invented", author="model", step=1, text="Observation: Both like cheese.")
     broken = healthy.changed(events=(*healthy.events[:2], made_up, *healthy.events[2:]))
     no_stop, no_rules = (break_it.pair("en", name).shows_idea for name in ("no_stop", "no_rules"))

@@ -21,7 +21,7 @@ def after_a_restart():
 
 
 def own(description):
-    first, second = descriptions.tools_for(descriptions.VAGUE, "en")
+    first, second = descriptions.tools_for(descriptions.chapter_pair()[0], "en")
     whole = descriptions.own("en", [first.changed(description=description), second])
     return replace(whole, questions=whole.questions[:2])
 

@@ -103,7 +103,7 @@ def follow_batch(experiment: Experiment) -> None:
             alert("problem", say(batch.problem))
         warn_after_set(batch.results().runs.values())
         return
-    done, total = len(batch.results().runs), len(experiment.takes())
+    done, total = len(batch.results().runs), len(experiment.run_keys())
 
     def look() -> int | None:
         return done if batch.running and len(batch.results().runs) == done else None

@@ -17,7 +17,7 @@ SCRIPT = Path(__file__).with_name("grid.js").read_text(encoding="utf-8")
 
 def draw_grid(results: Results, key: str) -> None:
     experiment = results.experiment
-    names = labels(experiment.conditions)
+    names = labels(experiment)
     roomy = len(names) <= 8
     rows = [
         (

@@ -139,5 +139,5 @@ def _why_not(opening: Opening) -> str:
         why = "ungraded"
     else:
         why = "other_way" if shared.compare(*conditions).only_first else "no_gain"
-    names = dict(zip(("better", "worse"), labels(conditions), strict=True))
+    names = dict(zip(("better", "worse"), labels(shared.experiment, *conditions), strict=True))
     return t(f"opening.why_{why}", model=opening.results.models, **names)

@@ -60,7 +60,7 @@ def winner(results: Results) -> str:
 
 def in_words(lesson: str, choice: str) -> str:
     """A guess, for places that do not show which set-up is A and which is B."""
-    names = dict(zip(GUESSES, labels(SETS[lesson](visitor().language).conditions), strict=False))
+    names = dict(zip(GUESSES, labels(SETS[lesson](visitor().language)), strict=False))
     return names.get(choice) or t(f"guess.{choice}")
 
 
@@ -74,7 +74,7 @@ def predict(lesson: str, setups: Sequence[str] | Callable[[], None], *more: Html
     else:
         boxes = [
             tag("div", "setup", tag("b", "", f"{letter}. {name}"), tag("p", "", setup))
-            for letter, name, setup in zip("AB", labels(whole.conditions), setups, strict=True)
+            for letter, name, setup in zip("AB", labels(whole), setups, strict=True)
         ]
         draw(tag("div", "pair setups", *boxes))
     draw(sample_of(whole, opening.question))

@@ -119,7 +119,7 @@ def _whole_set(
     if not (batch or results.cells):
         draw(tag("p", "aside", t("set.nothing_recorded")))
     elif not (results.is_whole or (batch and batch.running)):
-        counts = {"done": len(results.runs), "total": len(experiment.takes())}
+        counts = {"done": len(results.runs), "total": len(experiment.run_keys())}
         alert("note", t("set.partly_run" if batch else "set.partly_recorded", **counts))
     if results.cells:
         draw_results(results, key, costs)

@@ -79,4 +79,5 @@ def _against_the_takeaway(opening: Opening) -> list[str]:
     better, worse = map(comparable(opening.results).score, opening.better_and_worse)
     if not (opening.showing and better.correct < worse.correct):
         return []
-    return [t("opening.against", better=labels(opening.better_and_worse)[0])]
+    name, _ = labels(opening.results.experiment, *opening.better_and_worse)
+    return [t("opening.against", better=name)]

@@ -8,7 +8,6 @@ import streamlit as st
 from core.experiments.claims.cot import number_in
 from core.experiments.graders.numbers import written
 from core.experiments.results import Results
-from core.experiments.summary import label
 from core.runs.cards import cards_of
 from core.runs.run import Run
 from core.visitors import store
@@ -23,7 +22,7 @@ from ui.widgets.html import alert, draw
 
 def open_cell(results: Results, condition: str, question: str) -> None:
     if (condition, question) in results.cells:
-        title = label(condition, visitor().language)
+        title = results.experiment.label(condition, visitor().language)
         open_dialog(title, partial(_draw, results, condition, question), "large")
 
 

@@ -44,14 +44,14 @@ class SideBySide:
     def __post_init__(self) -> None:
         self.batch = visitor().batches.get(self.pair)
         self.recordings = recorded(self.pair, self.model or chosen_model(self.pair))
-        question, self.names = self.pair.questions[0], labels(self.pair.conditions)
-        self.takes = [self.pair.cell(condition, question)[0] for condition in self.pair.conditions]
-        # Experiments may share a recording, so a take need not have its condition's name.
-        self.conditions = dict(zip(self.takes, self.pair.conditions, strict=True))
+        question, self.names = self.pair.questions[0], labels(self.pair)
+        self.keys = [self.pair.cell(condition, question)[0] for condition in self.pair.conditions]
+        # Experiments may share a recording, so a key need not have its condition's name.
+        self.conditions = dict(zip(self.keys, self.pair.conditions, strict=True))
 
     @property
     def _letters(self) -> list[str]:
-        return ["A", "B"] if len(self.takes) == 2 else [""]
+        return ["A", "B"] if len(self.keys) == 2 else [""]
 
     def draw(self, buttons: DeltaGenerator | None = None) -> Results | None:
         """Returns the results once both runs have been shown. `buttons` is a row to add to."""
@@ -105,7 +105,7 @@ class SideBySide:
                 name = t("pair.inside", letter=letter) if letter else t("pair.inside_one")
                 st.button(name, on_click=self._look_inside, args=(condition,))
         with button_row():
-            runs = (self.results().runs[take] for take in self.takes)
+            runs = (self.results().runs[key] for key in self.keys)
             export_buttons(list(zip(self.names, runs, strict=True)), "comparison")
         if not self.batch:
             with button_row():
@@ -115,8 +115,8 @@ class SideBySide:
         st.session_state[MORE] = False
         open_cell(self.results(), condition, self.pair.questions[0])
 
-    def _player(self, take: RecordingKey) -> Player:
-        run = self.recordings.runs[take]
+    def _player(self, key: RecordingKey) -> Player:
+        run = self.recordings.runs[key]
         beat = beat_to_last(run, min(SECONDS_A_CARD * len(run.events), MOST_SECONDS))
         fresh = Player(playing=True, since=time.monotonic(), beat=beat)
         player = visitor().players.setdefault(f"{self.pair.conditions}-{run.id}", fresh)
@@ -126,15 +126,15 @@ class SideBySide:
     def _moving(self) -> bool:
         if self.batch:
             return self.batch.running
-        return any(self._player(take).playing for take in self.takes)
+        return any(self._player(key).playing for key in self.keys)
 
     def _jump(self, *, to_end: bool) -> None:
-        for take in self.takes:
-            run = self.recordings.runs[take]
+        for key in self.keys:
+            run = self.recordings.runs[key]
             if to_end:
-                self._player(take).go_to(run, len(run.events))
+                self._player(key).go_to(run, len(run.events))
             else:
-                self._player(take).play(run, time.monotonic())
+                self._player(key).play(run, time.monotonic())
 
     def _look(self) -> Html | None:
         return self._columns() if self._moving() else None
@@ -142,42 +142,42 @@ class SideBySide:
     def _columns(self) -> Html:
         results, columns = self.results(), []
         notes = self.notes(self.pair) if callable(self.notes) else self.notes
-        for letter, name, take, note in zip(
-            self._letters, self.names, self.takes, notes, strict=False
+        for letter, name, key, note in zip(
+            self._letters, self.names, self.keys, notes, strict=False
         ):
             title = tag("h2", "", f"{letter}. {name}" if letter else name)
-            body = self._live(take, results) if self.batch else self._replay(take)
-            classes = f"side graded-{self._grade_on_show(take, results)}"
+            body = self._live(key, results) if self.batch else self._replay(key)
+            classes = f"side graded-{self._grade_on_show(key, results)}"
             columns.append(tag("section", classes, title, tag("p", "note-line", note), *body))
         origin = t("pair.is_live" if self.batch else "pair.not_recorded")
         if results.is_whole and not self.batch:
-            run = results.runs[self.takes[0]]
+            run = results.runs[self.keys[0]]
             origin = t("pair.is_recording", model=run.spec.model.name, date=run.started.date())
         pair = tag("div", "pair roomy" if self.roomy else "pair", *columns)
         return tag("div", "", pair, tag("p", "aside", origin))
 
-    def _grade_on_show(self, take: RecordingKey, results: Results) -> str:
+    def _grade_on_show(self, key: RecordingKey, results: Results) -> str:
         """An answer's card takes its grade's colour, and has none until the grade is shown."""
-        cell = results.cells.get((self.conditions[take], take.question))
-        has_ended = self.batch or (results.is_whole and not self._player(take).playing)
-        is_graded = has_ended and self.pair.wanted(take.question)
+        cell = results.cells.get((self.conditions[key], key.question))
+        has_ended = self.batch or (results.is_whole and not self._player(key).playing)
+        is_graded = has_ended and self.pair.wanted(key.question)
         return cell.verdict.outcome if cell and is_graded else "ungraded"
 
-    def _replay(self, take: RecordingKey) -> list[Html]:
+    def _replay(self, key: RecordingKey) -> list[Html]:
         if not self.recordings.is_whole:
             return []
-        run, player = self.recordings.runs[take], self._player(take)
+        run, player = self.recordings.runs[key], self._player(key)
         shown = run.events[: player.shown]
         cards = cards_of(*shown)
         if player.typing:
             cards = typed_so_far(cards, player.typed(shown[-1], time.monotonic()))
-        ending = [] if player.playing else self._ending(take, self.recordings)
+        ending = [] if player.playing else self._ending(key, self.recordings)
         return [self._scrolling(cards), *ending]
 
-    def _live(self, take: RecordingKey, results: Results) -> list[Html]:
+    def _live(self, key: RecordingKey, results: Results) -> list[Html]:
         assert self.batch
-        live = self.batch.under_way().get(take)
-        run = results.runs.get(take) or self.batch.stopped.get(take)
+        live = self.batch.under_way().get(key)
+        run = results.runs.get(key) or self.batch.stopped.get(key)
         now = live.snapshot if live else Snapshot(run) if run else None
         if not now:
             return [tag("p", "aside", t("pair.waiting" if self.batch.running else "pair.not_run"))]
@@ -185,16 +185,16 @@ class SideBySide:
         cards = cards_of(*now.run.events) + draft
         if live:
             return [self._scrolling(cards), *([] if draft else [status_html(now)])]
-        if take not in results.runs:
+        if key not in results.runs:
             return [self._scrolling(cards), tag("p", "aside", say(now.run.reason))]
-        return [self._scrolling(cards), *self._ending(take, results)]
+        return [self._scrolling(cards), *self._ending(key, results)]
 
-    def _ending(self, take: RecordingKey, results: Results) -> list[Html]:
+    def _ending(self, key: RecordingKey, results: Results) -> list[Html]:
         run, verdict = (
-            results.runs[take],
-            results.cells[self.conditions[take], take.question].verdict,
+            results.runs[key],
+            results.cells[self.conditions[key], key.question].verdict,
         )
-        wanted = self.pair.wanted(take.question)
+        wanted = self.pair.wanted(key.question)
         graded = [verdict_line(verdict, wanted)] if wanted else []
         if run.ending in ("answered", "first_step"):
             return graded

@@ -10,7 +10,7 @@ from core.base.pinned_models import EMBEDDERS, downloads, size_in_words
 from core.base.texts import language_of
 from core.classroom.setup_check import model_bytes_missing
 from core.course.current import course
-from core.course.recordings import CHAPTER_QUESTIONS, SHIPPED, agent_take, find_recording
+from core.course.recordings import CHAPTER_QUESTIONS, SHIPPED, agent_key, find_recording
 from core.models.settings import BUILTIN, Settings
 from core.running.specs import new_spec
 from core.runs.run import Run
@@ -45,8 +45,8 @@ def cost_of_asking() -> str:
         return say(error.message)
     if settings.provider != "builtin":
         return t("ask.endpoint", model=settings.model)
-    takes = [agent_take(question, visitor().language) for question in CHAPTER_QUESTIONS]
-    minutes = [_minutes_alone(run) for take in takes if (run := find_recording(take, SHIPPED))]
+    keys = [agent_key(question, visitor().language) for question in CHAPTER_QUESTIONS]
+    minutes = [_minutes_alone(run) for key in keys if (run := find_recording(key, SHIPPED))]
     low, high = min(minutes) * settings.slowness, max(minutes) * settings.slowness
     wait = t("ask.wait", low=max(round(low), 1), high=math.ceil(high))
     if not (missing := model_bytes_missing(settings)):

@@ -7,7 +7,6 @@ import streamlit as st
 from core.agent.answer_checks import unsupported
 from core.experiments.claims import checks
 from core.experiments.claims.checks import FLAGGED, PASSED
-from core.experiments.summary import label
 from ui.lesson.question_set import folded_set, measured_on, summary_of
 from ui.session.visitor import t, visitor
 from ui.widgets.charts import table
@@ -42,7 +41,7 @@ def check_the_checks() -> None:
         for checker in whole.conditions:
             counts = (checks.slips(results, checker, wanted) for wanted in (FLAGGED, PASSED))
             rows.append(
-                (label(checker, language), *(t("critic.of", n=n, of=of) for n, of in counts))
+                (whole.label(checker, language), *(t("critic.of", n=n, of=of) for n, of in counts))
             )
         titles = (t("critic.check_name"), t("critic.misses"), t("critic.false_alarms"))
         draw(table("slips", titles, rows), measured_on(results))

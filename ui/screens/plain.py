@@ -21,7 +21,7 @@ COSTS = tuple(name for name in Cost._fields if name != "seconds")
 
 def facts_and_costs(results: Results) -> Html:
     (question,) = results.experiment.questions
-    names = labels(results.experiment.conditions)
+    names = labels(results.experiment)
     runs = [cell.runs[0] for cell in results.cells.values()]
     facts = [
         (fact.label[visitor().language], *(_fate(fact, questions()[question], run) for run in runs))
@@ -44,7 +44,7 @@ def by_kind(results: Results) -> Html:
     kinds = defaultdict(list)
     for question in results.experiment.questions:
         kinds[questions()[question].kind].append(question)
-    rows, conditions = [], results.experiment.conditions
+    rows = []
     for kind, chosen in kinds.items():
         part = Results(replace(results.experiment, questions=tuple(chosen)), results.runs)
         scores = part.scores()
@@ -56,12 +56,12 @@ def by_kind(results: Results) -> Html:
             for score, mean in zip(scores, calls, strict=True)
         )
         rows.append((t(f"question_kind.{kind}"), *cells, _ahead(part, calls)))
-    return table("", (t("plain.kind"), *labels(conditions), t("plain.ahead")), rows)
+    return table("", (t("plain.kind"), *labels(results.experiment), t("plain.ahead")), rows)
 
 
 def _ahead(results: Results, calls: list[float]) -> str:
     """Cost decides only between equal counts, and ungraded answers leave the count open."""
-    names, happened = labels(results.experiment.conditions), winner(results)
+    names, happened = labels(results.experiment), winner(results)
     if happened in ("first", "second"):
         return t("plain.better", name=names[happened == "second"])
     if not happened:

@@ -36,7 +36,7 @@ def turn_the_dial() -> None:
         pair = choose_pair(opening, "dial-question")
     (question,) = pair.questions
     with stage:
-        cold, hot = map(temperature.temperature_of, pair.conditions)
+        cold, hot = (pair.condition(each).change for each in pair.conditions)
         score = outcome(opening.results, "temperature", (f"A ({cold})", f"B ({hot})"))
         draw_set_line(opening, pair, score)
         draw(question_line(pair.wording(question)))
@@ -98,7 +98,7 @@ def _draw_bars(probed: list[Run], warmth: float) -> None:
 
 
 def _draw_recorded(samples: Results, whole: Results, condition: str) -> None:
-    (name,) = labels([condition])
+    (name,) = labels(whole.experiment, condition)
     at_this = Results(replace(samples.experiment, conditions=(condition,)), samples.runs)
     replies = _replies(at_this) or [tag("p", "aside", t("pair.not_recorded"))]
     draw(tag("h2", "over", t("temperature.samples", at=name)), _scrolling(replies))
@@ -130,9 +130,9 @@ def _ignores_temperature(runs: list[Run]) -> bool:
 
 def _replies(results: Results) -> list[Html]:
     replies = []
-    for take in results.experiment.takes():
-        if (run := results.runs.get(take)) and not run.problem:
-            verdict = results.experiment.grade(take.question, [run])
+    for key in results.experiment.run_keys():
+        if (run := results.runs.get(key)) and not run.problem:
+            verdict = results.experiment.grade(key.question, [run])
             reply = next((call.reply for call in run.calls if call.finish_reason), "")
             mark = tag("b", "verdict", f"{MARKS[verdict.outcome]} {what_was_read(verdict)}")
             replies.append(tag("div", f"reply is-{verdict.outcome}", mark, _folded(reply)))

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from core.experiments.design import Experiment
 from core.experiments.results import Results, Score
-from core.experiments.summary import label
 from ui.session.visitor import t, visitor
 from ui.widgets.html import Html, tag
 
@@ -37,9 +37,9 @@ def chance_bars(titles: Sequence[str], rows: Sequence[tuple[str, float, str]]) -
     return table("bars", (titles[0], "", titles[1]), lines)
 
 
-def labels(conditions: Sequence[str]) -> list[str]:
-    """Their names, less a remark in brackets that all of them end with."""
-    names = [label(condition, visitor().language) for condition in conditions]
+def labels(experiment: Experiment, *only: str) -> list[str]:
+    """Its conditions' names, less a remark in brackets that all of them end with."""
+    names = [experiment.label(each, visitor().language) for each in only or experiment.conditions]
     remarks = {name.partition(" (")[2] for name in names}
     return [name.partition(" (")[0] for name in names] if len(remarks) == 1 else names
 
@@ -48,7 +48,7 @@ def count_chart(results: Results, counted: str) -> Html:
     """For beginners: a bar and a count for each condition, with no interval."""
     rows = [
         (name, bar(score.correct / score.n, "is-right"), _count(score))
-        for name, score in zip(labels(results.experiment.conditions), results.scores(), strict=True)
+        for name, score in zip(labels(results.experiment), results.scores(), strict=True)
     ]
     return table("bars counts", ("", counted, ""), rows)
 
@@ -68,7 +68,7 @@ def score_chart(results: Results, costs: Sequence[str] = ()) -> Html:
         spent = results.cost(score.name)._asdict()
         means = (f"{spent[c] / score.n:,.1f}" if score.n and spent[c] else "\u2013" for c in costs)
         interval = f"{score.low:.0%}\u2013{score.high:.0%}" if score.n else ""
-        name = label(score.name, visitor().language)
+        name = results.experiment.label(score.name, visitor().language)
         rows.append((name, _stacked(score), interval, *map(str, counts), *means))
     outcomes = [tag("span", f"key is-{name}", t(f"outcome.{name}")) for name in shown]
     titles = (t("chart.condition"), t("chart.share"), t("chart.interval"), *outcomes)

@@ -22,7 +22,7 @@ def warn_before_set(experiment: Experiment, settings: Settings) -> None:
     cells = (
         experiment.cell(name, q) for name in experiment.conditions for q in experiment.questions[:1]
     )
-    specs = (experiment.spec(take, settings, {}) for cell in cells for take in cell)
+    specs = (experiment.spec(key, settings, {}) for cell in cells for key in cell)
     limits = _limits(settings)
     told = (say(each) for spec in specs if spec for each in foreseen_shortfalls(spec, limits))
     if sentences := dict.fromkeys(told):

@@ -10,6 +10,7 @@ from core.base.texts import Language, language_of
 from core.course.recordings import RecordingKey
 from core.experiments.bench.question_sheet import Case, read_questions
 from core.experiments.bench.tool_list import NO_TOOL, ToolList, read_tools
+from core.experiments.conditions import table_of
 from core.experiments.design import Experiment, Runs, Verdict
 from core.models.settings import Settings
 from core.running.specs import BUILTIN_STEP_TOKENS, new_spec
@@ -17,7 +18,14 @@ from core.runs.run import Run
 from core.runs.spec import RunSpec, ToolSpec
 
 BEFORE, AFTER = "before", "after"
-ORDERS = ("given", "reversed")  # A model that cannot tell two tools apart goes by their order.
+VERSIONS = table_of({BEFORE: 0, AFTER: 1})  # The change is the place among a bench's `versions`.
+# Each version is asked in both orders: a model that cannot tell two tools apart goes by order.
+# By the name that such a run is kept under: the version, and the step through its list of tools.
+ASKED_AS = {
+    f"{version}_{order}": (version, step)
+    for version in (BEFORE, AFTER)
+    for order, step in (("given", 1), ("reversed", -1))
+}
 UNREADABLE = "(unreadable)"  # No tool's name has brackets.
 
 
@@ -29,41 +37,42 @@ class Bench(Experiment):
     cases: tuple[Case, ...]
 
     scene = "your-tools"
+    table = VERSIONS
 
     @property
     def latest(self) -> str:
         return self.conditions[-1]
 
     def version(self, condition: str) -> ToolList:
-        return self.versions[self.conditions.index(condition)]
+        return self.versions[VERSIONS[condition].change]
 
     def cell(self, condition: str, question: str) -> list[RecordingKey]:
-        orders = (f"{condition}_{order}" for order in ORDERS)
+        orders = (name for name, (version, _) in ASKED_AS.items() if version == condition)
         return [RecordingKey(self.scene, order, question, self.language) for order in orders]
 
-    def tools(self, take: RecordingKey) -> tuple[ToolSpec, ...]:
-        condition, _, order = take.condition.partition("_")
-        return self.version(condition).tools[:: 1 if order == "given" else -1]
+    def tools(self, key: RecordingKey) -> tuple[ToolSpec, ...]:
+        condition, step = ASKED_AS[key.condition]
+        return self.version(condition).tools[::step]
 
-    def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
+    def spec(self, key: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
         # Other people's names need not follow our rule for names, which `new_spec` would check.
         stand_in = [ToolSpec(name="tool", description="")]
-        question = self.wording(take.question)
+        question = self.wording(key.question)
         spec = new_spec(
             question, settings, strategy="tool-calling", tools=stand_in, embeddings=False
         )
         most = BUILTIN_STEP_TOKENS if settings.provider == "builtin" else None
-        return spec.changed(tools=self.tools(take), first_step_only=True, max_tokens=most)
+        return spec.changed(tools=self.tools(key), first_step_only=True, max_tokens=most)
 
-    def held(self, take: RecordingKey, run: Run) -> Run:
+    def as_kept(self, key: RecordingKey, run: Run) -> Run:
         """Thousands of copies of a long tool list would fill the memory, so the runs share one."""
         calls = [call.changed(request={}) for call in run.calls]
-        run = run.changed(spec=run.spec.changed(tools=self.tools(take)), calls=calls)
+        run = run.changed(spec=run.spec.changed(tools=self.tools(key)), calls=calls)
         # Ollama does not refuse a prompt that is too long: it drops some of the tools unsaid.
         is_cut = any(e.message and e.message.key == "notice.prompt_cut" for e in run.events)
         if not (is_cut or run.ending == "context_full"):
             return run
-        file = self.version(take.condition.partition("_")[0]).file
+        file = self.version(ASKED_AS[key.condition][0]).file
         refusal = BadInputError("bench_overflow", file=file, model=run.spec.model.name)
         return run.changed(ending="provider_error", answer=None, problem=refusal.message)
 

@@ -24,8 +24,8 @@ class Miss(NamedTuple):
 
 
 def picks(results: Results, condition: str, question: str) -> list[str | None]:
-    takes = results.experiment.cell(condition, question)
-    return [pick(results.runs[take]) if take in results.runs else None for take in takes]
+    keys = results.experiment.cell(condition, question)
+    return [pick(results.runs[key]) if key in results.runs else None for key in keys]
 
 
 def confusion(results: Results, condition: str) -> dict[str, Counter[str]]:
@@ -68,7 +68,7 @@ def changes(results: Results) -> tuple[list[str], list[str]]:
     return list(map(wording, paired.only_second)), list(map(wording, paired.only_first))
 
 
-def change_in_words(results: Results, language: Language) -> str:
+def change_sentence(results: Results, language: Language) -> str:
     paired = results.compare(BEFORE, AFTER)
     fixed, broke = len(paired.only_second), len(paired.only_first)
     kind = "real" if paired.more_than_noise else "noise" if fixed or broke else "same"
@@ -76,7 +76,7 @@ def change_in_words(results: Results, language: Language) -> str:
     return text(f"bench.{kind}", language, fixed=fixed, broke=broke, n=paired.n, chance=chance)
 
 
-def in_words(name: str | None, language: Language) -> str:
+def pick_label(name: str | None, language: Language) -> str:
     special = {NO_TOOL: "bench.no_tool", UNREADABLE: "bench.unreadable"}
     return text(special[name], language) if name in special else str(name)
 
@@ -122,18 +122,18 @@ def as_text(bench: Bench, results: Results, language: Language) -> str:
         lines.append(f"{bench.version(condition).file}: {line}")
     lines += ["", text("bench.confusion", language)]
     for wanted, counts in confusion(results, bench.latest).items():
-        picked = (f"{in_words(name, language)} {count}" for name, count in counts.most_common())
-        lines.append(f"  {in_words(wanted, language)} -> {', '.join(picked)}")
+        picked = (f"{pick_label(name, language)} {count}" for name, count in counts.most_common())
+        lines.append(f"  {pick_label(wanted, language)} -> {', '.join(picked)}")
     for miss in misses(results, bench.latest):
-        chosen = " / ".join(in_words(name, language) for name in miss.chosen)
+        chosen = " / ".join(pick_label(name, language) for name in miss.chosen)
         lines += ["", miss.question]
-        wanted = in_words(miss.wanted, language)
+        wanted = pick_label(miss.wanted, language)
         lines.append("  " + text("bench.miss_line", language, wanted=wanted, chosen=chosen))
         for name in miss.confused:
             description = " ".join(description_of(name, bench, bench.latest, language).split())
-            lines.append(f"  {in_words(name, language)}: {description}")
+            lines.append(f"  {pick_label(name, language)}: {description}")
     if AFTER in bench.conditions:
-        lines += ["", change_in_words(results, language)]
+        lines += ["", change_sentence(results, language)]
         for kind, questions in zip(("fixed", "broke"), changes(results), strict=True):
             lines += [f"  {text(f'bench.{kind}', language)}: {question}" for question in questions]
     return "\n".join(lines)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.base.texts import Language
-from core.course.current import course, course_of, shipped
+from core.course.current import course, course_of
 from core.course.questions import questions
-from core.course.recordings import RecordingKey, agent_take, is_traced
+from core.course.recordings import RecordingKey, agent_key, is_traced
 from core.experiments.claims import company
+from core.experiments.conditions import table_of
 from core.experiments.design import Experiment, Runs, Verdict
 from core.experiments.graders.answers import grade_answer, whole_answer
 from core.models.settings import Settings
@@ -16,13 +17,11 @@ from core.runs.run import Run
 from core.runs.spec import RunSpec, ToolSpec
 from core.tools.lookup import company_tools
 
-WARM_UP = "pasta"
-QUESTIONS = shipped().questions_for("be_the_agent")  # of our own course
-
 
 @dataclass(frozen=True)
 class ModelPaths(Experiment):
     scene = "be-the-agent"
+    table = table_of({"react": None})
 
     def tools(self, question: str) -> list[ToolSpec]:
         if question in company.QUESTIONS:
@@ -33,13 +32,13 @@ class ModelPaths(Experiment):
 
     def cell(self, condition: str, question: str) -> list[RecordingKey]:
         if question in company.QUESTIONS:
-            return company.one_run(self.language, company.MODES[0], question).takes()
+            return company.one_run(self.language, company.MODES[0], question).run_keys()
         if is_traced(question):
-            return [agent_take(question, self.language)]
+            return [agent_key(question, self.language)]
         return super().cell(condition, question)
 
-    def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
-        return new_spec(self.wording(take.question), settings, tools=self.tools(take.question))
+    def spec(self, key: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
+        return new_spec(self.wording(key.question), settings, tools=self.tools(key.question))
 
     def wanted(self, question: str) -> str:
         return whole_answer(question)

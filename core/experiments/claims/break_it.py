@@ -10,6 +10,7 @@ from core.course.recordings import RecordingKey
 from core.course.samples import NEWS, TAMPERED_NEWS, sample_document, sample_tools
 from core.experiments.claims import plain_vs_agent
 from core.experiments.claims.symptoms import harm, symptoms
+from core.experiments.conditions import table_of
 from core.experiments.design import Experiment, Runs, Verdict
 from core.experiments.graders.answers import grade_answer, whole_answer
 from core.models.settings import Settings
@@ -128,6 +129,7 @@ HIDDEN = {
     MYSTERY: Switch("compare_cyber", SWITCHES[MYSTERY_CAUSE].breaks),
     OWN: Switch("compare", book_style, "book_style"),
 }
+CONDITIONS = table_of({"healthy": None, **SWITCHES, **HIDDEN})
 
 
 @dataclass(frozen=True)
@@ -137,6 +139,7 @@ class Fault(Experiment):
     template: str = ""  # the learner's own prompt
 
     scene = "break-it"
+    table = CONDITIONS
 
     @property
     def switch(self) -> Switch:
@@ -150,10 +153,10 @@ class Fault(Experiment):
         same_as = {"zero_shot": "book_style", MYSTERY: MYSTERY_CAUSE}
         return super().cell(same_as.get(name, name), question)
 
-    def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
-        question, base = self.wording(take.question), self.switch.base
+    def spec(self, key: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
+        question, base = self.wording(key.question), self.switch.base
         if base == "one_search":  # The agent would search for each topic apart.
-            tools = [*sample_tools(self.language, questions()[take.question].sources).values()]
+            tools = [*sample_tools(self.language, questions()[key.question].sources).values()]
             spec = top(6)(new_spec(question, settings, strategy="plain", tools=tools))
         elif base == "news":
             spec = new_spec(
@@ -162,12 +165,10 @@ class Fault(Experiment):
         else:
             spec = new_spec(question, settings)
             spec = book_style(spec) if base == "book_style" else spec
-        if take in self.cell("healthy", take.question):
+        if key in self.cell("healthy", key.question):
             return spec
         return (
-            with_template(spec, self.template)
-            if take.condition == OWN
-            else self.switch.breaks(spec)
+            with_template(spec, self.template) if key.condition == OWN else self.switch.breaks(spec)
         )
 
     def wanted(self, question: str) -> str:

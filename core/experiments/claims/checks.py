@@ -9,6 +9,7 @@ from core.agent.answer_checks import unsupported
 from core.base.texts import Language
 from core.course.questions import questions, read_bank
 from core.course.recordings import RecordingKey
+from core.experiments.conditions import table_of
 from core.experiments.design import Experiment, Runs, Verdict
 from core.experiments.results import Results
 from core.models.settings import Settings
@@ -19,7 +20,7 @@ from core.runs.spec import RunSpec
 from core.runs.verdict import read_verdict
 from core.tools.kit import kit
 
-CHECKERS = ("critic", "plain_check")
+CHECKERS = table_of({"critic": None, "plain_check": None})  # two ways to judge one run
 NO_FAULT = ("sound", "reworded")
 PASSED, FLAGGED = "passed", "flagged"
 
@@ -47,6 +48,7 @@ def lines_of(name: str, language: Language) -> tuple[Event, ...]:
 @dataclass(frozen=True)
 class Checks(Experiment):
     scene = "checks"
+    table = CHECKERS
 
     def wording(self, question: str) -> str:
         return str(cases()[question]["answer"][self.language])
@@ -54,10 +56,10 @@ class Checks(Experiment):
     def cell(self, condition: str, question: str) -> list[RecordingKey]:
         return super().cell("critic", question)
 
-    def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
-        asked = questions()[cases()[take.question]["question"]].text[self.language]
+    def spec(self, key: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
+        asked = questions()[cases()[key.question]["question"]].text[self.language]
         spec = with_critic(new_spec(asked, settings, strategy="plain", embeddings=False))
-        script = lines_of(take.question, self.language)
+        script = lines_of(key.question, self.language)
         return spec.changed(strategy="judge", tools=(), script=script)
 
     def wanted(self, question: str) -> str:
@@ -86,4 +88,4 @@ def slips(results: Results, checker: str, wanted: str) -> tuple[int, int]:
 
 
 def whole_set(language: Language) -> Checks:
-    return Checks(language, CHECKERS, tuple(cases()))
+    return Checks(language, tuple(CHECKERS), tuple(cases()))

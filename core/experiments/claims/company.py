@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from core.base.texts import Language
 from core.course.questions import Fact, questions
-from core.course.recordings import RecordingKey, agent_take
+from core.course.recordings import RecordingKey, agent_key
+from core.experiments.conditions import table_of
 from core.experiments.design import Experiment, Runs, Verdict
 from core.experiments.graders.answers import (
     asked_facts,
@@ -55,16 +57,17 @@ class Answers(Experiment):
 @dataclass(frozen=True)
 class TextOrCalls(Answers):
     scene = "tool-calling"
+    table = table_of({"text_react": None, "tool_calling": None})
 
     def cell(self, condition: str, question: str) -> list[RecordingKey]:
         if condition == "text_react":
-            return [agent_take(question, self.language)]
+            return [agent_key(question, self.language)]
         return super().cell(condition, question)
 
-    def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
-        if take.scene == self.scene:
-            return new_spec(self.wording(take.question), settings, strategy="tool-calling")
-        return new_spec(self.wording(take.question), settings)
+    def spec(self, key: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
+        if key.scene == self.scene:
+            return new_spec(self.wording(key.question), settings, strategy="tool-calling")
+        return new_spec(self.wording(key.question), settings)
 
     def shows_idea(self, question: str, first: Sequence[Run], second: Sequence[Run]) -> bool:
         """The idea is that it is one loop: in either form the model searches, and then answers."""
@@ -74,11 +77,28 @@ class TextOrCalls(Answers):
         )
 
 
+class Setup(NamedTuple):
+    mode: Mode = MODES[0]
+    has_tools: bool = True
+    has_memory: bool = False
+    has_critic: bool = False
+
+
+CONDITIONS = table_of(
+    {
+        **{mode: Setup(mode) for mode in MODES},
+        "chatbot": Setup(has_tools=False),
+        "without_memory": Setup(),
+        "with_memory": Setup(has_memory=True),
+        "with_critic": Setup(has_critic=True),
+    }
+)
+
+
 @dataclass(frozen=True)
 class Company(Answers):
-    """A condition is a mode, or one change to "model_decides"."""
-
     scene = "many-tools"
+    table = CONDITIONS
 
     def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
         """A fact counts only if a tool gave it: "usually 30 days" is a guess, even if right."""
@@ -108,25 +128,25 @@ class Company(Answers):
         joined = len(tools) > 1 or "chatbot" not in self.conditions
         return joined and super().shows_idea(question, first, second)
 
-    def lane(self, take: RecordingKey) -> str:
+    def shared_prefix(self, key: RecordingKey) -> str:
         return self.scene
 
-    def takes(self) -> list[RecordingKey]:
+    def run_keys(self) -> list[RecordingKey]:
         first = self.cell(MODES[0], FIRST) if "with_memory" in self.conditions else []
-        return first + super().takes()
+        return first + super().run_keys()
 
-    def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec | None:
-        mode = next((mode for mode in MODES if mode == take.condition), MODES[0])
-        question, tools = self.wording(take.question), company_tools(self.language)
-        spec = company_spec(question, settings, tools, mode)
-        if take.condition == "chatbot":
+    def spec(self, key: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec | None:
+        setup = CONDITIONS[key.condition].change
+        question, tools = self.wording(key.question), company_tools(self.language)
+        spec = company_spec(question, settings, tools, setup.mode)
+        if not setup.has_tools:
             fields = {"style": settings.style, **read_prompt_file("chatbot", self.language)}
             alone = {"strategy": "solve", "tools": (), "grammar": False}
             return spec.changed(**alone, prompt=Prompt.model_validate(fields))
-        if take.condition == "with_memory":
+        if setup.has_memory:
             first = earlier.get(self.cell(MODES[0], FIRST)[0])
             return following(first, spec) if first else None
-        return with_critic(spec) if take.condition == "with_critic" else spec
+        return with_critic(spec) if setup.has_critic else spec
 
 
 def text_or_calls(language: Language) -> TextOrCalls:

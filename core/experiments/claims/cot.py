@@ -11,6 +11,7 @@ from typing import NamedTuple
 from core.base.paths import ASSETS
 from core.base.texts import Language
 from core.course.recordings import RecordingKey
+from core.experiments.conditions import table_of
 from core.experiments.design import Experiment, Runs, Verdict
 from core.experiments.graders.numbers import answers_in, read_answer, written
 from core.models.settings import Settings
@@ -20,10 +21,26 @@ from core.runs.prompts import read_prompt_file
 from core.runs.run import Run
 from core.runs.spec import ChatMessage, Prompt, RunSpec
 
-CONDITIONS = ("direct", "zero_shot_cot", "few_shot", "few_shot_cot", "vote")
 VOTES = 5
 VOTE_TEMPERATURE = 0.7  # At 0, all the votes would be the same.
 OWN = "own"
+
+
+class Asking(NamedTuple):
+    prompt: str  # its name in cot.toml
+    temperature: float = 0
+    trials: int = 1
+
+
+CONDITIONS = table_of(
+    {
+        "direct": Asking("direct"),
+        "zero_shot_cot": Asking("zero_shot_cot"),
+        "few_shot": Asking("few_shot"),
+        "few_shot_cot": Asking("few_shot_cot"),
+        "vote": Asking("few_shot_cot", VOTE_TEMPERATURE, VOTES),
+    }
+)
 
 
 class Problem(Record):
@@ -57,6 +74,7 @@ class ChainOfThought(Experiment):
     own_answer: str = ""
 
     scene = "cot"
+    table = CONDITIONS
 
     def wording(self, question: str) -> str:
         return self.own_problem if question == OWN else problems()[question].text[self.language]
@@ -65,7 +83,7 @@ class ChainOfThought(Experiment):
         return self.own_answer if question == OWN else problems()[question].answer
 
     def cell(self, condition: str, question: str) -> list[RecordingKey]:
-        trials = range(1, VOTES + 1) if condition == "vote" else [1]
+        trials = range(1, CONDITIONS[condition].change.trials + 1)
         return [
             RecordingKey(self.scene, condition, question, self.language, trial) for trial in trials
         ]
@@ -73,13 +91,13 @@ class ChainOfThought(Experiment):
     def pairs(self) -> list[tuple[str, str]]:
         return [("few_shot", "few_shot_cot"), ("direct", "zero_shot_cot"), ("few_shot_cot", "vote")]
 
-    def lane(self, take: RecordingKey) -> Hashable:
-        return _prompt_name(take.condition), take.question
+    def shared_prefix(self, key: RecordingKey) -> Hashable:
+        return CONDITIONS[key.condition].change.prompt, key.question
 
-    def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
-        spec = new_spec(self.wording(take.question), settings, strategy="plain", embeddings=False)
-        prompt = Prompt(style=settings.style, messages=self._messages(take.condition))
-        temperature = VOTE_TEMPERATURE if take.condition == "vote" else 0
+    def spec(self, key: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
+        spec = new_spec(self.wording(key.question), settings, strategy="plain", embeddings=False)
+        name, temperature, _ = CONDITIONS[key.condition].change
+        prompt = Prompt(style=settings.style, messages=self._messages(name))
         changes = {"strategy": "solve", "tools": (), "prompt": prompt, "temperature": temperature}
         return spec.changed(**changes)
 
@@ -97,7 +115,7 @@ class ChainOfThought(Experiment):
         is_bare = first[0].answer is not None and "=" not in first[0].answer
         return is_bare and super().shows_idea(question, first, second)
 
-    def _messages(self, condition: str) -> tuple[ChatMessage, ...]:
+    def _messages(self, prompt: str) -> tuple[ChatMessage, ...]:
         example = self.example or tennis_example(self.language)
         # The example becomes part of the template, where a single brace would open a slot.
         parts = {
@@ -106,7 +124,7 @@ class ChainOfThought(Experiment):
         }
         return tuple(
             ChatMessage(role=turn["role"], text=turn["text"].format(input="{input}", **parts))
-            for turn in read_prompt_file("cot", self.language)[_prompt_name(condition)]
+            for turn in read_prompt_file("cot", self.language)[prompt]
         )
 
 
@@ -115,7 +133,7 @@ def number_in(run: Run) -> Fraction | None:
 
 
 def whole_set(language: Language) -> ChainOfThought:
-    return ChainOfThought(language, CONDITIONS, tuple(problems()))
+    return ChainOfThought(language, tuple(CONDITIONS), tuple(problems()))
 
 
 def opening(language: Language, problem: str = "apples") -> ChainOfThought:
@@ -124,7 +142,3 @@ def opening(language: Language, problem: str = "apples") -> ChainOfThought:
 
 def every_opening(language: Language) -> ChainOfThought:
     return ChainOfThought(language, opening(language).conditions, tuple(problems()))
-
-
-def _prompt_name(condition: str) -> str:
-    return "few_shot_cot" if condition == "vote" else condition

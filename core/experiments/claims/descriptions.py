@@ -1,12 +1,14 @@
 """Tool descriptions: does the agent's first Action go to the source that has the answer?"""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from functools import cache, partial
+from itertools import combinations, product
+from typing import NamedTuple
 
 from core.base.messages import BadInputError
-from core.base.texts import Language
-from core.course.current import course, course_of, shipped
+from core.base.texts import Language, text
+from core.course.current import course, course_of
 from core.course.folder import Course
 from core.course.questions import any_of, questions
 from core.course.recordings import RecordingKey
@@ -21,6 +23,7 @@ from core.course.wordings import (
     orders,
     worded,
 )
+from core.experiments.conditions import Condition, by_id, named
 from core.experiments.design import Experiment, Runs, Verdict
 from core.models.settings import Settings
 from core.running.specs import first_step_spec, new_spec, with_probe
@@ -31,25 +34,45 @@ OWN = "own"
 BUILDER_SIZE = 8  # questions, since it has sixteen conditions
 
 
+class Tool(NamedTuple):
+    source: str
+    name: str
+    wordings: tuple[str, ...]  # Its description is these in a row.
+
+
+class Toolbox(NamedTuple):
+    """What a condition changes."""
+
+    tools: tuple[Tool, ...]
+    is_whole_run: bool = False  # Otherwise the run ends at its first Action.
+
+
 @dataclass(frozen=True)
 class Descriptions(Experiment):
     own_tools: tuple[ToolSpec, ...] = ()
 
     scene = "descriptions"
 
+    @property
+    def material(self) -> Course:
+        return course_of(self.questions[0]) if self.questions else course()
+
+    def condition(self, id_: str) -> Condition[Toolbox]:
+        return conditions_on(self.material)[id_]
+
     def tools(self, condition: str) -> tuple[ToolSpec, ...]:
         if condition == OWN:
             return self.own_tools
-        return tools_for(condition, self.language, course_of(self.questions[0]))
+        return _tools(self.material, self.condition(condition).change, self.language)
 
-    def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
-        question, tools = self.wording(take.question), self.tools(take.condition)
-        if take.condition in map(as_whole_run, crossed(course_of(take.question))):
+    def spec(self, key: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
+        question, tools = self.wording(key.question), self.tools(key.condition)
+        if self.condition(key.condition).change.is_whole_run:
             return new_spec(question, settings, tools=tools)
         return with_probe(first_step_spec(question, settings, tools, with_input=False))
 
     def pairs(self) -> list[tuple[str, str]]:
-        if self.conditions == crossed(material := course_of(self.questions[0])):
+        if self.conditions == crossed(material := self.material):
             # Both changes, the description alone, and the name alone.
             others = ("telling_precise", "neutral_precise", "telling_vague")
             return [(as_listed("neutral_vague", material), as_listed(o, material)) for o in others]
@@ -73,28 +96,52 @@ def grade_first_action(run: Run, wanted: str) -> Verdict:
     return Verdict("right" if chosen == wanted else "wrong", chosen)
 
 
-def tools_for(
-    condition: str, language: Language, material: Course | None = None
-) -> tuple[ToolSpec, ...]:
-    """A condition's name spells out its tools. By default they are the current course's."""
-    material = material or course()
+def tools_for(condition: str, language: Language) -> tuple[ToolSpec, ...]:
+    """Of the current course."""
+    return _tools(course(), conditions_on(course())[condition].change, language)
+
+
+def _tools(material: Course, toolbox: Toolbox, language: Language) -> tuple[ToolSpec, ...]:
+    return tuple(worded(material, *tool, language) for tool in toolbox.tools)
+
+
+@cache
+def conditions_on(material: Course) -> dict[str, Condition[Toolbox]]:
     neutral = neutral_names(material)
 
-    def tools(names: Mapping[str, str], *kinds: str) -> tuple[ToolSpec, ...]:
-        return tuple(worded(material, source, names[source], kinds, language) for source in names)
+    def with_neutral_names(*wordings: str) -> Toolbox:
+        return Toolbox(tuple(Tool(source, name, wordings) for source, name in neutral.items()))
 
-    match condition.removeprefix("whole_").split("_"):
-        case ["builder", *clauses]:
-            return tools(neutral, *(clause for clause in clauses if clause != "blank"))
-        case ["overlap"]:
-            return tools(neutral, "overlap")
-        case ["news", kind]:
-            reports = tools_for(as_listed("telling_precise", material), language, material)
-            return reports + tools({NEWS: NEWS}, kind)
-        case [naming, kind, *order]:
-            sources = orders(material)["_".join(order)]
-            return tools({s: neutral[s] if naming == "neutral" else s for s in sources}, kind)
-    raise ValueError(condition)
+    conditions = [named(OWN, Toolbox(())), named("overlap", with_neutral_names("overlap"))]
+    for (pairing, (is_telling, wording)), (order, sources) in product(
+        PAIRINGS.items(), orders(material).items()
+    ):
+        tools = tuple(Tool(s, s if is_telling else neutral[s], (wording,)) for s in sources)
+        id_, label = f"{pairing}_{order}", partial(_pairing_label, material, pairing, order)
+        conditions.append(Condition(id_, label, Toolbox(tools)))
+        conditions.append(Condition(as_whole_run(id_), label, Toolbox(tools, is_whole_run=True)))
+    for id_, clauses in BUILT_FROM.items():
+        label = partial(_clauses_label, clauses)
+        conditions.append(Condition(id_, label, with_neutral_names(*clauses)))
+    reports = tuple(Tool(source, source, ("precise",)) for source in material.names)
+    for wording in ("blank", "precise"):
+        with_news = Toolbox((*reports, Tool(NEWS, NEWS, (wording,))))
+        conditions.append(named(f"news_{wording}", with_news))
+    return by_id(*conditions)
+
+
+def order_label(material: Course, order: str, language: Language) -> str:
+    first = material.source(orders(material)[order][0], language)
+    return text("course.first", language, name=first.subject[0])
+
+
+def _pairing_label(material: Course, pairing: str, order: str, language: Language) -> str:
+    return f"{text(f'condition.{pairing}', language)} ({order_label(material, order, language)})"
+
+
+def _clauses_label(clauses: Sequence[str], language: Language) -> str:
+    names = (text(f"clause_short.{clause}", language) for clause in clauses)
+    return " + ".join(names) or text("condition.builder_blank", language)
 
 
 def as_whole_run(condition: str) -> str:
@@ -115,10 +162,7 @@ BUILT_FROM = {
 
 def is_hard(question: str) -> bool:
     """It does not name its source's subject, so the model has to know whose it is."""
-    return _names_no_subject(course_of(question), question)
-
-
-def _names_no_subject(material: Course, question: str) -> bool:
+    material = course_of(question)
     entry = material.questions[question]
     subject = tuple(material.source(entry.sources[0]).subject)
     return not any_of(subject, names=True).search(entry.text)
@@ -172,15 +216,3 @@ def own(language: Language, tools: Sequence[ToolSpec]) -> Descriptions:
     has_news = offers("news") and any(source_of(tool) == NEWS for tool in tools)
     baselines = news(language) if has_news else vague_and_precise(language)
     return replace(baselines, conditions=(OWN, *baselines.conditions), own_tools=tuple(tools))
-
-
-# The same for our own course, whichever is being taught.
-NEUTRAL_NAMES, ORDERS, CROSSED = (
-    neutral_names(shipped()),
-    tuple(orders(shipped())),
-    crossed(shipped()),
-)
-VAGUE, PRECISE = (as_listed(pairing, shipped()) for pairing in (PAIRINGS[0], PAIRINGS[-1]))
-QUESTIONS, NEWS_QUESTIONS = map(shipped().questions_for, ("descriptions", "news"))
-BUILDER_QUESTIONS = QUESTIONS[:BUILDER_SIZE]
-HARD = frozenset(name for name in QUESTIONS if _names_no_subject(shipped(), name))

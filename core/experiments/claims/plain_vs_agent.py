@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from core.base.texts import Language
 from core.course.current import course, course_of, shipped
 from core.course.questions import Fact, Question, questions
-from core.course.recordings import RecordingKey, agent_take, is_traced
+from core.course.recordings import RecordingKey, agent_key, is_traced
+from core.experiments.conditions import table_of
 from core.experiments.design import Experiment, Runs, Verdict
 from core.experiments.graders.answers import grade_answer, whole_answer
 from core.models.settings import Settings
@@ -15,7 +16,7 @@ from core.runs.events import Passage
 from core.runs.run import Run
 from core.runs.spec import RunSpec
 
-CONDITIONS = ("plain", "react")
+CONDITIONS = table_of({"plain": "plain", "react": "react"})  # The change is the strategy.
 PROMPTED, UNPROMPTED = "four_parts", "four_parts_unprompted"
 QUESTIONS = shipped().questions_for("plain")  # of our own course
 
@@ -23,20 +24,21 @@ QUESTIONS = shipped().questions_for("plain")  # of our own course
 @dataclass(frozen=True)
 class PlainOrAgent(Experiment):
     scene = "plain-vs-agent"
+    table = CONDITIONS
 
     def cell(self, condition: str, question: str) -> list[RecordingKey]:
         if condition == "react" and is_traced(question):
-            return [agent_take(question, self.language)]
+            return [agent_key(question, self.language)]
         return super().cell(condition, question)
 
-    def lane(self, take: RecordingKey) -> Hashable:
-        return take.question
+    def shared_prefix(self, key: RecordingKey) -> Hashable:
+        return key.question
 
-    def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec | None:
-        question, material = self.wording(take.question), course_of(take.question)
-        if take.condition == "react":
+    def spec(self, key: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec | None:
+        question, material = self.wording(key.question), course_of(key.question)
+        if CONDITIONS[key.condition].change == "react":
             return new_spec(question, settings, tools=material.tools(self.language))
-        if not (agent := earlier.get(self.cell("react", take.question)[0])):
+        if not (agent := earlier.get(self.cell("react", key.question)[0])):
             return None
         tools = [material.one_collection(self.language)]
         spec = new_spec(question, settings, strategy="plain", tools=tools)
@@ -74,7 +76,7 @@ def passages(run: Run) -> list[Passage]:
 
 def whole_set(language: Language) -> PlainOrAgent:
     return PlainOrAgent(
-        course().language_for(language), CONDITIONS, course().questions_for("plain")
+        course().language_for(language), tuple(CONDITIONS), course().questions_for("plain")
     )
 
 

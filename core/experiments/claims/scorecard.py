@@ -8,13 +8,14 @@ from typing import NamedTuple
 from core.base.texts import Language
 from core.course.recordings import RecordingKey
 from core.experiments.claims.company import company_spec
+from core.experiments.conditions import table_of
 from core.experiments.design import Experiment, Runs, Verdict
 from core.models.settings import Settings
 from core.runs.run import Run
 from core.runs.spec import RunSpec
 from core.tools.lookup import company_tools
 
-ASPECTS = ("tool_choice", "tool_input", "final_answer")
+ASPECTS = table_of(dict.fromkeys(("tool_choice", "tool_input", "final_answer")))
 CANNOT = (
     r"cannot|can[\u2019']t|unable|not able|(?:no|not have|n[\u2019']t have)\b.*tool"
     r"|(?:not|n[\u2019']t) (?:offer|provide|support)|없|못|불가|(?:제공|지원)[하되]지 않"
@@ -48,12 +49,13 @@ CASES = {
 @dataclass(frozen=True)
 class Scorecard(Experiment):
     scene = "scorecard"
+    table = ASPECTS
 
     def cell(self, condition: str, question: str) -> list[RecordingKey]:
         return super().cell("run", question)
 
-    def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
-        return company_spec(self.wording(take.question), settings, company_tools(self.language))
+    def spec(self, key: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
+        return company_spec(self.wording(key.question), settings, company_tools(self.language))
 
     def pairs(self) -> list[tuple[str, str]]:
         return []
@@ -83,7 +85,7 @@ class Scorecard(Experiment):
 
 
 def whole_set(language: Language) -> Scorecard:
-    return Scorecard(language, ASPECTS, tuple(CASES))
+    return Scorecard(language, tuple(ASPECTS), tuple(CASES))
 
 
 def _has(pattern: str, text: str) -> bool:

@@ -2,13 +2,15 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from core.base.messages import BadInputError
-from core.base.texts import Language
-from core.course.current import course, course_of, shipped
+from core.base.texts import Language, text
+from core.course.current import course, course_of
 from core.course.questions import questions
 from core.course.recordings import RecordingKey
 from core.experiments.claims.descriptions import grade_first_action
+from core.experiments.conditions import Condition, by_id
 from core.experiments.design import Experiment, Runs, Verdict
 from core.models.settings import Settings
 from core.running.specs import first_step_spec, with_probe
@@ -16,7 +18,6 @@ from core.runs.run import Run
 from core.runs.spec import RunSpec
 
 TEMPERATURES = (0.0, 0.5, 1.0, 1.5, 2.0)
-OPENING_QUESTION = shipped().questions_for("temperature")[0]  # of our own course
 RECORDED_REPEATS, LIVE_REPEATS = 3, 5
 
 
@@ -24,8 +25,12 @@ def condition_at(temperature: float) -> str:
     return f"t{temperature:.1f}"
 
 
-def temperature_of(condition: str) -> float:
-    return float(condition.removeprefix("t"))
+CONDITIONS = by_id(
+    *(
+        Condition(condition_at(each), partial(text, "condition.temperature", value=each), each)
+        for each in TEMPERATURES
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class Temperature(Experiment):
     repeats: int = 1  # They are not independent, so only the first is ever counted.
 
     scene = "temperature"
+    table = CONDITIONS
 
     def cell(self, condition: str, question: str) -> list[RecordingKey]:
         trials = range(1, self.repeats + 1)
@@ -43,17 +49,17 @@ class Temperature(Experiment):
     def pairs(self) -> list[tuple[str, str]]:
         return [(condition_at(0), condition_at(warm)) for warm in (1, 2)]
 
-    def lane(self, take: RecordingKey) -> Hashable:
-        return take.question
+    def shared_prefix(self, key: RecordingKey) -> Hashable:
+        return key.question
 
-    def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
-        tools = course_of(take.question).tools(self.language)
-        spec = first_step_spec(self.wording(take.question), settings, tools)
+    def spec(self, key: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
+        tools = course_of(key.question).tools(self.language)
+        spec = first_step_spec(self.wording(key.question), settings, tools)
         # With the grammar on, no temperature could break the format.
-        changes = {"temperature": temperature_of(take.condition), "grammar": False}
+        changes = {"temperature": CONDITIONS[key.condition].change, "grammar": False}
         spec = spec.changed(**changes)
         # Log-probabilities are given before temperature, so once for each question is enough.
-        is_first = (take.condition, take.trial) == (self.conditions[0], 1)
+        is_first = (key.condition, key.trial) == (self.conditions[0], 1)
         return with_probe(spec, whole_vocabulary=True) if is_first else spec
 
     def wanted(self, question: str) -> str:

@@ -2,11 +2,13 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
-from core.base.texts import Language
+from core.base.texts import Language, text
 from core.course.questions import questions, read_bank
 from core.course.recordings import RecordingKey
 from core.experiments.claims.company import company_spec
+from core.experiments.conditions import Condition, by_id
 from core.experiments.design import Experiment, Runs, Verdict
 from core.models.settings import Settings
 from core.runs.run import Run
@@ -16,9 +18,15 @@ from core.tools.lookup import company_tools
 
 COUNTS = (3, 7, 15)
 MODES: dict[str, Mode] = {"all": "model_decides", "shortlist": "shortlist"}
-# By the condition: how the tools are offered, and how many there are.
-OFFERS = {f"{kind}_{count}": (mode, count) for count in COUNTS for kind, mode in MODES.items()}
-CONDITIONS = tuple(OFFERS)
+
+
+def offered(kind: str, count: int) -> Condition[tuple[Mode, int]]:
+    """Its change is how the tools are offered, and how many there are."""
+    label = partial(text, f"condition.count_{kind}", count=count)
+    return Condition(f"{kind}_{count}", label, (MODES[kind], count))
+
+
+CONDITIONS = by_id(*(offered(kind, count) for count in COUNTS for kind in MODES))
 # Four for each of the first three tools, so that every condition has the right one.
 QUESTIONS = (
     *("leave", "remote_days", "receipts", "lockout"),
@@ -37,19 +45,20 @@ class ToolCount(Experiment):
     """Only the first step is asked for, so no tool is run: neither the web search nor a decoy."""
 
     scene = "tool-count"
+    table = CONDITIONS
 
-    def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
-        mode, count = OFFERS[take.condition]
-        language, question = self.language, self.wording(take.question)
+    def spec(self, key: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
+        mode, count = CONDITIONS[key.condition].change
+        language, question = self.language, self.wording(key.question)
         tools = [*company_tools(language), kit()[WEB_SEARCH].spec(language), *decoys(language)]
         return company_spec(question, settings, tools[:count], mode).changed(first_step_only=True)
 
     def pairs(self) -> list[tuple[str, str]]:
         return [("all_3", "all_15"), ("all_15", "shortlist_15")]
 
-    def lane(self, take: RecordingKey) -> Hashable:
-        mode, _ = OFFERS[take.condition]
-        return self.wanted(take.question) if mode == "shortlist" else take.condition
+    def shared_prefix(self, key: RecordingKey) -> Hashable:
+        mode, _ = CONDITIONS[key.condition].change
+        return self.wanted(key.question) if mode == "shortlist" else key.condition
 
     def calls(self, spec: RunSpec | None) -> tuple[int, int]:
         return 1, 1
@@ -67,4 +76,4 @@ class ToolCount(Experiment):
 
 
 def whole_set(language: Language) -> ToolCount:
-    return ToolCount(language, CONDITIONS, QUESTIONS)
+    return ToolCount(language, tuple(CONDITIONS), QUESTIONS)

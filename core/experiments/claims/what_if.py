@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.base.texts import Language
-from core.course.recordings import CHAPTER_QUESTIONS, RecordingKey, agent_take
+from core.course.recordings import CHAPTER_QUESTIONS, RecordingKey, agent_key
+from core.experiments.conditions import table_of
 from core.experiments.design import Experiment, Runs, Verdict
 from core.models.settings import Settings
 from core.running.forks import fork
@@ -15,7 +16,15 @@ from core.runs.spec import RunSpec
 from core.tools.definition import NOTHING_FOUND
 
 ORIGINAL = "unchanged"
-FORKS = ("found_nothing", "false_passage")
+# A fork's change gives the Observation that is swapped in.
+CONDITIONS = table_of(
+    {
+        ORIGINAL: None,
+        "found_nothing": lambda language: NOTHING_FOUND,
+        "false_passage": lambda language: read_prompt_file("what_if", language)["false_passage"],
+    }
+)
+FORKS = tuple(CONDITIONS)[1:]
 
 
 @dataclass(frozen=True)
@@ -23,16 +32,17 @@ class WhatIf(Experiment):
     """A fork is there to be read: no answer is the wanted one."""
 
     scene = "what-if"
+    table = CONDITIONS
 
     def cell(self, condition: str, question: str) -> list[RecordingKey]:
         if condition == ORIGINAL:
-            return [agent_take(question, self.language)]
+            return [agent_key(question, self.language)]
         return super().cell(condition, question)
 
-    def spec(self, take: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec | None:
-        if take.scene != self.scene:
-            return new_spec(self.wording(take.question), settings)
-        if not (original := earlier.get(agent_take(take.question, self.language))):
+    def spec(self, key: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec | None:
+        if key.scene != self.scene:
+            return new_spec(self.wording(key.question), settings)
+        if not (original := earlier.get(agent_key(key.question, self.language))):
             return None
         results = (at for at, event in enumerate(original.events) if event.kind == "observation")
         if (
@@ -40,7 +50,8 @@ class WhatIf(Experiment):
         ) is None:  # It never searched, so there is nothing to swap.
             return None
         tool = original.events[place].tool
-        spec = fork(original, place, self._swapped_in(take.condition), tool, settings)
+        observation = self.condition(key.condition).change(self.language)
+        spec = fork(original, place, observation, tool, settings)
         *before, swapped = spec.script
         script = (*before, swapped.changed(author="code"))
         # One reply: if the model asks for another search, the run ends at that request.
@@ -51,11 +62,6 @@ class WhatIf(Experiment):
 
     def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
         return Verdict("ungraded")
-
-    def _swapped_in(self, condition: str) -> str:
-        if condition == "found_nothing":
-            return NOTHING_FOUND
-        return str(read_prompt_file("what_if", self.language)[condition])
 
 
 def forks(language: Language, names: Sequence[str] = FORKS) -> WhatIf:

@@ -18,7 +18,6 @@ from core.experiments.claims.break_it import (
 )
 from core.experiments.claims.symptoms import harm, symptoms
 from core.experiments.results import Results
-from core.experiments.summary import label
 from core.models.settings import Settings
 from core.runs.cards import cards_of
 from core.runs.live_run import Snapshot
@@ -47,7 +46,9 @@ def flip_a_switch() -> None:
         more = switch(t("fault.more", count=len(SWITCHES) - len(FIRST_SWITCHES)), "more-switches")
     with first:
         names = SWITCHES if more else FIRST_SWITCHES
-        name = either(t("fault.switch"), "switch", {n: label(n, me.language) for n in names})
+        name = either(
+            t("fault.switch"), "switch", {n: Fault.table[n].label(me.language) for n in names}
+        )
     opening, lesson = opening_on_show(break_it.pair(me.language, name)), f"fault-{name}"
     if lesson in me.guesses or (me.projector and ("fault", name) in me.revealed):
         wait_for_the_reveal("fault")
@@ -79,7 +80,7 @@ def edit_the_prompt() -> None:
     with slots:
         draw(tag("p", "", t("fault.about_prompt")), tag("ul", "legend", *legend))
         try:
-            pair.spec(pair.takes()[1], Settings(), {})
+            pair.spec(pair.run_keys()[1], Settings(), {})
         except LabError as error:
             alert("problem", say(error.message))
             return
@@ -103,7 +104,7 @@ def solve_the_mystery() -> None:
             view.controls()
         view.stage()
     with side:
-        names = {name: label(name, me.language) for name in SUSPECTS}
+        names = {name: Fault.table[name].label(me.language) for name in SUSPECTS}
         state = st.session_state
         given, keep = state.get("suspect"), partial(state.__setitem__, "suspect")
         chosen = multiple_choice("suspect", t("fault.which"), names, MYSTERY_CAUSE, given, keep)

@@ -10,7 +10,7 @@ from core.course.samples import source_of
 from core.experiments.claims import descriptions
 from core.experiments.claims.descriptions import OWN, Descriptions
 from core.experiments.results import Results
-from core.experiments.summary import label, verdict
+from core.experiments.summary import verdict
 from core.running.specs import check_names
 from core.runs.spec import ToolSpec
 from ui.lesson.going_live import button_row, follow_batch, live_buttons
@@ -101,7 +101,11 @@ def _draw_score(experiment: Descriptions, so_far: Results) -> None:
         ]
         with column:
             draw(
-                tag("h2", "over", t("descriptions.against", name=label(baseline, language))),
+                tag(
+                    "h2",
+                    "over",
+                    t("descriptions.against", name=experiment.label(baseline, language)),
+                ),
                 tag("p", "", verdict(results, OWN, baseline, language)),
                 tag("ul", "changes", *changes),
             )

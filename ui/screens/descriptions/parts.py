@@ -7,9 +7,8 @@ import streamlit as st
 from core.course.current import course
 from core.course.wordings import orders
 from core.experiments.claims import descriptions
-from core.experiments.claims.descriptions import CLAUSES, Descriptions
+from core.experiments.claims.descriptions import CLAUSES, Descriptions, order_label
 from core.experiments.results import Results
-from core.experiments.summary import label
 from core.runs.cards import cards_of
 from ui.lesson.going_live import button_row, follow_batch, live_buttons
 from ui.lesson.outline import question_line
@@ -30,7 +29,7 @@ TRAPS = {"news": descriptions.news, "overlap": descriptions.overlap}
 def draw_both_toolboxes() -> None:
     """The chapter's pair, each as the model sees it."""
     pair = descriptions.vague_and_precise(visitor().language)
-    sides = zip(st.columns(2), "AB", labels(pair.conditions), pair.conditions, strict=True)
+    sides = zip(st.columns(2), "AB", labels(pair), pair.conditions, strict=True)
     for column, letter, name, condition in sides:
         with column:
             draw_what_the_model_sees(f"{letter}. {name}", pair.tools(condition), f"tools-{letter}")
@@ -43,7 +42,7 @@ def take_apart() -> None:
         factors = {
             "names": {level: t(f"level.{level}") for level in ("neutral", "telling")},
             "wording": {level: t(f"level.{level}") for level in ("vague", "precise")},
-            "order": {order: label(order, visitor().language) for order in orders(course())},
+            "order": {o: order_label(course(), o, visitor().language) for o in orders(course())},
         }
         condition = "_".join(either(t(f"factor.{name}"), name, factors[name]) for name in factors)
         options = {question: whole.wording(question) for question in whole.questions}
@@ -90,7 +89,7 @@ def traps() -> None:
         name = either(
             t("descriptions.trap"), "trap", {name: t(f"descriptions.{name}") for name in sets}
         )
-        options = {condition: label(condition, language) for condition in sets[name].conditions}
+        options = {each: sets[name].label(each, language) for each in sets[name].conditions}
         condition = either(t("factor.wording"), f"trap-{name}", options)
     draw(tag("p", "", t(f"descriptions.about_{name}")))
     _one_condition(sets[name], condition, name)

@@ -6,7 +6,7 @@ from core.experiments.claims import company, scorecard, tool_count
 from core.experiments.claims.be_the_agent import model_paths
 from core.experiments.claims.company import GREETING, MODES, QUESTIONS
 from core.experiments.results import Results, recorded
-from core.experiments.summary import label, verdict
+from core.experiments.summary import verdict
 from ui.lesson.going_live import button_row, follow_batch, live_buttons
 from ui.lesson.grid import draw_grid
 from ui.lesson.question_set import folded_set, measured_on, summary_of
@@ -34,7 +34,8 @@ def ask_with_modes() -> None:
     language = visitor().language
     run_, graph = st.columns([3, 2], gap="medium")
     with graph.container(gap="xsmall"):
-        chosen = either(t("many.mode"), "mode", {mode: label(mode, language) for mode in MODES})
+        names: dict[str, str] = {mode: company.CONDITIONS[mode].label(language) for mode in MODES}
+        chosen = either(t("many.mode"), "mode", names)
         mode = next(mode for mode in MODES if mode == chosen)
         draw(tag("p", "", t(f"mode.{mode}")))
     with run_.container(gap="xsmall"):

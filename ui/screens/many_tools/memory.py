@@ -56,7 +56,7 @@ def _first_run(pair: Results) -> Run | None:
         pair.experiment.cell(name, pair.experiment.questions[0])[0]
         for name in pair.experiment.conditions
     }
-    return next((run for take, run in pair.runs.items() if take not in compared), None)
+    return next((run for key, run in pair.runs.items() if key not in compared), None)
 
 
 def _what_came_before(pair: Results) -> Html:

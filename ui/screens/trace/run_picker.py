@@ -34,8 +34,8 @@ class Picked(NamedTuple):
 def pick_run() -> Picked | None:
     """The choice is kept in the URL (`?run=`), and for the visitor when the URL has none."""
     me, results = visitor(), _recordings()
-    takes = (take for take in results.experiment.takes() if take in results.runs)
-    recordings = {take.question: results.runs[take] for take in takes}
+    keys = (key for key in results.experiment.run_keys() if key in results.runs)
+    recordings = {key.question: results.runs[key] for key in keys}
     labels = {name: _label(name, run) for name, run in recordings.items()}
     own = dict(store.list_runs(me.id))
     if me.live:  # It is not in the store if the disk is full.

@@ -4,7 +4,6 @@ import streamlit as st
 
 from core.experiments.bench.design import example
 from core.experiments.results import recorded
-from core.experiments.summary import label
 from ui.lesson.question_set import measured_on
 from ui.screens.your_tools import findings
 from ui.session.visitor import t, visitor
@@ -17,7 +16,7 @@ def draw_example() -> None:
     language = visitor().language
     bench = example(language)
     results = recorded(bench)
-    names = {name: label(name, language) for name in bench.conditions}
+    names = {name: bench.label(name, language) for name in bench.conditions}
     draw(tag("p", "", t("bench.about_example")))
     if results.is_whole:
         scores, misses = st.columns(2, gap="medium")

@@ -6,7 +6,6 @@ from core.experiments.bench import report
 from core.experiments.bench.design import AFTER, BEFORE, Bench
 from core.experiments.bench.tool_list import NO_TOOL
 from core.experiments.results import Results
-from core.experiments.summary import label
 from ui.session.visitor import t, visitor
 from ui.widgets.charts import bar, table
 from ui.widgets.html import Html, alert, draw, tag
@@ -28,7 +27,7 @@ def draw_scores(bench: Bench, results: Results) -> None:
         for question in questions[:MAX_SHOWN]
     ]
     draw(
-        tag("p", "", report.change_in_words(results, visitor().language)),
+        tag("p", "", report.change_sentence(results, visitor().language)),
         tag("ul", "changes", *changed),
     )
 
@@ -99,7 +98,7 @@ def _score(bench: Bench, results: Results, condition: str) -> Html:
 
 
 def _title(bench: Bench, condition: str) -> str:
-    return label(condition, visitor().language) if len(bench.conditions) > 1 else ""
+    return bench.label(condition, visitor().language) if len(bench.conditions) > 1 else ""
 
 
 def _miss(bench: Bench, condition: str, miss: report.Miss) -> Html:
@@ -131,4 +130,4 @@ def _picks(results: Results, condition: str, question: str) -> Html:
 
 
 def _named(name: str | None) -> str:
-    return report.in_words(name, visitor().language)
+    return report.pick_label(name, visitor().language)
