@@ -11,21 +11,21 @@ from ui.session.visitor import t
 from ui.shell.navigation import next_button
 from ui.widgets.html import draw, tag
 
-setups = [t("critic.without"), t("critic.with")]
+setups = [t("check_answer.without"), t("check_answer.with")]
 screen = choose_screen()
 
 if screen == "predict":
-    predict("critic", setups)
+    predict("check_answer", setups)
 elif screen == "watch":
-    watch_lesson("critic", field="checked-question", notes=setups)
+    watch_lesson("check_answer", field="checked-question", notes=setups)
 elif screen == "plain_check":
     check_answer.try_the_plain_check()
 elif screen == "slips":
     check_answer.check_the_checks()
 elif screen == "ask":
-    draw(tag("p", "", t("critic.ask")))
+    draw(tag("p", "", t("check_answer.ask")))
     ask_the_company("critic", change=with_critic)
 else:
-    recap("critic")
+    recap("check_answer")
 
 next_button(main=screen != "ask")

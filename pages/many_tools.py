@@ -18,16 +18,16 @@ LATER = {
     "scorecard": experiments.score,
 }
 
-setups = [t("many.chatbot"), t("many.agent")]
+setups = [t("many_tools.chatbot"), t("many_tools.agent")]
 screen = choose_screen()
 
 if screen == "predict":
-    predict("many", setups, experiments.four_parts())
+    predict("many_tools", setups, experiments.four_parts())
 elif screen == "watch":
-    watch_lesson("many", notes=setups)
+    watch_lesson("many_tools", notes=setups)
 elif screen in LATER:
     LATER[screen]()
 else:
-    recap("many")
+    recap("many_tools")
 
 next_button(main=screen not in ("follow_up", "solve"))

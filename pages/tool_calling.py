@@ -9,13 +9,13 @@ from ui.screens.tool_calling import calls
 from ui.session.visitor import t
 from ui.shell.navigation import next_button
 
-setups = [t("calls.text"), t("calls.json")]
+setups = [t("tool_calling.text"), t("tool_calling.json")]
 screen = choose_screen()
 
 if screen == "predict":
-    predict("calls", setups)
+    predict("tool_calling", setups)
 elif screen == "watch":
-    watch_lesson("calls", notes=setups, tell=searches)
+    watch_lesson("tool_calling", notes=setups, tell=searches)
 elif screen == "sent":
     calls.what_was_sent()
 elif screen == "schema":
@@ -23,6 +23,6 @@ elif screen == "schema":
 elif screen == "by_hand":
     calls.by_hand()
 else:
-    recap("calls")
+    recap("tool_calling")
 
 next_button()

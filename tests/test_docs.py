@@ -17,8 +17,8 @@ from core.runs.spec import RunSpec
 from tests.openai_server import action, final
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
-EXAMPLES = {"core/tools/kit/word_count.py", "pages/tokens.py"}
-EXAMPLES |= {"assets/en/tokens.toml", "assets/ko/tokens.toml"}
+EXAMPLES = {"core/tools/kit/word_count.py", "core/experiments/claims/step_by_step.py"}
+EXAMPLES |= {"pages/step_by_step.py", "assets/en/step_by_step.toml", "assets/ko/step_by_step.toml"}
 
 
 def read(page):

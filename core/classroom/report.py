@@ -120,9 +120,7 @@ def _text_keys(question: Question) -> tuple[str, str]:
 
 
 def _place_of(question: Question) -> Place:
-    lesson = {row.texts: row for row in lessons().values()}.get(
-        question.lesson, lessons()["review"]
-    )
+    lesson = lessons().get(question.lesson, lessons()["review"])
     return lesson.main_places[-1 if question.kind == "check" else 0]
 
 

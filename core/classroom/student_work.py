@@ -20,12 +20,11 @@ class Question(NamedTuple):
 
     @property
     def lesson(self) -> str:
-        """By the name of its texts."""
         return "review" if self.kind == "quiz" else self.name.partition("-")[0]
 
     @property
     def fault(self) -> str:
-        """Break it asks for one prediction a fault, and names it `fault-NAME`."""
+        """Break it asks for one prediction a fault, and names it `break_it-NAME`."""
         return self.name.partition("-")[2] if self.kind == "predict" else ""
 
 

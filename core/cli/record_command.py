@@ -19,7 +19,7 @@ from core.running import runner
 
 
 @click.command()
-@click.option("--scene", "scenes", type=click.Choice(recorder.SCENES), multiple=True)
+@click.option("--scene", "scenes", metavar="NAME", multiple=True, help="Default: all of them.")
 @click.option("--language", "languages", type=click.Choice(LANGUAGES), multiple=True)
 @click.option(
     "--into",

@@ -22,16 +22,21 @@ class Place(NamedTuple):
 
 
 class Lesson(Record):
-    page: str  # its script in pages/
+    page: str  # its id, which names its script in pages/ and its table of texts
     url: str
     section: str  # of the menu
-    texts: str  # the table that holds its sentences
     screens: tuple[str, ...] = ()
     results: tuple[str, ...] = ()  # the screens that give a result away
     deeper: tuple[str, ...] = ()  # the screens that the route passes by
-    needs: dict[str, str] = Field(
-        default_factory=dict
-    )  # by screen, an experiment that a course may lack
+    # By screen, an experiment that an instructor's own course may have no material for.
+    needs: dict[str, str] = Field(default_factory=dict)
+    right_option: str = ""  # of its check question
+
+    # Each of these names a function under core/experiments/, which builds an experiment.
+    compares: str = ""  # the two conditions that the learner predicts
+    examples: tuple[str, ...] = ()  # other runs that its screens play
+    experiments: dict[str, str] = Field(default_factory=dict)  # by their name in the command
+    any_course: bool = False  # They run on an instructor's own course too.
 
     @property
     def places(self) -> list[Place]:
@@ -55,8 +60,15 @@ def lessons() -> dict[str, Lesson]:
 
 @lru_cache(maxsize=4)
 def _lessons_of(taught: Course) -> dict[str, Lesson]:
-    rows = _table()["lesson"].items()
-    return {page: _fitted(Lesson(page=page, **row), taught) for page, row in rows}
+    return {lesson.page: _fitted(lesson, taught) for lesson in declared()}
+
+
+def declared() -> list[Lesson]:
+    """As the file has them, whatever the course."""
+    return [
+        Lesson(**{"page": page, "url": page.replace("_", "-"), **row})
+        for page, row in _table()["lesson"].items()
+    ]
 
 
 @cache

@@ -1,65 +1,54 @@
-"""The experiments by name, and which of their runs ship as recordings."""
+"""The experiments that assets/curriculum.toml declares, and the runs that ship as recordings."""
 
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
+from typing import Any
 
 from core.base.messages import BadInputError
 from core.base.texts import Language
 from core.course.current import course
-from core.experiments.bench.design import example
-from core.experiments.claims import (
-    be_the_agent,
-    break_it,
-    checks,
-    company,
-    cot,
-    descriptions,
-    plain_vs_agent,
-    scorecard,
-    temperature,
-    tool_count,
-    what_if,
-)
+from core.course.curriculum import Lesson, declared, lessons
 from core.experiments.design import Experiment
 
+
+def builder(path: str) -> Callable[[Language], Any]:
+    """The function that a lesson names, such as "claims.cot.whole_set"."""
+    module, _, name = path.rpartition(".")
+    found: Callable[[Language], Any] = getattr(import_module(f".{module}", __package__), name)
+    return found
+
+
 EXPERIMENTS: dict[str, Callable[[Language], Experiment]] = {
-    "cot": cot.whole_set,
-    "descriptions": descriptions.whole_set,
-    "builder": descriptions.builder,
-    "news": descriptions.news,
-    "overlap": descriptions.overlap,
-    "temperature": temperature.whole_set,
-    "plain-vs-agent": plain_vs_agent.whole_set,
-    "tool-count": tool_count.whole_set,
-    "scorecard": scorecard.whole_set,
-    "checks": checks.whole_set,
+    name: builder(path) for lesson in declared() for name, path in lesson.experiments.items()
 }
-ON_ANY_COURSE = ("descriptions", "builder", "overlap", "temperature", "plain-vs-agent")
+ON_ANY_COURSE = [name for lesson in declared() if lesson.any_course for name in lesson.experiments]
+
+
+def compared_in(lesson: str, language: Language) -> Experiment:
+    """The set of questions, in two conditions, that the learner predicts."""
+    pair: Experiment = builder(lessons()[lesson].compares)(language)
+    return pair
 
 
 def to_record(language: Language) -> list[Experiment]:
-    """What the lessons open with, then the question sets."""
-    if not course().is_shipped:
-        return _of_the_course(language)
-    openings = [
-        cot.every_opening(language),
-        descriptions.opening(language),
-        temperature.samples(language),
-        plain_vs_agent.opening(language),
-        be_the_agent.model_paths(language),
-        what_if.forks(language),
-        *(break_it.pair(language, name) for name in (*break_it.SWITCHES, break_it.MYSTERY)),
-        *company.every_opening(language),
-        example(language),
-    ]
-    return [*openings, *(build(language) for build in EXPERIMENTS.values())]
+    taught = (lesson for lesson in lessons().values() if lesson.any_course or course().is_shipped)
+    return [each for lesson in taught for each in recorded_for(lesson, language)]
 
 
-def _of_the_course(language: Language) -> list[Experiment]:
-    """An instructor's course, less the lessons that it has no material for."""
-    openings = (be_the_agent.model_paths, descriptions.opening, temperature.samples)
+def recorded_for(lesson: Lesson, language: Language) -> list[Experiment]:
+    """Its pair comes first, unless the rest already holds all of the pair's runs."""
+    rest = _built([*lesson.examples, *lesson.experiments.values()], language)
+    keys = {key for each in rest for key in each.run_keys()}
+    pairs = _built([lesson.compares] if lesson.compares else [], language)
+    return [pair for pair in pairs if not keys.issuperset(pair.run_keys())] + rest
+
+
+def _built(paths: list[str], language: Language) -> list[Experiment]:
+    """Less those that the course has no material for. A function may build several."""
     experiments = []
-    for build in (*openings, *(EXPERIMENTS[name] for name in ON_ANY_COURSE)):
+    for path in paths:
         with suppress(BadInputError):
-            experiments.append(build(language))
+            built = builder(path)(language)
+            experiments += built if isinstance(built, list) else [built]
     return experiments

@@ -32,6 +32,7 @@ class Experiment(ABC):
 
     scene: ClassVar[str]  # the folder of its recordings
     table: ClassVar[Mapping[str, Condition[Any]]]  # every condition that it can have, by id
+    does_harm: ClassVar[bool] = False  # In a pair, the second condition is meant to do worse.
 
     def __post_init__(self) -> None:
         for id_ in self.conditions:

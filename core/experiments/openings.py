@@ -5,9 +5,6 @@ from typing import NamedTuple
 
 from core.experiments.results import Results
 
-# Here the second condition does the harm. Everywhere else it brings the help.
-HARM_SCENES = ("temperature", "break-it")
-
 
 class Opening(NamedTuple):
     results: Results  # of the whole set, in two conditions
@@ -34,7 +31,7 @@ class Opening(NamedTuple):
     def better_and_worse(self) -> tuple[str, str]:
         """The conditions, as the chapter would rank them."""
         first, second = self.results.experiment.conditions
-        return (first, second) if self.results.experiment.scene in HARM_SCENES else (second, first)
+        return (first, second) if self.results.experiment.does_harm else (second, first)
 
 
 def opening_of(results: Results) -> Opening:

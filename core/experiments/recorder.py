@@ -30,20 +30,6 @@ from core.runs.run import Run
 from core.runs.spec import RunSpec
 
 POLL_SECONDS = 0.2  # Stop takes effect within this time.
-SCENES = (
-    *("trace", "start", "cot", "descriptions", "temperature", "plain-vs-agent"),
-    *(
-        "be-the-agent",
-        "what-if",
-        "break-it",
-        "tool-calling",
-        "many-tools",
-        "tool-count",
-        "scorecard",
-        "checks",
-        "your-tools",
-    ),
-)
 
 
 def plan(
@@ -63,8 +49,6 @@ def plan(
 
 def scenes() -> tuple[str, ...]:
     """Those that the current course has."""
-    if course().is_shipped:
-        return SCENES
     return tuple(dict.fromkeys(key.scene for key in every_key()))
 
 

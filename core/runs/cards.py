@@ -62,13 +62,13 @@ def typed_so_far(cards: list[Card], typed: str) -> list[Card]:
 
 def _verdict_in_words(reply: str, language: Language) -> str:
     if not (verdict := read_verdict(reply)):
-        return f"{text('critic.unreadable', language)}\n{reply}"
+        return f"{text('check_answer.unreadable', language)}\n{reply}"
     scores = text(
-        "critic.scores",
+        "check_answer.scores",
         language,
-        outcome=text("critic.passes" if verdict.passes else "critic.fails", language),
+        outcome=text("check_answer.passes" if verdict.passes else "check_answer.fails", language),
         faithfulness=f"{verdict.faithfulness:g}",
         completeness=f"{verdict.completeness:g}",
-        invented=text("critic.invented", language) if verdict.hallucination else "",
+        invented=text("check_answer.invented", language) if verdict.hallucination else "",
     )
     return f"{scores.strip()}\n{verdict.feedback}"

@@ -12,8 +12,8 @@ from core.runs.spec import Document, ToolSpec, is_table
 from core.visitors import limits
 from core.visitors.database import is_in_use, once_more_if_damaged, open_database
 
-STORE, STORE_FORMAT = "runs.sqlite", 3
-# Each format so far only adds tables, so this also brings an older store up to date.
+STORE, STORE_FORMAT = "runs.sqlite", 4
+# This also brings an older store up to date, since each statement may be run twice.
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS runs (
     visitor TEXT, id TEXT, question TEXT, run BLOB, PRIMARY KEY (visitor, id)
@@ -34,6 +34,20 @@ CREATE TABLE IF NOT EXISTS set_runs (
 );
 CREATE TABLE IF NOT EXISTS guests (visitor TEXT PRIMARY KEY, last_saved REAL, bytes INTEGER);
 """
+# Up to format 3, these lessons' guesses and answers were stored under other names than their ids.
+RENAMED_LESSONS = {
+    "calls": "tool_calling",
+    "many": "many_tools",
+    "critic": "check_answer",
+    "fault": "break_it",
+}
+RENAME_LESSON = """
+UPDATE OR IGNORE kept SET name = '{new}' || substr(name, length('{old}') + 1)
+    WHERE topic IN ('guesses', 'checks', 'revealed', 'fields') AND name || '-' GLOB '{old}-*';
+UPDATE OR IGNORE kept SET name = replace(name, '", "{old}', '", "{new}')
+    WHERE topic = 'answers' AND name GLOB '*", "{old}["-]*';
+"""
+SCHEMA += "".join(RENAME_LESSON.format(old=old, new=new) for old, new in RENAMED_LESSONS.items())
 # Each table of visitors' data, and about how many bytes a row of it takes.
 TABLES = {
     "runs": "length(run)",

@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from core.base.texts import text
-from core.course.curriculum import lessons, route
+from core.course.curriculum import route
 from scripts.app_in_browser import settle
 from tests.browser.conftest import control
 
@@ -68,9 +68,7 @@ def walk(page, language):
     for number, place in enumerate(route(), start=1):
         where = text("route.where", language, number=number, screens=len(route()))
         expect(page.locator(".top-line")).to_contain_text(where)
-        expect(page.locator("h1")).to_have_text(
-            text(f"{lessons()[place.page].texts}.title", language)
-        )
+        expect(page.locator("h1")).to_have_text(text(f"{place.page}.title", language))
         if number == 1:
             expect(control(page, "play")).to_contain_text(text("control.pause", language))
             press(page, ".st-key-control-play")

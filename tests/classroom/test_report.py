@@ -92,11 +92,11 @@ def test_the_csv_opens_in_a_spreadsheet_and_names_nobody(room, tools):
 def test_every_lessons_questions_have_words_and_a_screen(room, language):
     for lesson in lessons().values():
         if "predict" in lesson.screens:
-            room.work.answer("s", Question("predict", lesson.texts), "same")
-        if f"{lesson.texts}.check_a" in catalogue(language):
-            room.work.answer("s", Question("check", lesson.texts), "a")
+            room.work.answer("s", Question("predict", lesson.page), "same")
+        if f"{lesson.page}.check_a" in catalogue(language):
+            room.work.answer("s", Question("check", lesson.page), "a")
     for asked in class_report(room.work, language).asked:
-        assert lessons()[asked.place.page].texts == asked.question.name
+        assert asked.place.page == asked.question.name
         assert not asked.wording.startswith(f"{asked.question.name}.")
         assert not asked.choices[0].wording.startswith(("guess.", f"{asked.question.name}."))
 

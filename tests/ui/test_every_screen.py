@@ -23,4 +23,4 @@ def test_every_screen_draws(language, model, request):
             app.query_params = {"screen": screen} if screen else {}
             app.run()
             assert not app.exception, (lesson.page, screen)
-            assert app.title[0].value == text(f"{lesson.texts}.title", language)
+            assert app.title[0].value == text(f"{lesson.page}.title", language)

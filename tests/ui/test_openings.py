@@ -13,7 +13,6 @@ from core.experiments.claims import break_it, cot, plain_vs_agent, what_if
 from core.experiments.recorder import recording_batch
 from core.runs.events import Event
 from tests.openai_server import action, final
-from ui.lesson import predictions
 from ui.lesson.question_set import OPEN_SET
 
 SUMS = replace(cot.every_opening("en"), questions=cot.every_opening("en").questions[:3])
@@ -28,8 +27,8 @@ def app():
 def show(app, monkeypatch):
     """Draws a screen for a new visitor, with no shipped recordings, and returns its markup."""
     monkeypatch.setattr(recordings, "recording_folders", lambda: (recordings.own_recordings(),))
-    monkeypatch.setitem(predictions.SETS, "cot", lambda language: replace(SUMS, language=language))
-    monkeypatch.setattr(cot, "whole_set", predictions.SETS["cot"])
+    for name in ("every_opening", "whole_set"):
+        monkeypatch.setattr(cot, name, lambda language: replace(SUMS, language=language))
     app.run().switch_page(str(ROOT / "pages" / "cot.py"))
     del app.session_state["visitor"]
     app.session_state[OPEN_SET] = None

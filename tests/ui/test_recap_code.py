@@ -39,8 +39,8 @@ def test_each_recaps_code_does_what_it_says(run, server, capsys):
     search = calling(("japan_ict", {"query": "Rapidus"}))
     run("plain", "Chitose.", search, "Chitose.")
     assert server.requests[-1]["messages"][-1]["content"] == "Rapidus is in Chitose."
-    run("calls", search)
+    run("tool_calling", search)
     assert capsys.readouterr().out == "japan_ict {'query': 'Rapidus'}\n"
-    run("many", "P0003.", "Ten.")
+    run("many_tools", "P0003.", "Ten.")
     assert server.requests[-1]["messages"][1]["content"] == "P0003."
-    assert [run("critic", reply)["passed"] for reply in ("PASS", "Well…")] == [True, False]
+    assert [run("check_answer", reply)["passed"] for reply in ("PASS", "Well…")] == [True, False]

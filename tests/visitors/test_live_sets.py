@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from core.base.texts import LANGUAGES
-from core.experiments.catalogue import to_record
+from core.experiments.catalogue import compared_in, to_record
 from core.experiments.claims import cot, descriptions, plain_vs_agent
 from core.visitors import live_sets, store
 from core.visitors.earlier_sets import earlier_sets
@@ -89,6 +89,7 @@ def test_sets_whose_questions_have_changed_keep_every_run(home):
 
 def test_every_released_set_is_todays_or_is_listed_as_an_earlier_one():
     sets = [each for language in LANGUAGES for each in to_record(language)]
+    sets += [compared_in("cot", language) for language in LANGUAGES]
     known = {live_sets.set_id(each) for each in (*sets, *dict(earlier_sets()))}
     released = json.loads((DATA / "released-sets.json").read_text("utf-8"))
     assert [name for id_, name in released.items() if id_ not in known] == []

@@ -6,20 +6,12 @@ from functools import partial
 import streamlit as st
 
 from core.classroom.student_work import Question
+from core.course.curriculum import lessons
 from ui.session.classwork import note_answer
 from ui.session.visitor import t, visitor
 from ui.widgets.html import Html, alert, tag
 
 CHECK_OPTIONS = ("a", "b", "c")
-RIGHT_OPTION = {
-    "cot": "b",
-    "descriptions": "c",
-    "temperature": "a",
-    "plain": "b",
-    "calls": "c",
-    "many": "a",
-    "critic": "b",
-}
 
 
 def question_line(question: str) -> Html:
@@ -54,7 +46,7 @@ def multiple_choice(
 
 
 def check_question(lesson: str) -> None:
-    checks, right = visitor().checks, RIGHT_OPTION[lesson]
+    checks, right = visitor().checks, lessons()[lesson].right_option
     options = {option: t(f"{lesson}.check_{option}") for option in CHECK_OPTIONS}
     question, reason = st.columns(2, gap="medium", vertical_alignment="bottom")
     with question:

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from core.base.texts import Language
 from core.course.curriculum import Place, place_after
-from core.experiments.claims import company, cot, descriptions, plain_vs_agent, temperature
+from core.experiments.catalogue import compared_in
 from core.experiments.design import Experiment
 from core.experiments.openings import Opening
 from core.experiments.results import Results
@@ -21,17 +20,6 @@ from ui.widgets.html import Html, draw, tag
 
 GUESSES = ("first", "second", "same")
 
-# By lesson, its set of questions in two conditions.
-SETS: dict[str, Callable[[Language], Experiment]] = {
-    "cot": cot.every_opening,
-    "descriptions": descriptions.vague_and_precise,
-    "temperature": temperature.cold_and_hot,
-    "plain": plain_vs_agent.whole_set,
-    "calls": company.text_or_calls,
-    "many": company.chatbot_or_agent,
-    "critic": company.checked,
-}
-
 
 class Prediction(NamedTuple):
     guess: str  # one of GUESSES, or "" before the learner has guessed
@@ -39,12 +27,10 @@ class Prediction(NamedTuple):
 
 
 def opening_of_lesson(lesson: str) -> Opening:
-    return opening_on_show(SETS[lesson](visitor().language))
+    return opening_on_show(compared_in(lesson, visitor().language))
 
 
-def prediction(lesson: str) -> Prediction | None:
-    if lesson not in SETS:
-        return None
+def prediction(lesson: str) -> Prediction:
     return Prediction(visitor().guesses.get(lesson, ""), winner(opening_of_lesson(lesson).results))
 
 
@@ -60,7 +46,7 @@ def winner(results: Results) -> str:
 
 def in_words(lesson: str, choice: str) -> str:
     """A guess, for places that do not show which set-up is A and which is B."""
-    names = dict(zip(GUESSES, labels(SETS[lesson](visitor().language)), strict=False))
+    names = dict(zip(GUESSES, labels(compared_in(lesson, visitor().language)), strict=False))
     return names.get(choice) or t(f"guess.{choice}")
 
 

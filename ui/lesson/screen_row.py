@@ -14,15 +14,15 @@ from ui.widgets.html import draw, tag
 def choose_screen() -> str:
     """Draws the title and the row, and returns the screen that the page should draw."""
     lesson, screen = here()
-    st.title(t(f"{lesson.texts}.title"), anchor=False)
+    st.title(t(f"{lesson.page}.title"), anchor=False)
     if not visitor().projector or lesson.section == "teach":  # Else the keys replace the row.
         _draw_row(lesson, screen)
-    elif screen in lesson.results and (lesson.texts, screen) not in visitor().revealed:
+    elif screen in lesson.results and (lesson.page, screen) not in visitor().revealed:
         draw(tag("h2", "ask", t(f"screen.{screen}")), tag("p", "lead", t("screen.hidden")))
-        offer_reveal(lesson.texts, screen, lesson.texts if screen == lesson.results[0] else "")
+        offer_reveal(lesson.page, screen, lesson.page if screen == lesson.results[0] else "")
         raise CurtainError
     if screen in lesson.results:
-        wait_for_the_reveal(lesson.texts)
+        wait_for_the_reveal(lesson.page)
     return screen
 
 
@@ -31,5 +31,5 @@ def _draw_row(lesson: Lesson, screen: str) -> None:
     main = enumerate((place.screen for place in lesson.main_places), start=1)
     names = {name: f"{number}. {t(f'screen.{name}')}" for number, name in main}
     names |= {name: f":material/add: {t(f'screen.{name}')}" for name in lesson.deeper}
-    key = f"screen-{lesson.texts}-{visitor().language}"
+    key = f"screen-{lesson.page}-{visitor().language}"
     button_row(t("screen.label"), key, names, screen, show_screen)

@@ -24,7 +24,7 @@ def follow_tally(room: Room, lesson: str | None = None) -> None:
             for asked in questions_asked(room.work, visitor().language, in_words)
             if asked.question.kind == "predict" and lesson in (None, asked.question.name)
         ]
-        return tag("div", "tally", *tallies or [tag("p", "", t("teach.no_guesses"))])
+        return tag("div", "tally", *tallies or [tag("p", "", t("instructor.no_guesses"))])
 
     keep_drawing(look(), look, draw, moving=True, poll_seconds=POLL_SECONDS)
 
@@ -38,7 +38,7 @@ def tally_table(asked: Asked, *, marks_right: bool = False) -> Html:
         )
         for wording, students, right in asked.choices
     ]
-    return table("bars", (asked.wording, "", t("teach.guesses")), rows)
+    return table("bars", (asked.wording, "", t("instructor.guesses")), rows)
 
 
 def offer_reveal(lesson: str, result: str, prediction: str) -> None:

@@ -18,12 +18,14 @@ EXAMPLE = "returns_number"
 
 def try_the_plain_check() -> None:
     *observations, example = (line.text for line in checks.lines_of(EXAMPLE, visitor().language))
-    draw(tag("p", "", t("critic.plain")))
+    draw(tag("p", "", t("check_answer.plain")))
     known, written = st.columns(2, gap="medium")
     with known:
-        evidence = text_field(t("critic.evidence"), "evidence", "\n".join(observations), lines=6)
+        evidence = text_field(
+            t("check_answer.evidence"), "evidence", "\n".join(observations), lines=6
+        )
     with written.container(gap="xsmall"):
-        answer = text_field(t("critic.answer"), "checked-answer", example, lines=3)
+        answer = text_field(t("check_answer.answer"), "checked-answer", example, lines=3)
         marked = unsupported(answer, [evidence])
         draw(_with_marks(answer, marked))
         if marked:
@@ -35,15 +37,22 @@ def try_the_plain_check() -> None:
 def check_the_checks() -> None:
     language = visitor().language
     whole = checks.whole_set(language)
-    draw(tag("p", "", t("critic.measured")))
+    draw(tag("p", "", t("check_answer.measured")))
     if results := summary_of(whole):
         rows = []
         for checker in whole.conditions:
             counts = (checks.slips(results, checker, wanted) for wanted in (FLAGGED, PASSED))
             rows.append(
-                (whole.label(checker, language), *(t("critic.of", n=n, of=of) for n, of in counts))
+                (
+                    whole.label(checker, language),
+                    *(t("check_answer.of", n=n, of=of) for n, of in counts),
+                )
             )
-        titles = (t("critic.check_name"), t("critic.misses"), t("critic.false_alarms"))
+        titles = (
+            t("check_answer.check_name"),
+            t("check_answer.misses"),
+            t("check_answer.false_alarms"),
+        )
         draw(table("slips", titles, rows), measured_on(results))
     folded_set(whole, "checks")
 

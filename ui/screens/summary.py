@@ -5,7 +5,7 @@ from typing import Literal
 import streamlit as st
 
 from core.course.curriculum import Lesson, route
-from ui.lesson.predictions import SETS, in_words, opening_of_lesson, prediction
+from ui.lesson.predictions import in_words, opening_of_lesson, prediction
 from ui.lesson.recorded_sets import comparable
 from ui.session.visitor import student_room, t
 from ui.shell.navigation import PAGES, open_lessons
@@ -18,8 +18,8 @@ WAYS_ON = {"write_the_agent": "code", "be_the_agent": "psychology", "documents":
 
 def draw_predictions() -> None:
     on_route = {place.page for place in route()}
-    lessons = [row for row in open_lessons() if row.page in on_route and row.texts in SETS]
-    standings = [_standing(lesson.texts) for lesson in lessons]
+    lessons = [row for row in open_lessons() if row.page in on_route and row.compares]
+    standings = [_standing(lesson.page) for lesson in lessons]
     right, wrong = standings.count("right"), standings.count("wrong")
     score = t("summary.score", right=right, n=right + wrong) if right or wrong else ""
     draw(tag("p", "lead", score or t("summary.no_score")))
@@ -38,7 +38,7 @@ def draw_ways_on() -> None:
 
 def _standing(lesson: str) -> Standing:
     made, room = prediction(lesson), student_room()
-    if not (made and made.guess):
+    if not made.guess:
         return "skipped"
     if room and room.hides(lesson):
         return "hidden"
@@ -49,13 +49,13 @@ def _standing(lesson: str) -> Standing:
 
 def _draw_prediction(lesson: Lesson, standing: Standing) -> None:
     """A result shows only after its prediction, so that a skipped lesson is not spoilt."""
-    name, made = lesson.texts, prediction(lesson.texts)
+    name, made = lesson.page, prediction(lesson.page)
     parts = [
         tag("p", "standing icon", t(f"summary.{standing}")),
         tag("h2", "", t(f"page.{lesson.page}")),
         tag("p", "aside", t(f"{name}.predict")),
     ]
-    if made and made.guess:
+    if made.guess:
         parts.append(
             tag("p", "", t("summary.yours"), " ", tag("b", "", in_words(name, made.guess)))
         )

@@ -139,6 +139,7 @@ class Fault(Experiment):
     template: str = ""  # the learner's own prompt
 
     scene = "break-it"
+    does_harm = True
     table = CONDITIONS
 
     @property
@@ -189,3 +190,7 @@ class Fault(Experiment):
 
 def pair(language: Language, name: str, template: str = "") -> Fault:
     return Fault(language, ("healthy", name), (SWITCHES | HIDDEN)[name].questions, template)
+
+
+def every_pair(language: Language) -> list[Fault]:
+    return [pair(language, name) for name in (*SWITCHES, MYSTERY)]

@@ -170,12 +170,5 @@ def checked(language: Language, question: str = "") -> Company:
     return Company(language, (MODES[0], "with_critic"), chosen)
 
 
-def every_opening(language: Language) -> list[Experiment]:
-    return [
-        chatbot_or_agent(language),
-        memory(language),
-        Company(language, MODES[1:], QUESTIONS[:1]),
-        one_run(language, "shortlist", GREETING),
-        checked(language),
-        text_or_calls(language),
-    ]
+def in_each_mode(language: Language) -> list[Company]:
+    return [Company(language, MODES[1:], QUESTIONS[:1]), one_run(language, "shortlist", GREETING)]

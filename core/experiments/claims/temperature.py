@@ -38,6 +38,7 @@ class Temperature(Experiment):
     repeats: int = 1  # They are not independent, so only the first is ever counted.
 
     scene = "temperature"
+    does_harm = True
     table = CONDITIONS
 
     def cell(self, condition: str, question: str) -> list[RecordingKey]:

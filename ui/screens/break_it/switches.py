@@ -49,9 +49,9 @@ def flip_a_switch() -> None:
         name = either(
             t("fault.switch"), "switch", {n: Fault.table[n].label(me.language) for n in names}
         )
-    opening, lesson = opening_on_show(break_it.pair(me.language, name)), f"fault-{name}"
-    if lesson in me.guesses or (me.projector and ("fault", name) in me.revealed):
-        wait_for_the_reveal("fault")
+    opening, lesson = opening_on_show(break_it.pair(me.language, name)), f"break_it-{name}"
+    if lesson in me.guesses or (me.projector and ("break_it", name) in me.revealed):
+        wait_for_the_reveal("break_it")
         about = _harm_on_the_set(opening.results, lesson)
         watch(opening, lesson, about, notes=_notes, conclude=_tell_what_happened)
         return
@@ -61,7 +61,7 @@ def flip_a_switch() -> None:
     choices = {choice: t(f"harm.{choice}") for choice in GUESSES}
     ask_for_a_guess(t("fault.predict"), choices, partial(me.guess, lesson))
     if me.projector:
-        offer_reveal("fault", name, lesson)
+        offer_reveal("break_it", name, lesson)
 
 
 def edit_the_prompt() -> None:

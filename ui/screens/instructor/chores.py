@@ -39,5 +39,5 @@ def follow_chore() -> bool:
     if chore and chore.problem:
         alert("problem", say(chore.problem))
     elif chore and chore.cancelled:
-        alert("note", t("teach.stopped"))
+        alert("note", t("instructor.stopped"))
     return False

@@ -27,7 +27,7 @@ MOST_HANDED_IN = 10  # on one page
 def room_or_advice() -> Room | None:
     require("teach")
     if not (room := current_room()):
-        alert("note", t("teach.no_class"))
+        alert("note", t("instructor.no_class"))
         st.code("python run.py serve --classroom", "bash")
     return room
 
@@ -40,13 +40,13 @@ def run_the_room() -> None:
         draw(_how_to_join(room))
     with state.container(gap="xsmall"):
         keep_drawing(_load(room), lambda: _load(room), draw, moving=True, poll_seconds=POLL_SECONDS)
-        _room_switch(room, "paused", t("teach.pause"), room.line.paused)
+        _room_switch(room, "paused", t("instructor.pause"), room.line.paused)
         if chosen_settings().provider == "builtin":
-            _room_switch(room, "builtin_is_open", t("teach.open"), room.builtin_is_open)
-        _room_switch(room, "holds_results", t("teach.hold"), room.holds_results)
+            _room_switch(room, "builtin_is_open", t("instructor.open"), room.builtin_is_open)
+        _room_switch(room, "holds_results", t("instructor.hold"), room.holds_results)
         if room.holds_results:
             _reveal_buttons(room)
-        draw(tag("h2", "", t("teach.predictions")))
+        draw(tag("h2", "", t("instructor.predictions")))
         follow_tally(room)
 
 
@@ -54,16 +54,16 @@ def handed_in() -> None:
     room = current_room()
     works = list(room.handed_in.values()) if room else []
     with st.container(horizontal=True, vertical_alignment="center"):
-        draw(tag("p", "", t("teach.handed_in", count=len(works))))
-        st.button(t("teach.refresh"), icon=":material/refresh:")
+        draw(tag("p", "", t("instructor.handed_in", count=len(works))))
+        st.button(t("instructor.refresh"), icon=":material/refresh:")
     first = 1
     if len(works) > MOST_HANDED_IN:
-        first = st.number_input(t("teach.from"), 1, len(works), step=MOST_HANDED_IN)
+        first = st.number_input(t("instructor.from"), 1, len(works), step=MOST_HANDED_IN)
     for number, work in list(enumerate(works))[first - 1 :][:MOST_HANDED_IN]:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             draw(tag("p", "body", work.question or tool_lines(work.tools)))
             # A student may replace their work between this drawing and the click.
-            if st.button(t("teach.run"), f"handed-{number}-{hash(work)}"):
+            if st.button(t("instructor.run"), f"handed-{number}-{hash(work)}"):
                 _run(work)
 
 
@@ -72,19 +72,21 @@ def _how_to_join(room: Room) -> Html:
 
     link = room.join_links()[0]
     picture = segno.make_qr(link).svg_data_uri(scale=8, light="white")
-    image = tag("img", "", src=picture, alt=t("teach.qr"))
+    image = tag("img", "", src=picture, alt=t("instructor.qr"))
     return tag("div", "join", image, tag("p", "score", room.codes.student), tag("p", "", link))
 
 
 def _load(room: Room) -> Html:
     tokens = {"spent": f"{ledger.spent().whole_class:,}", "cap": f"{room.caps.whole_class:,}"}
-    fault = room.last_fault and t("teach.fault", cause=say(room.last_fault))
+    fault = room.last_fault and t("instructor.fault", cause=say(room.last_fault))
     return tag(
         "div",
         "",
         tag("p", "alert problem", fault) if fault else "",
-        tag("p", "lead", t("teach.queue", running=room.line.running, waiting=room.line.waiting)),
-        tag("p", "lead", t("teach.tokens", each=f"{room.caps.visitor:,}", **tokens)),
+        tag(
+            "p", "lead", t("instructor.queue", running=room.line.running, waiting=room.line.waiting)
+        ),
+        tag("p", "lead", t("instructor.tokens", each=f"{room.caps.visitor:,}", **tokens)),
     )
 
 
@@ -119,7 +121,7 @@ def _room_switch(room: Room, name: str, label: str, is_on: bool) -> None:
 def _reveal_buttons(room: Room) -> None:
     """The projector's own Reveal button does the same."""
     titles = {
-        lesson.texts: t(f"page.{lesson.page}")
+        lesson.page: t(f"page.{lesson.page}")
         for lesson in lessons().values()
         if lesson.results or lesson.page == "break_it"
     }
@@ -130,7 +132,7 @@ def _reveal_buttons(room: Room) -> None:
         room.reveal_only(st.session_state[key])
 
     st.pills(
-        t("teach.revealed"),
+        t("instructor.revealed"),
         list(titles),
         selection_mode="multi",
         format_func=titles.__getitem__,

@@ -22,18 +22,18 @@ from ui.widgets.html import alert, draw, tag
 
 def before_class() -> None:
     settings = current_settings()
-    draw(tag("p", "", t("teach.about_check")))
+    draw(tag("p", "", t("instructor.about_check")))
     with st.container(horizontal=True, gap="xsmall"):
-        chore_button(t("teach.check"), lambda _: list(setup_check.examine(settings)))
-        chore_button(t("teach.prepare"), lambda progress: _prepare(settings, progress))
+        chore_button(t("instructor.check"), lambda _: list(setup_check.examine(settings)))
+        chore_button(t("instructor.prepare"), lambda progress: _prepare(settings, progress))
     draw_findings()
 
 
 def lesson_plan() -> None:
-    draw(tag("p", "", t("teach.about_plans")))
+    draw(tag("p", "", t("instructor.about_plans")))
     for column, (name, plan) in zip(st.columns(len(plans())), plans().items(), strict=True):
         with column.container(gap="xxsmall"):
-            if st.button(t("teach.follow", minutes=name), f"plan-{name}", type="primary"):
+            if st.button(t("instructor.follow", minutes=name), f"plan-{name}", type="primary"):
                 _teach_by(name)
             for page, minutes, _ in plan:
                 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -41,7 +41,7 @@ def lesson_plan() -> None:
                     st.page_link(PAGES[page], label=label, width=170)
                     draw(tag("p", "aside", t(f"plan.{page}")))
     with st.container(horizontal=True, gap="xsmall"):
-        if st.button(t("teach.follow_none"), "plan-none"):
+        if st.button(t("instructor.follow_none"), "plan-none"):
             _teach_by("")
         if st.button(t("projector.hide"), on_click=hide_results):
             st.toast(t("projector.hidden"))
@@ -55,19 +55,19 @@ def _teach_by(plan: str) -> None:
 
 def record() -> None:
     settings, language = current_settings(), visitor().language
-    draw(tag("p", "", t("teach.about_record", model=settings.model_spec.name)))
+    draw(tag("p", "", t("instructor.about_record", model=settings.model_spec.name)))
     titles = {lesson.url: t(f"page.{lesson.page}") for lesson in lessons().values()}
     scenes = {scene: titles.get(scene, scene) for scene in recorder.scenes() if scene != "start"}
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        job = one_of(t("teach.scene"), "scene", scenes), language, settings, own_recordings()
-        chore_button(t("teach.record"), partial(recorder.record_scene, *job))
+        job = one_of(t("instructor.scene"), "scene", scenes), language, settings, own_recordings()
+        chore_button(t("instructor.record"), partial(recorder.record_scene, *job))
     if follow_chore():
         return
     done, total = recorder.count_scene(*job)  # What is on disk, however the recording ended.
     if done == total:
-        alert("good", t("teach.recorded", total=total))
+        alert("good", t("instructor.recorded", total=total))
     else:
-        alert("note", t("teach.part_recorded", done=done, total=total))
+        alert("note", t("instructor.part_recorded", done=done, total=total))
 
 
 def _prepare(settings: Settings, progress: Progress) -> list[setup_check.Finding]:

@@ -19,7 +19,7 @@ def what_the_class_learnt() -> None:
     report = class_report(room.work, visitor().language, in_words)
     with st.container(horizontal=True, vertical_alignment="center"):
         draw(tag("p", "", t("report.about", count=report.students)))
-        st.button(t("teach.refresh"), icon=":material/refresh:")
+        st.button(t("instructor.refresh"), icon=":material/refresh:")
         st.download_button(
             t("report.download"),
             report.to_csv(),

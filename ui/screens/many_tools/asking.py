@@ -30,7 +30,7 @@ def ask_the_company(
                 t("own.question"), key=f"ask-{key}-text", persist_state="session"
             )
             picked = st.pills(
-                t("many.pick"),
+                t("many_tools.pick"),
                 names,
                 selection_mode="multi",
                 default=names,

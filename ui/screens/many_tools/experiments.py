@@ -35,7 +35,7 @@ def ask_with_modes() -> None:
     run_, graph = st.columns([3, 2], gap="medium")
     with graph.container(gap="xsmall"):
         names: dict[str, str] = {mode: company.CONDITIONS[mode].label(language) for mode in MODES}
-        chosen = either(t("many.mode"), "mode", names)
+        chosen = either(t("many_tools.mode"), "mode", names)
         mode = next(mode for mode in MODES if mode == chosen)
         draw(tag("p", "", t(f"mode.{mode}")))
     with run_.container(gap="xsmall"):
@@ -47,10 +47,10 @@ def ask_with_modes() -> None:
         question = one_of(t("grid.question"), "company-question", options)
         results = SideBySide(company.one_run(language, mode, question)).draw()
         if results and question != GREETING and _has_failed(results):
-            alert("note", t("many.failed"))
+            alert("note", t("many_tools.failed"))
     with graph:
         draw_graph(mode, next(iter(results.runs.values())) if results else None, "TD")
-    fold = st.expander(t("many.own_question"), key="own-company", on_change="rerun")
+    fold = st.expander(t("many_tools.own_question"), key="own-company", on_change="rerun")
     if fold.open:
         with fold:
             ask_the_company("many", mode)
@@ -67,33 +67,33 @@ def solve_it_yourself() -> None:
     path.draw()
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         path.draw_buttons()
-        with st.popover(t("many.hint")):
+        with st.popover(t("many_tools.hint")):
             draw(tag("pre", "", t(f"hint.{path.question}")))
 
 
 def count_the_tools() -> None:
     language = visitor().language
     whole = tool_count.whole_set(language)
-    draw(tag("p", "", t("many.counts", n=len(whole.questions))))
+    draw(tag("p", "", t("many_tools.counts", n=len(whole.questions))))
     if results := summary_of(whole):
         few, many = map(results.score, whole.pairs()[0])
         if many.correct >= few.correct:
-            why = t("many.no_harm", model=results.models)
+            why = t("many_tools.no_harm", model=results.models)
             alert("note", tag("b", "", t("opening.not_shown")), why)
         sentences = (tag("li", "", verdict(results, *pair, language)) for pair in whole.pairs())
         draw(score_chart(results, ("input_tokens",)), measured_on(results))
         draw(tag("ul", "verdicts", *sentences))
-    with st.expander(t("many.decoys")):
+    with st.expander(t("many_tools.decoys")):
         rows = [(decoy.name, decoy.description) for decoy in tool_count.decoys(language)]
-        draw(table("terms", (t("many.decoy"), t("own.description")), rows))
+        draw(table("terms", (t("many_tools.decoy"), t("own.description")), rows))
     folded_set(whole, "tool-count", costs=("input_tokens",))
 
 
 def score() -> None:
     whole = scorecard.whole_set(visitor().language)
-    draw(tag("p", "", t("many.scorecard")))
+    draw(tag("p", "", t("many_tools.scorecard")))
     with button_row():
-        live_buttons(whole, "scorecard", t("many.score_mine"))
+        live_buttons(whole, "scorecard", t("many_tools.score_mine"))
     follow_batch(whole)
     batch = visitor().batches.get(whole)
     if results := batch.results() if batch else summary_of(whole):

@@ -29,13 +29,13 @@ def follow_up() -> None:
     recorded = opening_on_show(company.memory(visitor().language)).example
     last = _last_conversation() or _first_run(recorded)
     if not (last and last.answer):
-        draw(tag("p", "", t("many.ask_first")))
+        draw(tag("p", "", t("many_tools.ask_first")))
         ask_the_company("memory")
         return
     earlier = [(turn.question, turn.events[-1].text) for turn in last.spec.earlier]
     turns = [_turn(*turn) for turn in (*earlier, (last.spec.question, last.answer))]
-    draw(tag("h2", "over", t("many.so_far")), *turns)
-    is_on = switch(t("many.memory"), "memory", default=True)
+    draw(tag("h2", "over", t("many_tools.so_far")), *turns)
+    is_on = switch(t("many_tools.memory"), "memory", default=True)
     ask_the_company("memory", change=lambda spec: following(last, spec) if is_on else spec)
 
 
@@ -62,7 +62,9 @@ def _first_run(pair: Results) -> Run | None:
 def _what_came_before(pair: Results) -> Html:
     if not (first := _first_run(pair)):
         return tag("p", "")
-    return tag("p", "", t("many.earlier", question=first.spec.question, answer=first.answer or ""))
+    return tag(
+        "p", "", t("many_tools.earlier", question=first.spec.question, answer=first.answer or "")
+    )
 
 
 def _last_conversation() -> Run | None:

@@ -36,7 +36,7 @@ def tools_on_offer(language: Language) -> dict[str, ToolSpec]:
 def call_a_tool() -> None:
     language = visitor().language
     tools = tools_on_offer(language)
-    name = either(t("many.tool"), "tool", {name: f"`{name}`" for name in tools})
+    name = either(t("many_tools.tool"), "tool", {name: f"`{name}`" for name in tools})
     tool, own = kit_tool(tools[name]), tools[name].document
     assert tool
     call, data = st.columns(2, gap="medium")
@@ -44,17 +44,19 @@ def call_a_tool() -> None:
         tables = {each: company_table(each, language) for each in tool.data}
         tables |= {own.file: table_in(own)} if own else {}
         shown = [part for title, rows in tables.items() for part in _table(title, rows)]
-        draw(tag("div", "data", *shown or [tag("p", "aside", t("many.no_data"))], tabindex="0"))
+        draw(
+            tag("div", "data", *shown or [tag("p", "aside", t("many_tools.no_data"))], tabindex="0")
+        )
         if name == "table_query":
             _own_table()
         if name == WEB_SEARCH and may("search_the_web") and not web_search_is_on():
-            switch(t("many.web"), WEB_SEARCH, in_links=False)
+            switch(t("many_tools.web"), WEB_SEARCH, in_links=False)
     with call.container(gap="xsmall"):
         draw(tag("pre", "raw seen", f"{name}: {tools[name].description}"))
         with st.form(f"call-{name}", border=False):
             key = f"input-{name}-{language}-{bool(own)}"
             written = st.text_area(t("kind.input"), tool.example[language], height=80, key=key)
-            if not st.form_submit_button(t("many.call")):
+            if not st.form_submit_button(t("many_tools.call")):
                 return
         try:
             shipped_tool(name, language, web=may_search_the_web())
@@ -67,7 +69,7 @@ def call_a_tool() -> None:
 
 def _table(title: str, rows: Table) -> list[Html]:
     lines = [["" if cell is None else str(cell) for cell in row] for row in rows.rows[:MAX_ROWS]]
-    heading = t("many.rows", name=title, shown=len(lines), rows=len(rows.rows))
+    heading = t("many_tools.rows", name=title, shown=len(lines), rows=len(rows.rows))
     return [tag("h2", "over", heading), table("", rows.columns, lines)]
 
 
@@ -76,10 +78,10 @@ def _own_table() -> None:
     for source in store.list_sources(me.id, tables=True):
         for note in sheet_in(source.document).notes:
             alert("note", say(note))
-        st.button(t("many.drop_table"), on_click=uploads.delete, args=(me.id, source))
+        st.button(t("many_tools.drop_table"), on_click=uploads.delete, args=(me.id, source))
     key = f"table-{st.session_state.setdefault('table-round', 0)}"
     st.file_uploader(
-        t("many.upload", limit=MAX_TABLE_MEGABYTES),
+        t("many_tools.upload", limit=MAX_TABLE_MEGABYTES),
         ["csv", "tsv", "xlsx"],
         key=key,
         max_upload_size=MAX_TABLE_MEGABYTES,

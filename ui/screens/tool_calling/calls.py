@@ -15,7 +15,7 @@ SNIPPETS = "assets/snippets/by_hand.py"
 
 
 def what_was_sent() -> None:
-    results = opening_of_lesson("calls").example
+    results = opening_of_lesson("tool_calling").example
     if not results.is_whole:
         alert("note", not_recorded())
         return
@@ -24,31 +24,31 @@ def what_was_sent() -> None:
         tag(
             "section",
             "side",
-            tag("h2", "", t(f"calls.{name}")),
+            tag("h2", "", t(f"tool_calling.{name}")),
             *(tag("pre", "raw", raw_reply(call)) for call in run.calls[:1]),
         )
         for name, run in (("as_text", text), ("as_json", calls))
     ]
-    draw(tag("p", "", t("calls.sent")), tag("div", "pair", *sides))
+    draw(tag("p", "", t("tool_calling.sent")), tag("div", "pair", *sides))
     if calls.spec.prompt.style == "small":
-        draw(tag("p", "aside", t("calls.adapted", model=calls.spec.model.name)))
-    draw(tag("h2", "", t("calls.graph")))
+        draw(tag("p", "aside", t("tool_calling.adapted", model=calls.spec.model.name)))
+    draw(tag("h2", "", t("tool_calling.graph")))
     draw_graph("model_decides", calls)
 
 
 def the_schema() -> None:
-    draw(tag("p", "", t("calls.schema")))
+    draw(tag("p", "", t("tool_calling.schema")))
     function, schema = st.columns(2, gap="medium")
     with function:
-        draw(tag("h2", "", t("calls.you_write")))
+        draw(tag("h2", "", t("tool_calling.you_write")))
         st.code(function_source(SNIPPETS, "order_status"), wrap_lines=True)
     with schema:
-        draw(tag("h2", "", t("calls.model_gets")))
+        draw(tag("h2", "", t("tool_calling.model_gets")))
         written = (ASSETS / "snippets" / "order_status.json").read_text(encoding="utf-8")
         st.code(written, "json", wrap_lines=True)
 
 
 def by_hand() -> None:
-    draw(tag("p", "", t("calls.by_hand")))
+    draw(tag("p", "", t("tool_calling.by_hand")))
     for column, name in zip(st.columns([2, 3]), ("in_one_call", "by_hand"), strict=True):
         column.code(function_source(SNIPPETS, name), wrap_lines=True)

@@ -40,4 +40,4 @@ def nodes_visited(run: Run) -> list[str]:
 
 def _way(run: Run) -> Html:
     way = " → ".join(t(f"node.{node}") for node in nodes_visited(run))
-    return tag("p", "way", tag("b", "", t("calls.way")), " ", way)
+    return tag("p", "way", tag("b", "", t("tool_calling.way")), " ", way)
