@@ -1,9 +1,10 @@
 """Plain or agent: when are several searches worth what they cost?"""
 
 from core.experiments.claims import plain_vs_agent
+from ui.lesson.measured import measured_on
 from ui.lesson.opening import watch_lesson
 from ui.lesson.predictions import opening_of_lesson, predict
-from ui.lesson.question_set import folded_set, measured_on, summary_of
+from ui.lesson.question_set import folded_set, summary_of
 from ui.lesson.recap import recap
 from ui.lesson.screen_row import choose_screen
 from ui.run.compact import searches

@@ -28,6 +28,7 @@ def test_chain_of_thought(lesson):
     screen(page, "understand")
     score = recorded(cot.whole_set("en")).score("few_shot_cot")
     expect(page.locator(".counts")).to_contain_text(f"{score.correct} / {score.n}")
+    click(page, text("measured.open", "en"))
     page.locator(".st-key-open-cot-recap button").click()
     expect(page.locator("button.cell")).to_have_count(5 * score.n)
     with page.expect_download() as saved:

@@ -16,6 +16,7 @@ from tests.openai_server import action, final
 from ui.lesson.question_set import OPEN_SET
 
 SUMS = replace(cot.every_opening("en"), questions=cot.every_opening("en").questions[:3])
+SCORE = "Of {}, “Example without steps” got {} right and “Example with steps” got {}."
 
 
 @pytest.fixture(scope="module")
@@ -71,14 +72,14 @@ def record(server, settings, without_steps, with_steps):
     [
         ("+--", "+++", 1, "", True),
         ("++-", "--+", 2, "", False),
-        ("+++", "+++", 0, "test-model got every question right even with “Example without", False),
+        ("+++", "+++", 0, "The model got every question right even with “Example without", False),
         ("+++", "+-+", 0, "and did worse with “Example with steps", False),
-        ("---", "---", 0, "test-model got no question right even with “Example with steps", False),
+        ("---", "---", 0, "The model got no question right even with “Example with steps", False),
         (
             "++-",
             "+--",
             0,
-            "steps” fixed none of the questions that test-model missed with “Ex",
+            "steps” fixed none of the questions that the model missed with “Ex",
             False,
         ),
         ("+-", "++", 1, "Only 2 of the 3 questions", True),
@@ -94,9 +95,9 @@ def test_the_opening_and_its_line(
     app.button("guess_second").click()
     page = show()
     line = page.partition('role="status">')[2].partition("</div>")[0]
-    assert line.index(warning) < line.index(f"Of {n}, A got {first} right and B got {second}.")
+    assert line.index(warning) < line.index(SCORE.format(n, first, second))
     assert line.startswith("<b>This did not go") != shows_idea
-    assert ("the first question that shows" in line) == shows_idea
+    assert (f"An example picked from {n}" in page) == shows_idea and "test-model" not in line
     assert ("You guessed right" in line) == guess_was_right
     assert SUMS.wording(SUMS.questions[opens_on])[:30] in page
     recap = show("understand")
@@ -115,14 +116,25 @@ def test_only_a_right_answer_is_green_and_the_set_is_one_click_away(app, show, s
     assert "95% interval" in show()
 
 
+def test_the_model_the_date_and_p_are_in_the_popover_alone(app, show, server, settings):
+    record(server, settings, "+--", "+++")
+    for screen in ("watch", "understand"):
+        page = show(screen)
+        popover = app.main.get("popover")[-1]
+        folded = " ".join(part.proto.body for part in popover.get("html"))
+        for detail in ("test-model", "Run on 20", "(p = 0.5)"):
+            assert page.count(detail) == folded.count(detail) == 1
+        assert popover.button[0].label == "All questions (3)"
+
+
 def test_two_models_have_a_switch_and_are_never_mixed(app, show, server, settings):
     record(server, replace(settings, model="clever"), "+++", "+++")
     record(server, replace(settings, model="small"), "+--", "++-")
     page = show("watch")
-    assert "A got 1 right and B got 2" in page and "small," in page and "clever" not in page
+    assert SCORE.format(3, 1, 2) in page and "small," in page and "clever" not in page
     app.selectbox("recorded-model-lesson").select("clever")
     page = show()
-    assert "clever got every" in page and "clever," in page and "small," not in page
+    assert "The model got every" in page and "clever," in page and "small," not in page
     assert "Measured on clever," in show("understand")
 
 

@@ -11,6 +11,7 @@ from core.experiments.design import Experiment
 from core.experiments.openings import Opening
 from core.experiments.results import Results
 from ui.lesson.going_live import quiet_row
+from ui.lesson.measured import how_measured
 from ui.lesson.outline import question_line
 from ui.lesson.predictions import opening_of_lesson, winner
 from ui.lesson.question_set import in_place_of_the_screen, not_recorded, whole_set_button
@@ -45,7 +46,6 @@ def watch(
         return None
     stage, buttons = st.container(gap="xsmall"), quiet_row(key)
     with buttons:
-        whole_set_button(whole, key)
         pair = choose_pair(opening, field or f"{key}-question", edit)
     with stage:
         draw_set_line(opening, pair, about_the_set)
@@ -54,7 +54,7 @@ def watch(
         draw(*earlier, question_line(pair.wording(pair.questions[0])))
         results = side_by_side.draw(buttons)
     with buttons:
-        model_switch(whole, model)
+        how_it_was_picked(opening, pair, whole, key)
     return results
 
 
@@ -78,13 +78,26 @@ def choose_pair(
 def draw_set_line(opening: Opening, pair: Experiment, about_the_set: Sequence[str]) -> None:
     """Bad news comes first: that the set is missing, or that the idea never showed in it."""
     n = len(comparable(opening.results).experiment.questions)
-    if pair != opening.example.experiment:
-        picked = t("opening.chosen")
+    is_picked = n > 1 and opening.showing and pair == opening.example.experiment
+    lead_in = [t("opening.lead_in")] if is_picked else []
+    if sentences := [*caveats(opening), *about_the_set, *lead_in] if n else [not_recorded()]:
+        alert("note", *sentences)
+
+
+def how_it_was_picked(opening: Opening, pair: Experiment, whole: Experiment, key: str) -> None:
+    """`whole` is the set that the popover leads to, under the `key` of `in_place_of_the_screen`."""
+    shared = comparable(opening.results)
+    n = len(shared.experiment.questions)
+    if pair != opening.example.experiment or not n:
+        how = "chosen"
     elif n == 1:
-        picked = t("opening.only_one")
+        how = "only_one"
     else:
-        picked = t("opening.picked" if opening.showing else "opening.first")
-    alert("note", *([*caveats(opening), *about_the_set, picked] if n else [not_recorded()]))
+        how = "picked" if opening.showing else "first"
+    rule = [t("measured.rule")] if how == "picked" else []
+    with how_measured(shared, t(f"measured.{how}", n=n), *rule):
+        whole_set_button(whole, key)
+        model_switch(opening.results.experiment, opening.results.models)
 
 
 def caveats(opening: Opening) -> list[str]:
@@ -96,27 +109,17 @@ def caveats(opening: Opening) -> list[str]:
     return ([] if opening.showing else not_shown) + (part if n < size else [])
 
 
-def outcome(results: Results, lesson: str = "", names: Sequence[str] = "AB") -> list[str]:
+def outcome(results: Results, lesson: str = "") -> list[str]:
     """How the learner's guess about the set fared, and the set's score."""
-    shared = comparable(results)
-    first, second = shared.scores()
-    if not first.n:
-        return []
-    paired, happened = shared.compare(first.name, second.name), winner(results)
-    a, b = names
-    sentences = [
-        t("opening.score", n=first.n, a=a, b=b, first=first.correct, second=second.correct)
-    ]
-    if first.n == 1:  # Its two verdicts stand just below.
-        sentences = []
-    if paired.only_first and paired.only_second:  # The totals alone would hide the losses.
-        alone = {"first": len(paired.only_first), "second": len(paired.only_second)}
-        sentences.append(t("opening.split", a=a, b=b, **alone))
+    first, second = comparable(results).scores()
+    sentences = how_the_guess_fared(lesson, winner(results), "guess")
+    if first.n > 1:  # One question's two verdicts stand just below.
+        a, b = labels(results.experiment)
+        counts = {"n": first.n, "first": first.correct, "second": second.correct}
+        sentences.append(t("opening.score", a=a, b=b, **counts))
     if ungraded := first.ungraded + second.ungraded:
         sentences.append(t("opening.ungraded", n=ungraded))
-    if happened in ("first", "second") and first.n > 1 and not paired.more_than_noise:
-        sentences.append(t("opening.luck"))
-    return [*how_the_guess_fared(lesson, happened, "guess"), *sentences]
+    return sentences
 
 
 def how_the_guess_fared(lesson: str, happened: str, choices: str) -> list[str]:
@@ -140,4 +143,4 @@ def _why_not(opening: Opening) -> str:
     else:
         why = "other_way" if shared.compare(*conditions).only_first else "no_gain"
     names = dict(zip(("better", "worse"), labels(shared.experiment, *conditions), strict=True))
-    return t(f"opening.why_{why}", model=opening.results.models, **names)
+    return t(f"opening.why_{why}", **names)

@@ -6,28 +6,20 @@ import streamlit as st
 
 from core.experiments.design import Experiment
 from core.experiments.results import Results, recorded
-from core.experiments.summary import verdict
 from ui.lesson.going_live import button_row, follow_batch, live_buttons
 from ui.lesson.grid import draw_grid
+from ui.lesson.measured import gaps, measured_on
 from ui.lesson.recorded_sets import comparable, model_switch, results_on_show
 from ui.session.visitor import t, visitor
 from ui.shell.navigation import here
 from ui.widgets.charts import score_chart
-from ui.widgets.html import Html, alert, draw, tag
+from ui.widgets.html import alert, draw, tag
 
 OPEN_SET = "open-set"  # in the session: the screen, and which of its sets
 
 
 def not_recorded() -> str:
     return t("set.not_recorded", language=t(f"language.{visitor().language}"))
-
-
-def measured_on(results: Results) -> Html:
-    language = t(f"language.{results.experiment.language}")
-    measured = t("batch.measured", model=results.models, language=language)
-    specs = (run.spec for run in results.runs.values())
-    is_helped = any(spec.prompt.style == "small" and spec.tools for spec in specs)
-    return tag("p", "aside", measured, " ", t("set.small_style") if is_helped else "")
 
 
 def summary_of(experiment: Experiment, model: str | None = None) -> Results | None:
@@ -87,13 +79,11 @@ def folded_set(
 
 
 def draw_results(results: Results, key: str, costs: Sequence[str] = ()) -> None:
-    pairs = (pair for pair in results.experiment.pairs() if results.compare(*pair).n)
-    sentences = [verdict(results, *pair, visitor().language) for pair in pairs]
     draw(
         measured_on(results),
         score_chart(results, costs),
         tag("p", "aside", t("chart.about")),
-        tag("ul", "verdicts", *(tag("li", "", sentence) for sentence in sentences)),
+        gaps(results),
     )
     if errors := sum(score.errors for score in results.scores()):
         alert("problem", t("batch.errors", errors=errors))

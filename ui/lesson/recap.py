@@ -11,12 +11,12 @@ from core.experiments.design import Experiment
 from core.experiments.openings import Opening, opening_of
 from core.experiments.results import Results
 from ui.lesson.going_live import quiet_row
+from ui.lesson.measured import how_measured
 from ui.lesson.opening import caveats
 from ui.lesson.outline import check_question
 from ui.lesson.predictions import opening_of_lesson
 from ui.lesson.question_set import (
     in_place_of_the_screen,
-    measured_on,
     not_recorded,
     whole_set_button,
 )
@@ -40,18 +40,20 @@ def recap(
         return
     draw(tag("p", "takeaway", t(f"{lesson}.takeaway")))
     chart, code = st.columns([5, 4], gap="medium")
+    results = _to_chart(opening, whole, charted)
     with chart.container(gap="xxsmall"):
-        _draw_chart(lesson, opening, _to_chart(opening, whole, charted))
+        _draw_chart(lesson, opening, results)
     lines = catalogue(visitor().language)[sentence_key(f"{lesson}.code")]
     code.code(lines.strip(), wrap_lines=True)
     check_question(lesson)
     with quiet_row("recap"):
-        whole_set_button(whole, f"{lesson}-recap")
         with st.popover(t("recap.why"), type="tertiary"):
             parts = (("why", "understand"), ("analogy", "in_short"), ("risk", "risk"))
             for title, sentence in parts:
                 draw(tag("b", "", t(f"recap.{title}")), tag("p", "why", t(f"{lesson}.{sentence}")))
-        model_switch(pair, model)
+        with how_measured(comparable(results)):
+            whole_set_button(whole, f"{lesson}-recap")
+            model_switch(pair, model)
 
 
 def _to_chart(opening: Opening, whole: Experiment, charted: Sequence[str]) -> Results:
@@ -71,7 +73,7 @@ def _draw_chart(lesson: str, opening: Opening, results: Results) -> None:
     charted = opening_of(Results(opening.results.experiment, results.runs))
     if warnings := caveats(charted) + _against_the_takeaway(charted):
         alert("note", *warnings)
-    draw(count_chart(shared, t(f"{lesson}.counted")), measured_on(shared))
+    draw(count_chart(shared, t(f"{lesson}.counted")))
 
 
 def _against_the_takeaway(opening: Opening) -> list[str]:

@@ -16,6 +16,7 @@ from core.experiments.results import Results, recorded
 from core.runs.cards import Card, cards_of, typed_so_far
 from core.runs.live_run import Snapshot
 from ui.lesson.going_live import button_row, live_buttons, quiet_row
+from ui.lesson.measured import how_measured
 from ui.lesson.recorded_sets import chosen_model, model_switch
 from ui.lesson.run_dialog import open_cell
 from ui.run.compact import story, verdict_line
@@ -34,7 +35,7 @@ MORE = "pair-more"
 @dataclass
 class SideBySide:
     pair: Experiment
-    model: str | None = None  # whose recordings. Without one, it has a switch of its own.
+    model: str | None = None  # whose recordings. Without one, the visitor may choose.
     # What differs, under each column's heading.
     notes: Sequence[str] | Callable[[Any], Sequence[str]] = ("", "")
     tell: Callable[[Sequence[Card]], Html] = story
@@ -54,15 +55,18 @@ class SideBySide:
         return ["A", "B"] if len(self.keys) == 2 else [""]
 
     def draw(self, buttons: DeltaGenerator | None = None) -> Results | None:
-        """Returns the results once both runs have been shown. `buttons` is a row to add to."""
+        """Returns the results once both runs have been shown. A caller that gives its own row of
+        `buttons` also says how the runs were measured."""
         if self.batch or not self.recordings.is_whole:
             with button_row():  # Above the columns, where Stop stays still while they grow.
                 self._live_buttons()
         results = self._stage()
         with buttons or quiet_row("pair"):
             self._buttons()
-            if self.model is None and not self.batch:
-                model_switch(self.pair, self.recordings.models, "pair")
+            if buttons is None and not self.batch and self.recordings.is_whole:
+                with how_measured(self.recordings):
+                    if self.model is None:
+                        model_switch(self.pair, self.recordings.models, "pair")
         return results
 
     def results(self) -> Results:
@@ -149,11 +153,10 @@ class SideBySide:
             body = self._live(key, results) if self.batch else self._replay(key)
             classes = f"side graded-{self._grade_on_show(key, results)}"
             columns.append(tag("section", classes, title, tag("p", "note-line", note), *body))
-        origin = t("pair.is_live" if self.batch else "pair.not_recorded")
-        if results.is_whole and not self.batch:
-            run = results.runs[self.keys[0]]
-            origin = t("pair.is_recording", model=run.spec.model.name, date=run.started.date())
         pair = tag("div", "pair roomy" if self.roomy else "pair", *columns)
+        if results.is_whole and not self.batch:
+            return pair
+        origin = t("pair.is_live" if self.batch else "pair.not_recorded")
         return tag("div", "", pair, tag("p", "aside", origin))
 
     def _grade_on_show(self, key: RecordingKey, results: Results) -> str:

@@ -7,7 +7,8 @@ import streamlit as st
 from core.agent.answer_checks import unsupported
 from core.experiments.claims import checks
 from core.experiments.claims.checks import FLAGGED, PASSED
-from ui.lesson.question_set import folded_set, measured_on, summary_of
+from ui.lesson.measured import measured_on
+from ui.lesson.question_set import folded_set, summary_of
 from ui.session.visitor import t, visitor
 from ui.widgets.charts import table
 from ui.widgets.fields import text_field

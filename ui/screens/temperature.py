@@ -11,11 +11,10 @@ from core.runs.probabilities import tool_chances_at
 from core.runs.run import Run
 from ui.lesson.going_live import follow_batch, live_buttons, quiet_row
 from ui.lesson.grid import draw_marks
-from ui.lesson.opening import choose_pair, draw_set_line, outcome
+from ui.lesson.opening import choose_pair, draw_set_line, how_it_was_picked, outcome
 from ui.lesson.outline import question_line
 from ui.lesson.predictions import opening_of_lesson
-from ui.lesson.question_set import in_place_of_the_screen, measured_on, whole_set_button
-from ui.lesson.recorded_sets import model_switch
+from ui.lesson.question_set import in_place_of_the_screen
 from ui.run.compact import MARKS, what_was_read
 from ui.session.visitor import say, t, visitor
 from ui.widgets.charts import chance_bars, labels
@@ -32,13 +31,10 @@ def turn_the_dial() -> None:
         return
     stage, buttons = st.container(gap="xsmall"), quiet_row("dial")
     with buttons:
-        whole_set_button(whole, "temperature")
         pair = choose_pair(opening, "dial-question")
     (question,) = pair.questions
     with stage:
-        cold, hot = (pair.condition(each).change for each in pair.conditions)
-        score = outcome(opening.results, "temperature", (f"A ({cold})", f"B ({hot})"))
-        draw_set_line(opening, pair, score)
+        draw_set_line(opening, pair, outcome(opening.results, "temperature"))
         draw(question_line(pair.wording(question)))
         left, right = st.columns(2, gap="large")
     with left:
@@ -58,8 +54,6 @@ def turn_the_dial() -> None:
         _draw_bars(
             [run for run in (live if batch else samples).runs.values() if run.spec.probe], warmth
         )
-        if samples.runs and not batch:
-            draw(measured_on(samples))
     with right.container(gap="xsmall"):
         if batch:
             _draw_live(live)
@@ -67,7 +61,7 @@ def turn_the_dial() -> None:
             _draw_recorded(samples, recorded(whole, model), condition)
     with buttons:
         _offer_live(five)
-        model_switch(opening.results.experiment, model)
+        how_it_was_picked(opening, pair, whole, "temperature")
 
 
 def _offer_live(five: Experiment) -> None:

@@ -14,7 +14,8 @@ from core.experiments.summary import verdict
 from core.running.specs import check_names
 from core.runs.spec import ToolSpec
 from ui.lesson.going_live import button_row, follow_batch, live_buttons
-from ui.lesson.question_set import draw_results, measured_on
+from ui.lesson.measured import how_measured
+from ui.lesson.question_set import draw_results
 from ui.lesson.tool_choice import draw_choices
 from ui.run.compact import in_words
 from ui.run.handing_in import hand_in_tools
@@ -91,7 +92,8 @@ def _draw_score(experiment: Descriptions, so_far: Results) -> None:
     )
     score = results.score(OWN)
     note_score(experiment.own_tools, ToolScore(score.correct, score.n, results.models))
-    draw(measured_on(results), score_chart(results))
+    draw(score_chart(results))
+    how_measured(results)
     for column, (_, baseline) in zip(st.columns(2), experiment.pairs(), strict=True):
         paired = results.compare(OWN, baseline)
         changes = [

@@ -11,9 +11,10 @@ from core.experiments.claims.descriptions import CLAUSES, Descriptions, order_la
 from core.experiments.results import Results
 from core.runs.cards import cards_of
 from ui.lesson.going_live import button_row, follow_batch, live_buttons
+from ui.lesson.measured import how_measured
 from ui.lesson.outline import question_line
-from ui.lesson.question_set import folded_set, measured_on
-from ui.lesson.recorded_sets import model_switch, results_on_show
+from ui.lesson.question_set import folded_set
+from ui.lesson.recorded_sets import results_on_show
 from ui.lesson.side_by_side import SideBySide
 from ui.lesson.tool_choice import chance_chart, draw_choices, text_seen, wanted_against_chosen
 from ui.run.compact import story, verdict_line
@@ -54,7 +55,8 @@ def take_apart() -> None:
         seen, chose = st.columns(2, gap="medium")
         with seen:
             draw(text_seen(run))
-            draw(wanted_against_chosen(results, condition), measured_on(results))
+            draw(wanted_against_chosen(results, condition))
+            how_measured(results)
         with chose:
             draw(tag("h2", "over", t("choice.first_step")), story(cards_of(*run.events)))
             draw(verdict_line(cell.verdict, wanted), chance_chart(run, wanted))
@@ -103,7 +105,8 @@ def _one_condition(whole: Descriptions, condition: str, key: str) -> None:
         with seen:
             draw(text_seen(next(iter(column.values())).runs[0]))
             count = t("choice.score", correct=score.correct, n=score.n)
-            draw(tag("p", "score", count, role="status"), measured_on(results))
+            draw(tag("p", "score", count, role="status"))
+            how_measured(results)
         with chose:
             draw_choices(results, condition, key)
     folded_set(whole, key)
@@ -114,8 +117,9 @@ def _results(whole: Descriptions, condition: str) -> Results:
     alone, live = replace(whole, conditions=(condition,)), visitor().batches.get(whole)
     if live and len(live.results().column(condition)) == len(whole.questions):
         return live.results()
-    results = results_on_show(alone)
-    model_switch(alone, results.models)
+    results = results_on_show(
+        alone, results_on_show(whole).models
+    )  # One model, for every condition.
     if visitor().batches.get(alone) or not results.cells:
         if not results.cells:
             alert("note", t("pair.not_recorded"))

@@ -9,7 +9,8 @@ from core.experiments.results import Results, recorded
 from core.experiments.summary import verdict
 from ui.lesson.going_live import button_row, follow_batch, live_buttons
 from ui.lesson.grid import draw_grid
-from ui.lesson.question_set import folded_set, measured_on, summary_of
+from ui.lesson.measured import measured_on
+from ui.lesson.question_set import folded_set, summary_of
 from ui.lesson.side_by_side import SideBySide
 from ui.screens.be_the_agent import OwnPath
 from ui.screens.many_tools.asking import ask_the_company

@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.experiments.bench.design import example
 from core.experiments.results import recorded
-from ui.lesson.question_set import measured_on
+from ui.lesson.measured import how_measured
 from ui.screens.your_tools import findings
 from ui.session.visitor import t, visitor
 from ui.widgets.charts import table
@@ -22,7 +22,7 @@ def draw_example() -> None:
         scores, misses = st.columns(2, gap="medium")
         with scores:
             findings.draw_scores(bench, results)
-            draw(tag("p", "aside", t("bench.method")), measured_on(results))
+            how_measured(results, "", t("bench.method"))
         with misses:
             shown = either(t("bench.version"), "bench-version", names)
             findings.draw_misses(bench, results, shown)
