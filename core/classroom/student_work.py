@@ -4,11 +4,10 @@ import json
 from collections import defaultdict
 from typing import Any, Literal, NamedTuple
 
-from core.base.log import log
-from core.base.messages import Message
 from core.course.curriculum import Place
 from core.runs.spec import ToolSpec
 from core.visitors.kept import Kept
+from core.visitors.saver import Saver
 
 CLASS = "class"  # The store keeps the class's values as if it were one more visitor.
 TOPICS = ("answers", "handed_in", "scores", "reached", "switches", "revealed")  # of one class
@@ -47,7 +46,7 @@ class ToolScore(NamedTuple):
 
 
 def class_values(topic: str) -> Kept:
-    return Kept(CLASS, topic, _log_problem)
+    return Kept(CLASS, topic, Saver())
 
 
 class StudentWork:
@@ -115,8 +114,3 @@ def _rows(values: Kept) -> list[tuple[Any, Any]]:
 
 def _as_json(tools: tuple[ToolSpec, ...]) -> list[object]:
     return [tool.model_dump(mode="json") for tool in tools]
-
-
-def _log_problem(problem: Message | None) -> None:
-    if problem:
-        log.warning("The class's work was not saved: %s", problem.key)

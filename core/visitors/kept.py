@@ -1,28 +1,25 @@
 """A visitor's small values, such as what they typed, as a dict that outlives a restart."""
 
 import json
-from collections.abc import Callable, Iterator, MutableMapping
+from collections.abc import Iterator, MutableMapping
+from functools import partial
 from typing import Any
 
-from core.base.messages import LabError, Message
 from core.visitors import store
+from core.visitors.saver import Saver
 
 
 class Kept(MutableMapping[str, Any]):
     """Each value is anything that JSON can hold, and has a row of its own.
 
     Setting one therefore never writes over another. Set a list or a dict anew to keep a change in
-    it. If the disk fails, the values live on in memory, and `report` is told why.
+    it. If the disk fails, the values live on in memory until `saver` can write them.
     """
 
-    def __init__(self, visitor: str, topic: str, report: Callable[[Message | None], None]) -> None:
-        self._place = (visitor, topic)
-        self._report = report
+    def __init__(self, visitor: str, topic: str, saver: Saver) -> None:
+        self._place, self._saver = (visitor, topic), saver
         self._values: dict[str, str] = {}
-        try:
-            self._values = store.load_kept(visitor, topic)
-        except LabError as error:
-            report(error.message)
+        saver.save(self._place, self._load)
 
     def __getitem__(self, name: str) -> Any:
         return json.loads(self._values[name])
@@ -32,11 +29,11 @@ class Kept(MutableMapping[str, Any]):
         if self._values.get(name) != written:
             self._values.pop(name, None)  # The newest comes last, as it does in the store.
             self._values[name] = written
-            self._write(store.save_kept, name, written)
+            self._saver.save((*self._place, name), partial(self._write, name))
 
     def __delitem__(self, name: str) -> None:
         del self._values[name]
-        self._write(store.delete_kept, name)
+        self._saver.save((*self._place, name), partial(self._write, name))
 
     def __iter__(self) -> Iterator[str]:
         return iter(list(self._values))  # A copy, since another tab may set a value meanwhile.
@@ -44,9 +41,11 @@ class Kept(MutableMapping[str, Any]):
     def __len__(self) -> int:
         return len(self._values)
 
-    def _write(self, change: Callable[..., None], *arguments: str) -> None:
-        try:
-            change(*self._place, *arguments)
-            self._report(None)
-        except LabError as error:
-            self._report(error.message)
+    def _load(self) -> None:
+        self._values = store.load_kept(*self._place) | self._values
+
+    def _write(self, name: str) -> None:
+        if (written := self._values.get(name)) is None:
+            store.delete_kept(*self._place, name)
+        else:
+            store.save_kept(*self._place, name, written)

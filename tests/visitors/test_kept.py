@@ -5,12 +5,13 @@ import pytest
 
 from core.visitors import store
 from core.visitors.kept import Kept
+from core.visitors.saver import Saver
 
 DATA = Path(__file__).parents[1] / "data"
 
 
 def kept(visitor="visitor", topic="fields"):
-    return Kept(visitor, topic, lambda problem: None)
+    return Kept(visitor, topic, Saver())
 
 
 def test_values_outlive_a_restart_apart_from_other_visitors_and_topics():
@@ -33,13 +34,23 @@ def test_looking_writes_nothing(home):
     assert not list(home.iterdir())
 
 
-def test_a_value_that_cannot_be_stored_stays_in_memory_and_is_reported(monkeypatch, tmp_path):
-    (tmp_path / "file").touch()
-    monkeypatch.setenv("RAG_LAB_HOME", str(tmp_path / "file" / "folder"))
-    problems = []
-    values = Kept("visitor", "fields", problems.append)
-    values["text"] = "mine"
-    assert values["text"] == "mine" and problems[-1] is not None
+def test_what_a_full_disk_refused_is_written_once_there_is_room():
+    saver = Saver()
+    values = Kept("visitor", "fields", saver)
+    values["short"] = "a"
+    store._select("PRAGMA max_page_count = 1")  # SQLite then answers as it does on a full disk.
+    values.update(long="x" * 100_000, replaced="y" * 100_000, deleted="z" * 100_000)
+    values["replaced"] = "newer"
+    del values["deleted"]
+    saver.try_again()
+    assert saver.problem.key == "problem.disk_full" and "long" not in kept()
+
+    store._select("PRAGMA max_page_count = 100000")
+    saver.try_again()
+    assert (
+        dict(kept()) == dict(values) == {"short": "a", "long": "x" * 100_000, "replaced": "newer"}
+    )
+    assert saver.problem is None
 
 
 @pytest.mark.parametrize("format_", [1, 2, 3])

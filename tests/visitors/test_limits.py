@@ -9,7 +9,7 @@ from core.base.messages import LabError
 from core.running import runner
 from core.running.specs import new_spec
 from core.runs.run import Run
-from core.visitors import limits, present, store, uploads
+from core.visitors import in_memory, limits, store, uploads
 from core.visitors.limits import OwnKeySeat
 from tests.openai_server import final
 
@@ -121,12 +121,12 @@ class Person:
 
 
 def test_idle_visitors_leave_memory_unless_busy_or_in_an_open_tab():
-    people = present.Present()
+    people = in_memory.InMemory()
     in_a_tab = people.see("tab", Person)
     people.see("busy", lambda: Person(busy=True))
     for number in range(2000):
         people.see(str(number), Person)
-    assert len(people) == present.MOST_HELD + 1
+    assert len(people) == in_memory.MOST_IN_MEMORY + 1
     people.let_go(idle_seconds=0)
     gc.collect()
     assert len(people) == 2

@@ -20,7 +20,7 @@ from core.cli.terminal import language
 from core.models.settings import load_env_file, variable
 from core.visitors import limits
 from core.visitors.roles import serves_guests
-from ui.session.visitor import present
+from ui.session.visitor import visitors
 
 TIDY_SECONDS = 300
 OPEN_FILES = 10_240  # the most that macOS grants
@@ -88,7 +88,9 @@ def _fetch_vocabulary(progress: Progress) -> None:
 def _keep_tidy() -> None:
     while True:
         time.sleep(TIDY_SECONDS)
-        present.let_go()
+        for each in visitors:
+            each.saver.try_again()
+        visitors.let_go()
         if serves_guests():
             from core.visitors.uploads import expire_guests
 

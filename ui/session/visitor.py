@@ -18,10 +18,11 @@ from core.course.current import sentence_key
 from core.runs.live_run import LiveRun, Snapshot
 from core.runs.run import Run
 from core.visitors import store
+from core.visitors.in_memory import InMemory
 from core.visitors.kept import Kept
 from core.visitors.limits import GUEST
 from core.visitors.live_sets import Batches
-from core.visitors.present import Present
+from core.visitors.saver import Saver
 from ui.session.cookie import COOKIE, is_id, new_id
 from ui.session.model_choice import ModelChoice
 from ui.session.player import Player
@@ -31,7 +32,9 @@ from ui.session.role import role
 @dataclass
 class Visitor:
     id: str
-    language: Language
+    browser_language: Language
+    saver: Saver = field(default_factory=Saver)
+    memory: dict[str, Any] = field(default_factory=dict)  # see transient.py
     connection_test: Task[Any] | None = None
     live: LiveRun | None = None
     viewing: str | None = None
@@ -53,8 +56,18 @@ class Visitor:
     def kept(self, topic: str) -> Kept:
         """Small values that outlive a restart, used as a dict is. Never put a key here."""
         if topic not in self.topics:
-            self.topics[topic] = Kept(self.id, topic, self._report)
+            self.topics[topic] = Kept(self.id, topic, self.saver)
         return self.topics[topic]
+
+    @property
+    def language(self) -> Language:
+        chosen: Language = self.fields.get("language", self.browser_language)
+        return chosen
+
+    @language.setter
+    def language(self, language: Language) -> None:
+        if language != self.language:
+            self.fields["language"] = language
 
     @cached_property
     def choice(self) -> ModelChoice:
@@ -100,8 +113,7 @@ class Visitor:
             room.work.answer(self.id, Question("predict", lesson), choice)
 
     def save(self, run: Run) -> None:
-        with self.saving():
-            store.save_run(self.id, run)
+        self.saver.save(run.id, lambda: store.save_run(self.id, run))
 
     @contextmanager
     def saving(self) -> Iterator[None]:
@@ -125,7 +137,7 @@ class Visitor:
         return Snapshot(run) if run else None
 
 
-present: Present[Visitor] = Present()
+visitors: InMemory[Visitor] = InMemory()
 
 
 def visitor() -> Visitor:
@@ -140,7 +152,7 @@ def become(browser_id: str) -> Visitor:
     """From now on, this tab belongs to the visitor whom the browser knows by that id."""
     name = GUEST + browser_id if role() == "guest" else browser_id
     korean = str(st.context.locale).lower().startswith("ko")
-    found = present.see(name, lambda: Visitor(name, "ko" if korean else "en"))
+    found = visitors.see(name, lambda: Visitor(name, "ko" if korean else "en"))
     st.session_state.visitor = found
     return found
 

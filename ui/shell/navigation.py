@@ -8,7 +8,7 @@ from core.base.paths import ROOT
 from core.course.curriculum import Lesson, Place, lessons, place_after
 from ui.session.classwork import note_visit
 from ui.session.role import may
-from ui.session.visitor import present, t, visitor
+from ui.session.visitor import t, visitor, visitors
 from ui.shell.progress import note_move
 
 PAGES = {page: ROOT / "pages" / f"{page}.py" for page in lessons()}
@@ -52,7 +52,7 @@ def _arrive(url: str) -> None:
     if (before, screen_before) != (lesson, screen):
         note_move(Place(before.page, screen_before), Place(lesson.page, screen))
     st.session_state.here = (lesson, screen)
-    present.see(visitor().id, visitor)
+    visitors.see(visitor().id, visitor)
     note_visit(Place(lesson.page, screen))
 
 

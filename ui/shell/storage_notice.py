@@ -12,7 +12,8 @@ GUESTS_LIMITS = ("problem.stored_each", "problem.stored_in_all")
 
 def draw_storage_notice() -> None:
     """It stays until it is dismissed. What to do about the disk is for the host to read."""
-    is_host, problem = may("teach"), visitor().save_problem
+    visitor().saver.try_again()
+    is_host, problem = may("teach"), visitor().saver.problem or visitor().save_problem
     sentences = [say(loss) for loss in list(losses.values()) if is_host]
     if problem:
         is_theirs = is_host or problem.key in GUESTS_LIMITS
@@ -24,6 +25,6 @@ def draw_storage_notice() -> None:
 
 
 def _dismiss() -> None:
-    visitor().save_problem = None
+    visitor().saver.problem = visitor().save_problem = None
     if may("teach"):
         losses.clear()

@@ -6,7 +6,13 @@ from typing import Literal
 
 import streamlit as st
 
-Width = Literal["medium", "large"]
+from core.base.messages import LabError
+from ui.session.transient import Transient
+from ui.session.visitor import say, t
+from ui.widgets import html
+from ui.widgets.fields import save_overtaken_edits
+
+Width = Literal["small", "medium", "large"]
 
 
 @dataclass
@@ -17,17 +23,20 @@ class Dialog:
     place: object = None  # where it was first drawn
 
 
+OPEN: Transient[Dialog | None] = Transient("dialog", lambda: None, "tab")
+
+
 def open_dialog(title: str, draw: Callable[[], None], width: Width = "medium") -> None:
-    st.session_state.dialog = Dialog(title, draw, width)
+    OPEN.set(Dialog(title, draw, width))
 
 
 def close_dialog() -> None:
-    st.session_state.pop("dialog", None)
+    OPEN.pop()
 
 
 def draw_open_dialog(place: object) -> None:
     """The browser's Back changes the place without dismissing the dialog."""
-    dialog: Dialog | None = st.session_state.get("dialog")
+    dialog = OPEN.get()
     if not dialog or dialog.place not in (None, place):
         close_dialog()
         return
@@ -35,9 +44,30 @@ def draw_open_dialog(place: object) -> None:
 
     @st.dialog(dialog.title, width=dialog.width, on_dismiss=close_dialog)
     def inside() -> None:
+        save_overtaken_edits()  # A dialog is redrawn without the page.
         dialog.draw()
 
     inside()
+
+
+def ask_first(action: str, loss: str, act: Callable[[], object]) -> None:
+    """For a button's `on_click`: says what `action` would lose, and calls `act` only on a yes."""
+
+    def question() -> None:
+        html.draw(html.tag("p", "", loss))
+        with st.container(horizontal=True, gap="xsmall"):
+            is_wanted = st.button(action, "confirm", type="primary")
+            is_refused = st.button(t("control.cancel"), "refuse")
+        if is_wanted or is_refused:
+            close_dialog()
+            try:
+                if is_wanted:
+                    act()
+                st.rerun()
+            except LabError as error:
+                html.alert("problem", say(error.message))
+
+    open_dialog(t("field.are_you_sure"), question, "small")
 
 
 def dialog_button(
