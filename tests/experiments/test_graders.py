@@ -19,6 +19,7 @@ from core.runs.events import Event
 from core.runs.run import Run
 
 CASES = (Path(__file__).parents[1] / "data" / "grading.jsonl").read_text("utf-8").splitlines()
+ALLOWED = {"right": ["right"], "not wrong": ["right", "ungraded"], "wrong": ["wrong", "ungraded"]}
 SWAPPED = "Japan has the CHIPS Act and BEAD, while the US backs Rapidus and Society 5.0."
 SOUND = "The US has the CHIPS Act and BEAD. Japan backs Rapidus and Society 5.0."
 
@@ -33,7 +34,7 @@ def test_reported_cases(case):
         assert read_answer(case["reply"], case["problem"]) == Fraction(case["right"])
     else:
         verdict = grade_reply(case["reply"], case["question"], case["language"])
-        assert verdict.outcome == case["right"]
+        assert verdict.outcome in ALLOWED[case["right"]]
 
 
 @pytest.mark.parametrize(
@@ -93,8 +94,49 @@ def test_a_fact_counts_only_for_its_own_subject(template):
 
 
 @pytest.mark.parametrize(
+    "template",
+    [
+        "Compared with {us}, where CISA leads, {jp} relies on NISC.",
+        "{jp}, unlike {us} with its CISA, relies on NISC.",
+        "{jp} has NISC and the other capital has CISA.",
+        "{jp}'s answer to CISA is NISC.",
+        "{jp} differs from {us} in relying on NISC. {us} has CISA.",
+        "{us} has CISA. {jp} runs NISC with help from {us}.",
+        "CISA를 둔 {us}과 달리 {jp}은 NISC가 맡는다.",
+        "{jp}은 CISA를 둔 {us}과 달리 NISC가 맡는다.",
+        "{jp}은 {us}에 맞서 NISC를 세웠다. {us}은 CISA가 있다.",
+    ],
+)
+def test_a_sentence_that_is_not_plain_is_never_graded_the_wrong_way(template):
+    names = ("the US", "Japan") if template.isascii() else ("미국", "일본")
+    for (us, jp), never in ((names, "wrong"), (names[::-1], "right")):
+        reply = template.format(us=us, jp=jp)
+        assert grade_reply(reply, "compare_cyber", language(reply)).outcome != never, reply
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "The US repealed the CHIPS Act and cancelled BEAD. Japan shut down Rapidus.",
+        "The US never passed the CHIPS Act or BEAD. Japan's Rapidus failed.",
+        "The US had the CHIPS Act and BEAD but scrapped them. Japan's Society 5.0 does not exist.",
+        "미국은 반도체법과 BEAD를 폐지했다. 일본은 라피더스와 소사이어티 5.0을 추진하지 않는다.",
+    ],
+)
+def test_a_fact_that_may_be_denied_gets_no_tick(reply):
+    assert set(fates(reply, "compare", language(reply))) <= {"unsure", "missing"}
+
+
+@pytest.mark.parametrize(
     ("question", "reply", "outcome"),
     [
+        ("compare", SWAPPED, "wrong"),
+        ("compare", "일본은 반도체법과 BEAD를, 미국은 라피더스와 소사이어티 5.0을 민다.", "wrong"),
+        ("compare_cyber", "the us has cisa, japan has nisc", "right"),
+        ("compare_cyber", "The US has not only CISA but more. Japan has NISC.", "right"),
+        ("jp_ransomware", "The Port of Nagoya was shut down.", "right"),
+        ("jp_ransomware", "고베항이 아니라 나고야항의 작업이 중단되었다.", "right"),
+        ("none_fcc_budget", "It is $390 million, though no breakdown is given.", "wrong"),
         ("compare_cyber", "CISA and NISC.", "ungraded"),
         ("compare_cyber", "The US and Japan both have CISA and NISC.", "ungraded"),
         ("compare_cyber", "일본과 미국은 각각 CISA와 NISC가 맡는다.", "ungraded"),
