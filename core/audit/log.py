@@ -19,7 +19,7 @@ MAX_LOG_MEGABYTES = 1
 
 def read_log_file(data: bytes, name: str) -> Run:
     """A saved Run, or a log."""
-    content = without_fence(decode(data, name).lstrip("\ufeff")) if data else ""
+    content = without_fence(decode(data, name))
     if re.match(r'\s*\{\s*"', content) and '"format"' in content and '"spec"' in content:
         return read_run(content.encode())
     return read_log(content)

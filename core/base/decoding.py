@@ -1,20 +1,25 @@
 """Bytes to text, for files as people really save them."""
 
+import math
 import re
 
 import charset_normalizer
 
 from core.base.messages import BadInputError
 
+# Korean Windows saves CP949 or UTF-16.
+ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
+
 
 def decode(data: bytes, name: str) -> str:
-    """Korean Windows saves CP949 or UTF-16, and Notepad adds a byte-order mark."""
-    encodings = ["utf_8", "utf_16", "cp949", "cp1252"]
-    readings = charset_normalizer.from_bytes(data, cp_isolation=encodings)
-    if not readings:
+    """By the first encoding in which all the bytes are valid, and without a byte-order mark."""
+    # The library is given no sample to judge. By its looks, "€5" in UTF-8 would pass for Hangul.
+    reading = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=ENCODINGS
+    ).best()
+    if reading is None:
         raise BadInputError("not_text", file=name)
-    # Accented UTF-8 can pass for Hangul in CP949, but hardly the other way round.
-    return str(min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset))
+    return str(reading)
 
 
 def without_fence(text: str) -> str:

@@ -118,15 +118,6 @@ class Index:
         stored.query(stored.peek(1)["embeddings"])  # Damage shows now, and not in a search.
 
 
-def open_collection(
-    contents: str, passages: Sequence[Passage], embedder: Embedder, progress: Progress
-) -> Chroma:
-    """LangChain's vector store of these passages."""
-    index = Index(contents, passages, embedder)
-    index.build(progress)
-    return index.collection()
-
-
 def delete_collections(document: Document) -> None:
     for contents in data_folder("indexes").glob("*/contents"):
         if hash_prefix(document).encode() in contents.read_bytes():

@@ -58,9 +58,20 @@ def test_text_as_people_save_it(data):
     assert load_pages(data, "a.txt") == [KOREAN]
 
 
-def test_accents_in_utf_8_are_not_taken_for_hangul():
-    text = "product_id,product,stock\nP0001,Reë Güdî-Miçgésü,120\nP0002,Keyboard,48"
-    assert decode(text.encode(), "a.csv") == text
+@pytest.mark.parametrize(
+    ("text", "encodings"),
+    [
+        *((text, "utf-8 utf-8-sig utf-16") for text in ("Reë Güdî-Miçgésü", "€5", "é", "½ año")),
+        *((text, "utf-8 utf-8-sig utf-16 cp949") for text in ("서울", "똠방각하,1", "", "①항")),
+        ("\x1b[32;1m생각\x1b[0m", "utf-8 cp949"),
+        ("a,1\n" * 5000 + "서울,2", "utf-8 cp949"),
+        ("# coding: cp1252\n한글", "utf-8 cp949"),
+        ("Müller, café, €5", "utf-8 cp1252"),
+    ],
+    ids=lambda value: ascii(value[:20]),
+)
+def test_short_texts_are_decoded_rightly(text, encodings):
+    assert {decode(text.encode(each), "a.txt") for each in encodings.split()} == {text}
 
 
 def test_a_mac_file_name_and_an_upper_case_extension():

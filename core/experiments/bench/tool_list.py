@@ -37,7 +37,7 @@ class ToolList:
 def read_text(data: bytes, file: str) -> str:
     if len(data) > MAX_MEGABYTES * 1_000_000:
         raise BadInputError("bench_too_large", file=file, limit=MAX_MEGABYTES)
-    return unicodedata.normalize("NFC", decode(data, file)).lstrip("\ufeff")
+    return unicodedata.normalize("NFC", decode(data, file))
 
 
 def read_tools(data: bytes, file: str) -> ToolList:

@@ -26,7 +26,7 @@ class Grid(NamedTuple):
 def read_grid(data: bytes, name: str) -> Grid:
     if data.startswith((ZIP, OLE)):
         return _workbook(data, name)
-    text = without_fence(decode(data, name).lstrip("\ufeff"))
+    text = without_fence(decode(data, name))
     if "\0" in text:
         raise BadInputError("not_text", file=name)
     text = re.sub(r"\A\"?sep=.\"?\s", "", text)  # Excel's own hint
