@@ -2,6 +2,7 @@
 
 import io
 import unicodedata
+import unicodedata
 import zipfile
 
 import pytest
@@ -117,6 +118,29 @@ def test_a_zip_that_is_no_course_is_refused(home, member):
     with pytest.raises(BadInputError, match=r"saved\.zip"):
         archive.unpack(data.getvalue(), "saved.zip")
     assert not [path for path in home.rglob("*") if path.is_file()]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "form", "slash"), [("cp949", "NFC", "\\"), ("utf-8", "NFD", "/")]
+)
+def test_a_zip_opens_as_windows_and_macos_make_it(tmp_path, encoding, form, slash):
+    folder = copy_to(tmp_path / "course")
+    edit(folder, "gym.md", "자료/체육관.md")
+    real = unicodedata.normalize(form, f"수업{slash}자료{slash}체육관.md").encode(encoding)
+    top = real.partition(slash.encode())[0]
+    # zipfile would write these names in UTF-8 and say so, so they are put in afterwards.
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as file:
+        file.write(folder / "gym.md", "X" * len(real))
+        for name in ("course.toml", "library.md"):
+            file.write(folder / name, f"{'Y' * len(top)}/{name}")
+    packed = data.getvalue().replace(b"X" * len(real), real)
+    packed = packed.replace(b"Y" * len(top) + b"/", top + slash.encode())
+    (tmp_path / "saved.zip").write_bytes(packed)
+    opened = current.load(tmp_path / "saved.zip")
+    assert opened.source("gym", "en").path.read_bytes() == (folder / "gym.md").read_bytes()
+    for damaged in (packed[:-40], packed[:200] + b"????" + packed[204:]):
+        with pytest.raises(BadInputError, match="damaged"):
+            archive.unpack(damaged, "saved.zip")
 
 
 def test_a_translation_must_keep_the_outline(tmp_path):
