@@ -1,6 +1,5 @@
 """Review: test yourself, look things up, and carry the chapter's code over to today."""
 
-from core.visitors import store
 from ui.lesson.screen_row import choose_screen
 from ui.screens.review import practice, reference
 from ui.session.visitor import visitor
@@ -20,7 +19,7 @@ TO_READ = {
 
 screen = choose_screen()
 if screen in WITH_PROGRESS:
-    progress = store.load_progress(visitor().id)
+    progress = visitor().kept("review")
     WITH_PROGRESS[screen](progress)
     practice.draw_progress(progress)
 else:

@@ -17,6 +17,7 @@ from ui.session.player import Player
 from ui.session.visitor import say, t, visitor
 from ui.shell.navigation import go_to, next_button
 from ui.widgets.dialogs import dialog_button
+from ui.widgets.fields import switch
 from ui.widgets.html import alert
 
 st.title(t("trace.title"), anchor=False)
@@ -28,7 +29,7 @@ with toolbar:
 if picked:
     player = picked.player
     with toolbar:
-        player.quiz = st.toggle(t("quiz.switch"), key="quiz", persist_state="session")
+        player.quiz = switch(t("quiz.switch"), "quiz", in_links=False)
         view = TraceView(*picked)
         save_and_open(view.run)
     with question_line:
@@ -36,7 +37,7 @@ if picked:
     draw_stage(view, origin_of(view))
     retry_button(view)
     offer_recording(view.run)
-    if problem := visitor().save_problem:
+    if problem := visitor().saver.problem:
         alert("problem", t("file.not_kept"), say(problem))
     if view.run.original:
         draw_original(view.run, view.frame.step)

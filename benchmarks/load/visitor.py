@@ -54,7 +54,7 @@ class Visitor:
         await self.redraw(WidgetState(id=self.widgets[key][0], trigger_value=True))
 
     async def submit(self, field: str, text: str) -> None:
-        button = next(found for key, found in self.widgets.items() if "FormSubmitter" in key)
+        button = next(found for key, found in self.widgets.items() if "submit" in key.lower())
         typed = WidgetState(id=self.widgets[field][0], string_value=text)
         await self._send((typed, WidgetState(id=button[0], trigger_value=True)), button[1])
 

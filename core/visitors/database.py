@@ -85,7 +85,7 @@ def _connect(path: Path, format_: int, schema: str) -> sqlite3.Connection:
         # With a write-ahead log, a commit outlives a crash of the app without waiting for the disk.
         database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
         if found < format_:
-            database.executescript(f"{schema} PRAGMA user_version = {format_};")
+            database.executescript(f"BEGIN; {schema} PRAGMA user_version = {format_}; COMMIT;")
     except (sqlite3.Error, LabError):
         database.close()
         raise

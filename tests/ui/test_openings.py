@@ -32,7 +32,7 @@ def show(app, monkeypatch):
         monkeypatch.setattr(cot, name, lambda language: replace(SUMS, language=language))
     app.run().switch_page(str(ROOT / "pages" / "cot.py"))
     del app.session_state["visitor"]
-    app.session_state[OPEN_SET] = None
+    app.session_state[OPEN_SET.name] = None
 
     def draw(screen=None, language="en"):
         if screen:

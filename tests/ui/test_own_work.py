@@ -83,7 +83,7 @@ def test_pasted_tools_are_tested_edited_and_compared(rag_lab, server):
     page.app.main.selectbox[0].set_value("clock.now")
     page.click("bench.add")
     page.click("bench.draft")
-    page.app.session_state["drafting"].wait()
+    page.me.memory["drafting"].wait()
     assert text("bench.drafts", "en") in page.show("bench_questions")
 
     page.show("bench_score")

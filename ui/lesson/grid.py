@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.experiments.results import Results
 from ui.lesson.run_dialog import open_cell
-from ui.run.compact import MARKS, in_words, what_was_read
+from ui.run.compact import MARKS, reading_label, what_was_read
 from ui.session.visitor import t
 from ui.widgets.charts import labels, table
 from ui.widgets.html import Html, tag
@@ -22,7 +22,7 @@ def draw_grid(results: Results, key: str) -> None:
     rows = [
         (
             experiment.wording(question),
-            in_words(experiment.wanted(question)),
+            reading_label(experiment.wanted(question)),
             *(_cell(results, condition, question, roomy) for condition in experiment.conditions),
         )
         for question in experiment.questions

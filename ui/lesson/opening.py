@@ -13,12 +13,12 @@ from core.experiments.results import Results
 from ui.lesson.going_live import quiet_row
 from ui.lesson.measured import how_measured
 from ui.lesson.outline import question_line
-from ui.lesson.predictions import opening_of_lesson, winner
+from ui.lesson.predictions import guesses, opening_of_lesson, winner
 from ui.lesson.question_set import in_place_of_the_screen, not_recorded, whole_set_button
 from ui.lesson.recorded_sets import comparable, model_switch
 from ui.lesson.side_by_side import SideBySide
 from ui.session.classwork import note_answer
-from ui.session.visitor import t, visitor
+from ui.session.visitor import t
 from ui.widgets.charts import labels
 from ui.widgets.fields import one_of
 from ui.widgets.html import Html, alert, draw, tag
@@ -124,7 +124,7 @@ def outcome(results: Results, lesson: str = "") -> list[str]:
 
 def how_the_guess_fared(lesson: str, happened: str, choices: str) -> list[str]:
     """`choices` is the table of texts that words a guess."""
-    if not (happened and (guess := visitor().guesses.get(lesson))):
+    if not (happened and (guess := guesses().get(lesson))):
         return []
     note_answer(Question("predict", lesson), guess, happened)
     fared = t("guess.right" if guess == happened else "guess.wrong", guess=t(f"{choices}.{guess}"))

@@ -1,11 +1,11 @@
 """What a lesson asks the learner to predict: which of two set-ups does better on a whole set."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from typing import NamedTuple
 
 import streamlit as st
 
+from core.classroom.student_work import Question
 from core.course.curriculum import Place, place_after
 from core.experiments.catalogue import compared_in
 from core.experiments.design import Experiment
@@ -13,6 +13,8 @@ from core.experiments.openings import Opening
 from core.experiments.results import Results
 from ui.lesson.outline import question_line
 from ui.lesson.recorded_sets import comparable, opening_on_show
+from ui.session.classwork import note_answer
+from ui.session.transient import answers_kept
 from ui.session.visitor import t, visitor
 from ui.shell.navigation import here, open_lessons, show_screen
 from ui.widgets.charts import labels
@@ -26,12 +28,17 @@ class Prediction(NamedTuple):
     happened: str  # one of GUESSES, or "" if the recordings cannot tell
 
 
+def guesses() -> MutableMapping[str, str]:
+    """By lesson."""
+    return answers_kept("guesses")
+
+
 def opening_of_lesson(lesson: str) -> Opening:
     return opening_on_show(compared_in(lesson, visitor().language))
 
 
 def prediction(lesson: str) -> Prediction:
-    return Prediction(visitor().guesses.get(lesson, ""), winner(opening_of_lesson(lesson).results))
+    return Prediction(guesses().get(lesson, ""), winner(opening_of_lesson(lesson).results))
 
 
 def winner(results: Results) -> str:
@@ -44,7 +51,7 @@ def winner(results: Results) -> str:
     return "same" if first.n and not (first.ungraded or second.ungraded) else ""
 
 
-def in_words(lesson: str, choice: str) -> str:
+def guess_label(lesson: str, choice: str) -> str:
     """A guess, for places that do not show which set-up is A and which is B."""
     names = dict(zip(GUESSES, labels(compared_in(lesson, visitor().language)), strict=False))
     return names.get(choice) or t(f"guess.{choice}")
@@ -65,17 +72,34 @@ def predict(lesson: str, setups: Sequence[str] | Callable[[], None], *more: Html
         draw(tag("div", "pair setups", *boxes))
     draw(sample_of(whole, opening.question))
     choices = {choice: t(f"guess.{choice}") for choice in GUESSES}
-    ask_for_a_guess(t(f"{lesson}.predict"), choices, partial(_guess, lesson))
+    ask_for_a_guess(lesson, t(f"{lesson}.predict"), choices, _show_the_result)
 
 
-def ask_for_a_guess(question: str, choices: Mapping[str, str], take: Callable[[str], None]) -> None:
+def ask_for_a_guess(
+    lesson: str, question: str, choices: Mapping[str, str], then: Callable[[], None] = lambda: None
+) -> None:
+    """Only the first guess counts, since a later one may have seen the result."""
+    made = guesses().get(lesson)
+
+    def guess(choice: str) -> None:
+        note_answer(Question("predict", lesson), guesses().setdefault(lesson, choice))
+        then()
+
     with st.container(key="guessing", gap="xsmall"):
         draw(tag("h2", "", question))
         with st.container(horizontal=True, gap="xsmall"):
             for choice, wording in choices.items():
+                icon = ":material/check:" if choice == made else None
                 st.button(
-                    wording, f"guess_{choice}", on_click=take, args=(choice,), width="stretch"
+                    wording,
+                    f"guess_{choice}",
+                    icon=icon,
+                    on_click=guess,
+                    args=(choice,),
+                    width="stretch",
                 )
+        if made and made in choices:
+            draw(tag("p", "aside", t("guess.made", guess=choices[made])))
 
 
 def sample_of(whole: Experiment, question: str) -> Html:
@@ -86,7 +110,6 @@ def sample_of(whole: Experiment, question: str) -> Html:
     return tag("p", "", about, " ", whole.wording(question))
 
 
-def _guess(lesson: str, choice: str) -> None:
-    visitor().guess(lesson, choice)
+def _show_the_result() -> None:
     row, screen = here()
     show_screen(place_after(Place(row.page, screen), open_lessons()).screen)

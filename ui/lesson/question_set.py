@@ -10,12 +10,13 @@ from ui.lesson.going_live import button_row, follow_batch, live_buttons
 from ui.lesson.grid import draw_grid
 from ui.lesson.measured import gaps, measured_on
 from ui.lesson.recorded_sets import comparable, model_switch, results_on_show
+from ui.session.transient import Transient
 from ui.session.visitor import t, visitor
 from ui.shell.navigation import here
 from ui.widgets.charts import score_chart
 from ui.widgets.html import alert, draw, tag
 
-OPEN_SET = "open-set"  # in the session: the screen, and which of its sets
+OPEN_SET = Transient("open-set", tuple[object, ...], "tab")  # the screen, and which of its sets
 
 
 def not_recorded() -> str:
@@ -44,8 +45,8 @@ def whole_set_button(experiment: Experiment, key: str) -> None:
         f"open-{key}",
         type="tertiary",
         icon=":material/table_rows:",
-        on_click=st.session_state.update,
-        args=({OPEN_SET: (here(), key)},),
+        on_click=OPEN_SET.set,
+        args=((here(), key),),
     )
 
 
@@ -53,13 +54,11 @@ def in_place_of_the_screen(
     experiment: Experiment, key: str, model: str, costs: Sequence[str] = ()
 ) -> bool:
     """Draws the set if its button was pressed, and says whether it did."""
-    if st.session_state.get(OPEN_SET) != (here(), key):
-        st.session_state.pop(OPEN_SET, None)
+    if OPEN_SET.get() != (here(), key):
+        OPEN_SET.clear()
         return False
     icon = ":material/arrow_back:"
-    st.button(
-        t("set.back"), "close-set", icon=icon, on_click=st.session_state.pop, args=(OPEN_SET, None)
-    )
+    st.button(t("set.back"), "close-set", icon=icon, on_click=OPEN_SET.clear)
     _whole_set(experiment, key, costs, model)
     return True
 

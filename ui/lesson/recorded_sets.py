@@ -1,7 +1,7 @@
 """Whose recordings a page shows. A comparison is one model's, in the page's language."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import streamlit as st
 
@@ -10,6 +10,7 @@ from core.experiments.design import Experiment
 from core.experiments.openings import Opening, opening_of
 from core.experiments.results import Results, recorded, recorded_models
 from ui.session.visitor import t, visitor
+from ui.widgets.fields import bound
 
 CHOSEN = "recorded-model"
 
@@ -57,15 +58,8 @@ def model_switch(experiment: Experiment, on_show: str, key: str = "lesson") -> N
     models, key = recorded_models(experiment), f"{CHOSEN}-{key}"
     if len(models) < 2 or on_show not in models:
         return
-    st.session_state[key] = on_show
-    st.selectbox(
-        t("set.model"),
-        models,
-        key=key,
-        on_change=lambda: visitor().fields.update({CHOSEN: st.session_state[key]}),
-        label_visibility="collapsed",
-        width=230,
-    )
+    kept = bound(key, on_show, partial(visitor().fields.__setitem__, CHOSEN))
+    st.selectbox(t("set.model"), models, label_visibility="collapsed", width=230, **kept)
 
 
 def chosen_model(experiment: Experiment) -> str | None:

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from core.course.curriculum import Lesson
-from ui.lesson.tally import offer_reveal, wait_for_the_reveal
+from ui.lesson.tally import REVEALED, offer_reveal, wait_for_the_reveal
 from ui.session.visitor import t, visitor
 from ui.shell.navigation import here, show_screen
 from ui.shell.projector import CurtainError
-from ui.widgets.fields import button_row
+from ui.widgets.fields import choice_row
 from ui.widgets.html import draw, tag
 
 
@@ -17,7 +17,7 @@ def choose_screen() -> str:
     st.title(t(f"{lesson.page}.title"), anchor=False)
     if not visitor().projector or lesson.section == "teach":  # Else the keys replace the row.
         _draw_row(lesson, screen)
-    elif screen in lesson.results and (lesson.page, screen) not in visitor().revealed:
+    elif screen in lesson.results and (lesson.page, screen) not in REVEALED.get():
         draw(tag("h2", "ask", t(f"screen.{screen}")), tag("p", "lead", t("screen.hidden")))
         offer_reveal(lesson.page, screen, lesson.page if screen == lesson.results[0] else "")
         raise CurtainError
@@ -32,4 +32,4 @@ def _draw_row(lesson: Lesson, screen: str) -> None:
     names = {name: f"{number}. {t(f'screen.{name}')}" for number, name in main}
     names |= {name: f":material/add: {t(f'screen.{name}')}" for name in lesson.deeper}
     key = f"screen-{lesson.page}-{visitor().language}"
-    button_row(t("screen.label"), key, names, screen, show_screen)
+    choice_row(t("screen.label"), key, names, screen, show_screen)

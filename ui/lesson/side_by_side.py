@@ -21,6 +21,7 @@ from ui.lesson.recorded_sets import chosen_model, model_switch
 from ui.lesson.run_dialog import open_cell
 from ui.run.compact import story, verdict_line
 from ui.run.exporting import export_buttons
+from ui.run.trace_view import PLAYERS
 from ui.session.player import Player, beat_to_last
 from ui.session.visitor import say, t, visitor
 from ui.widgets.charts import labels
@@ -123,7 +124,7 @@ class SideBySide:
         run = self.recordings.runs[key]
         beat = beat_to_last(run, min(SECONDS_A_CARD * len(run.events), MOST_SECONDS))
         fresh = Player(playing=True, since=time.monotonic(), beat=beat)
-        player = visitor().players.setdefault(f"{self.pair.conditions}-{run.id}", fresh)
+        player = PLAYERS.get().setdefault(f"{self.pair.conditions}-{run.id}", fresh)
         player.advance(run, time.monotonic())
         return player
 

@@ -4,8 +4,9 @@ import streamlit as st
 
 from core.classroom.report import Asked, questions_asked
 from core.classroom.room import Room, current_room
-from ui.lesson.predictions import in_words
+from ui.lesson.predictions import guess_label, guesses
 from ui.session.role import may
+from ui.session.transient import Transient
 from ui.session.visitor import student_room, t, visitor
 from ui.shell.projector import CurtainError
 from ui.widgets.charts import bar, table
@@ -13,6 +14,7 @@ from ui.widgets.html import Html, alert, draw, tag
 from ui.widgets.polling import keep_drawing
 
 POLL_SECONDS = 1.5
+REVEALED = Transient("revealed", set[tuple[str, str]], "rehearsal")  # lessons, with a screen
 
 
 def follow_tally(room: Room, lesson: str | None = None) -> None:
@@ -21,7 +23,7 @@ def follow_tally(room: Room, lesson: str | None = None) -> None:
     def look() -> Html:
         tallies = [
             tally_table(asked)
-            for asked in questions_asked(room.work, visitor().language, in_words)
+            for asked in questions_asked(room.work, visitor().language, guess_label)
             if asked.question.kind == "predict" and lesson in (None, asked.question.name)
         ]
         return tag("div", "tally", *tallies or [tag("p", "", t("instructor.no_guesses"))])
@@ -48,7 +50,7 @@ def offer_reveal(lesson: str, result: str, prediction: str) -> None:
         follow_tally(room, prediction)
 
     def reveal() -> None:
-        visitor().revealed.add((lesson, result))
+        REVEALED.get().add((lesson, result))
         if room:
             room.reveal(lesson)
 
@@ -60,7 +62,7 @@ def wait_for_the_reveal(lesson: str) -> None:
     room = student_room()
     if not (room and room.hides(lesson)):
         return
-    has_guessed = any(name.partition("-")[0] == lesson for name in visitor().guesses)
+    has_guessed = any(name.partition("-")[0] == lesson for name in guesses())
     sentence = t("room.guessed" if has_guessed else "room.guess_first")
     keep_drawing(
         sentence,

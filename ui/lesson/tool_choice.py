@@ -11,7 +11,7 @@ from core.runs.probabilities import tool_chances
 from core.runs.run import Run
 from core.runs.spec import ToolSpec
 from ui.lesson.grid import cell_button, draw_clickable
-from ui.run.compact import in_words, what_was_read
+from ui.run.compact import reading_label, what_was_read
 from ui.session.visitor import t
 from ui.widgets.charts import bar, chance_bars, percent, table
 from ui.widgets.html import Html, draw, tag
@@ -28,7 +28,7 @@ def text_seen(run: Run) -> Html:
     if not (slot and call.request):
         return tag("p", "")
     seen = call.request["messages"][slot.message]["content"][slot.start : slot.end]
-    behind = ", ".join(f"{tool.name} → {in_words(source_of(tool))}" for tool in run.spec.tools)
+    behind = ", ".join(f"{tool.name} → {reading_label(source_of(tool))}" for tool in run.spec.tools)
     return tag(
         "div",
         "",
@@ -76,7 +76,7 @@ def wanted_against_chosen(results: Results, condition: str) -> Html:
     chosen = [*sources, ""] if any(not read for _, read in counts) else sources
     rows = [
         (
-            t("choice.wanted", source=in_words(wanted)),
+            t("choice.wanted", source=reading_label(wanted)),
             *(
                 tag("span", _shade(wanted, read, counts[wanted, read]), str(counts[wanted, read]))
                 for read in chosen
@@ -84,7 +84,7 @@ def wanted_against_chosen(results: Results, condition: str) -> Html:
         )
         for wanted in sources
     ]
-    titles = (t("choice.chosen", source=in_words(read)) for read in chosen)
+    titles = (t("choice.chosen", source=reading_label(read)) for read in chosen)
     return table("confusion", (t("choice.questions", n=len(column)), *titles), rows)
 
 

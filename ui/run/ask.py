@@ -1,6 +1,7 @@
 """The dialog in which a learner asks a question of their own."""
 
 import math
+from functools import partial
 from typing import get_args
 
 import streamlit as st
@@ -21,8 +22,10 @@ from ui.session.player import Player
 from ui.session.visitor import say, t, visitor
 from ui.shell.sidebar import current_settings, must_hand_in
 from ui.widgets.dialogs import open_dialog
+from ui.widgets.fields import bound
 from ui.widgets.html import alert, draw, tag
 from ui.widgets.model_limits import warn_of_no_tool_calls
+from ui.widgets.typed_text import draft_field, form
 
 DOWNLOAD_BYTES_A_SECOND = 12.5e6  # 100 Mbit/s
 CONVERSION_MINUTES = 1
@@ -75,13 +78,13 @@ def _form() -> None:
 
 def _ask(settings: Settings) -> None:
     me = visitor()
-    with st.form("ask", border=False):
-        question = st.text_input(
-            t("ask.question"), key="question", placeholder=t("ask.example"), persist_state="session"
-        )
+    with form("ask"):
+        question = draft_field(t("ask.question"), "question", placeholder=t("ask.example"))
         names = {name: t(f"strategy.{name}") for name in get_args(AskStrategy)}
+        chosen = me.fields.get("ask-strategy", next(iter(names)))
+        kept = bound("ask-strategy", chosen, partial(me.fields.__setitem__, "ask-strategy"))
         strategy = st.radio(
-            t("ask.strategy"), list(names), format_func=names.__getitem__, horizontal=True
+            t("ask.strategy"), list(names), format_func=names.__getitem__, horizontal=True, **kept
         )
         warn_of_no_tool_calls(settings)
         fetch_embedder = _offer_embedder(settings)
@@ -89,7 +92,7 @@ def _ask(settings: Settings) -> None:
         missing = model_bytes_missing(settings)
         label = t("ask.download_and_ask", size=size_in_words(missing)) if missing else t("ask.ask")
         with st.container(horizontal=True):
-            is_asked = st.form_submit_button(label, type="primary")
+            is_asked = st.button(label, "submit-question", type="primary")
             hand_in_button(question)
     if not is_asked:
         return

@@ -37,10 +37,10 @@ def what_was_read(verdict: Verdict) -> str:
     """The grader's reading, in the visitor's language."""
     if verdict.outcome in ("ungraded", "broken", "error"):
         return t(f"outcome.{verdict.outcome}")
-    return in_words(verdict.read)
+    return reading_label(verdict.read)
 
 
-def in_words(read: str) -> str:
+def reading_label(read: str) -> str:
     if counts := FACT_COUNT.fullmatch(read):
         return t("read.facts", found=counts[1], needed=counts[2])
     key = f"read.{read or 'no_tool'}"
@@ -52,7 +52,7 @@ def verdict_line(verdict: Verdict, wanted: str) -> Html:
     if not wanted:
         return tag("p", "verdict", t("read.only", read=what_was_read(verdict)))
     key = f"read.{_kind_of_line(verdict, wanted)}"
-    sentence = t(key, read=what_was_read(verdict), wanted=in_words(wanted))
+    sentence = t(key, read=what_was_read(verdict), wanted=reading_label(wanted))
     return tag(
         "p", f"verdict is-{verdict.outcome}", tag("b", "", MARKS[verdict.outcome]), " ", sentence
     )

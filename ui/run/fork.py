@@ -21,6 +21,7 @@ from ui.shell.navigation import PAGES
 from ui.shell.sidebar import current_settings
 from ui.widgets.dialogs import open_dialog
 from ui.widgets.html import alert, draw, literal, tag
+from ui.widgets.typed_text import draft_field, form
 
 
 def fork_button(view: TraceView) -> None:
@@ -83,17 +84,17 @@ def _form(run: Run, places: list[int]) -> None:
     )
     try:
         settings = _settings_for(run)
-        with st.form("fork", border=False):
+        with form("fork"):
             if line.kind == "action":
                 names = [each.name for each in run.spec.tools]
                 chosen = names.index(tool) if tool in names else 0
                 tool = st.radio(t("kind.action"), names, chosen, literal, horizontal=True)
             label = t("kind.input") if line.kind == "action" else kinds[place]
-            height = 260 if line.kind == "observation" else 100
-            text = st.text_area(label, line.text, height, key=f"fork-{run.id}-{place}")
+            size = {"lines": 9 if line.kind == "observation" else 2, "max_chars": None}
+            text = draft_field(label, f"fork-{run.id}-{place}", line.text, **size)
             draw(tag("p", "aside", t(f"fork.idea_{line.kind}"), " ", cost_of_asking()))
-            submitted = st.form_submit_button(
-                with_download(t("fork.run"), settings), type="primary"
+            submitted = st.button(
+                with_download(t("fork.run"), settings), "submit-fork", type="primary"
             )
         if submitted:
             spec = _own(forks.fork(run, place, text, tool, settings))

@@ -11,19 +11,20 @@ from ui.session.role import may
 from ui.session.visitor import student_room, t, visitor
 from ui.shell.sidebar import must_hand_in
 from ui.widgets.html import alert, draw, tag
+from ui.widgets.typed_text import draft_field, form
 
 
 def hand_in_question() -> None:
     """In place of the form that asks, where live runs are off."""
     draw(tag("p", "", t("hand_in.too_slow"), " ", t("hand_in.about")))
-    with st.form("hand-in", border=False):
-        question = st.text_input(t("ask.question"), placeholder=t("ask.example"))
+    with form("hand-in"):
+        question = draft_field(t("ask.question"), "question", placeholder=t("ask.example"))
         hand_in_button(question)
 
 
 def hand_in_button(question: str) -> None:
     """A second button for the form that asks. Only a student sees it."""
-    if may("hand_in") and st.form_submit_button(t("hand_in.button"), icon=":material/send:"):
+    if may("hand_in") and st.button(t("hand_in.button"), "submit-work", icon=":material/send:"):
         _hand_in(HandedIn(question=clean_question(question)))
 
 

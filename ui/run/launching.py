@@ -12,6 +12,7 @@ from core.running import runner
 from core.runs.events import Event
 from core.runs.spec import RunSpec
 from core.tools.kit import WEB_SEARCH
+from ui.run.trace_view import PLAYERS
 from ui.session.player import Player
 from ui.session.role import may
 from ui.session.visitor import t, visitor
@@ -25,10 +26,10 @@ def launch(spec: RunSpec, settings: Settings, original: tuple[Event, ...] = ()) 
     if me.live:
         runner.stop(me.live)
     me.live = runner.start(spec, settings, me.save, original)
-    me.viewing = me.live.snapshot.run.id
-    me.players[me.viewing] = Player(playing=True, following=True)
+    run_id = me.live.snapshot.run.id
+    PLAYERS.get()[run_id] = Player(playing=True, following=True)
     close_dialog()
-    st.switch_page(PAGES["trace"], query_params={"run": me.viewing})
+    st.switch_page(PAGES["trace"], query_params={"run": run_id})
 
 
 def with_download(label: str, settings: Settings, more_bytes: int = 0) -> str:

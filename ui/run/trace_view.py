@@ -17,12 +17,14 @@ from ui.run.frame import Frame, frame_at
 from ui.run.passage import open_passage
 from ui.run.side_panel import narration
 from ui.session.player import Player
+from ui.session.transient import Transient
 from ui.session.visitor import say, t
 from ui.widgets.html import alert, draw, literal, tag
 from ui.widgets.polling import keep_drawing
 from ui.widgets.status import draw_status
 
 IDLE_SECONDS = 0.3  # A click waits at most this long for the loop that follows a run.
+PLAYERS = Transient("players", dict[str, Player], "rehearsal")
 
 
 @dataclass

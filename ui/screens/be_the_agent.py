@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
 
@@ -13,6 +14,7 @@ from core.models.settings import Settings
 from core.running import forks, runner
 from core.runs.cards import cards_of
 from core.runs.events import Event
+from core.runs.live_run import LiveRun
 from core.runs.prompts import fill
 from core.runs.run import Run
 from core.runs.spec import RunSpec
@@ -20,9 +22,15 @@ from ui.run.compact import searches
 from ui.run.inside_step import prompt_html, scratchpad_length
 from ui.run.launching import launch, with_download, without_downloads
 from ui.run.side_panel import checklist
+from ui.session.transient import Transient, answers_kept
 from ui.session.visitor import say, t, visitor
 from ui.shell.sidebar import current_settings
+from ui.widgets.dialogs import ask_first
+from ui.widgets.fields import bound
 from ui.widgets.html import alert, draw, literal, tag
+from ui.widgets.typed_text import draft_field, drafts, form
+
+PLAYED = Transient("own-paths", dict[str, LiveRun])  # the run of their steps, by the question
 
 
 @dataclass
@@ -32,9 +40,14 @@ class OwnPath:
 
     def __post_init__(self) -> None:
         self.key = f"{self.question}-{self.paths.language}"
+        self.wording = self.paths.wording(self.question)
         self.recording = find_recording(self.paths.cell("react", self.question)[0])
         self.run = Run(spec=self._spec(()), ending="awaiting_learner")
-        if live := visitor().paths.get(self.key):
+        if steps := answers_kept("own-steps").get(self.wording):
+            script = tuple(map(Event.model_validate, steps))
+            live = PLAYED.get().get(self.wording)
+            if not live or live.snapshot.run.spec.script != script:  # as after a restart
+                live = PLAYED.get()[self.wording] = runner.start(self._spec(script), Settings())
             with st.spinner(t("path.searching")):
                 self.run = runner.finish(live)
 
@@ -64,23 +77,19 @@ class OwnPath:
 
     def _draw_form(self) -> None:
         draw(tag("h2", "", t("path.your_step", step=self.step)))
-        key = f"{self.key}-{self.run.id if self.run.events else ''}"
+        names = [f"{part}-{self.key}" for part in ("thought", "tool", "input")]
         choices = {tool.name: literal(tool.name) for tool in self.run.spec.tools}
         choices[""] = t("path.answer_now")
-        with st.form(f"step-{key}", border=False):
-            thought = st.text_input(
-                t("kind.thought"), key=f"thought-{key}", placeholder=t("path.thought")
-            )
+        with form("step"):
+            thought = draft_field(t("kind.thought"), names[0], placeholder=t("path.thought"))
+            chosen = drafts().get(names[1])
+            keep = partial(drafts().__setitem__, names[1])
+            kept = bound(names[1], chosen if chosen in choices else None, keep)
             tool = st.radio(
-                t("kind.action"),
-                list(choices),
-                None,
-                choices.__getitem__,
-                f"tool-{key}",
-                horizontal=True,
+                t("kind.action"), list(choices), None, choices.__getitem__, horizontal=True, **kept
             )
-            text = st.text_area(t("path.input"), height=80, key=f"input-{key}")
-            submitted = st.form_submit_button(t("path.take_step"), type="primary")
+            text = draft_field(t("path.input"), names[2], lines=2, height=80, max_chars=None)
+            submitted = st.button(t("path.take_step"), "submit-step", type="primary")
         if submitted and tool is None:
             alert("problem", t("path.choose"))
         elif submitted:
@@ -95,6 +104,8 @@ class OwnPath:
                 alert("problem", say(error.message))
                 return
             self._play([*self.run.events, *lines])
+            for name in names:
+                drafts().pop(name, None)
             st.rerun()
 
     def _draw_comparison(self) -> None:
@@ -123,7 +134,8 @@ class OwnPath:
             args=(earlier,),
             disabled=at_start,
         )
-        st.button(t("path.restart"), on_click=self._play, args=([],), disabled=at_start)
+        restart = (t("path.restart"), t("path.restart_loses"), partial(self._play, []))
+        st.button(t("path.restart"), on_click=ask_first, args=restart, disabled=at_start)
         if self.run.ending != "awaiting_learner":
             return
         try:
@@ -137,8 +149,8 @@ class OwnPath:
 
     def _spec(self, script: Sequence[Event]) -> RunSpec:
         embeddings = bool(without_downloads(Settings(), self.paths.language).embeddings)
-        question, tools = self.paths.wording(self.question), self.paths.tools(self.question)
-        return forks.learners_spec(question, tools, script, embeddings=embeddings)
+        tools = self.paths.tools(self.question)
+        return forks.learners_spec(self.wording, tools, script, embeddings=embeddings)
 
     def _play(self, script: Sequence[Event]) -> None:
         me = visitor()
@@ -147,7 +159,8 @@ class OwnPath:
             if run.answer:
                 me.save(run)
 
-        if forks.script_of(script):
-            me.paths[self.key] = runner.start(self._spec(script), Settings(), save_when_answered)
-        else:
-            me.paths.pop(self.key, None)
+        steps = [event.model_dump(mode="json") for event in forks.script_of(script)]
+        answers_kept("own-steps")[self.wording] = steps
+        if steps:
+            live = runner.start(self._spec(script), Settings(), save_when_answered)
+            PLAYED.get()[self.wording] = live

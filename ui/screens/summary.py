@@ -5,7 +5,7 @@ from typing import Literal
 import streamlit as st
 
 from core.course.curriculum import Lesson, route
-from ui.lesson.predictions import in_words, opening_of_lesson, prediction
+from ui.lesson.predictions import guess_label, opening_of_lesson, prediction
 from ui.lesson.recorded_sets import comparable
 from ui.session.visitor import student_room, t
 from ui.shell.navigation import PAGES, open_lessons
@@ -57,7 +57,7 @@ def _draw_prediction(lesson: Lesson, standing: Standing) -> None:
     ]
     if made.guess:
         parts.append(
-            tag("p", "", t("summary.yours"), " ", tag("b", "", in_words(name, made.guess)))
+            tag("p", "", t("summary.yours"), " ", tag("b", "", guess_label(name, made.guess)))
         )
     shared = comparable(opening_of_lesson(name).results)
     if standing not in ("skipped", "hidden") and shared.cells:

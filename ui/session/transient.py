@@ -9,6 +9,8 @@ import streamlit as st
 from ui.session.visitor import visitor
 
 Value = TypeVar("Value")
+Scope = Literal["visitor", "tab", "rehearsal"]
+REHEARSAL = "rehearsal"
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Transient(Generic[Value]):
 
     name: str
     make: Callable[[], Value]
-    scope: Literal["visitor", "tab", "rehearsal"] = "visitor"
+    scope: Scope = "visitor"
 
     def get(self) -> Value:
         values = self._values()
@@ -36,17 +38,17 @@ class Transient(Generic[Value]):
     def pop(self) -> Value:
         """Returns it, and starts afresh."""
         value = self.get()
-        self._values().pop(self.name, None)
+        self.clear()
         return value
+
+    def clear(self) -> None:
+        self._values().pop(self.name, None)
 
     def _values(self) -> MutableMapping[Any, Any]:
         if self.scope == "tab":
             return st.session_state
         memory = visitor().memory
         return memory.setdefault(REHEARSAL, {}) if self.scope == "rehearsal" else memory
-
-
-REHEARSAL = "rehearsal"
 
 
 def answers_kept(topic: str) -> MutableMapping[str, Any]:

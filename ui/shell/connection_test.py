@@ -17,7 +17,8 @@ from core.classroom.setup_check import (
 from core.models.limits import forget
 from core.models.settings import Settings
 from core.running.abilities import Abilities, Ability, find_abilities, wait_for
-from ui.session.visitor import say, t, visitor
+from ui.session.transient import Transient
+from ui.session.visitor import say, t
 from ui.widgets.html import Html, alert, draw, tag
 from ui.widgets.status import follow_task
 
@@ -29,17 +30,17 @@ class Outcome(NamedTuple):
     abilities: Abilities | None = None  # Every lesson was written for the built-in model.
 
 
+TEST: Transient[Task[Outcome] | None] = Transient("connection-test", lambda: None)
+
+
 def drop_test() -> None:
-    me = visitor()
-    if me.connection_test:
-        me.connection_test.cancel()
-    me.connection_test = None
+    if test := TEST.pop():
+        test.cancel()
 
 
 def draw_connection_test(settings: Settings) -> bool:
     """Whether a test has just been started."""
-    me = visitor()
-    test = me.connection_test
+    test = TEST.get()
     if test and test.running:
         st.button(t("control.cancel"), on_click=drop_test, width="stretch")
         follow_task(test)
@@ -49,7 +50,7 @@ def draw_connection_test(settings: Settings) -> bool:
     label = t("sidebar.download", size=size_in_words(missing)) if missing else t("sidebar.test")
     icon = ":material/download:" if missing else ":material/cable:"
     if st.button(label, "connection-test", icon=icon, width="stretch"):
-        me.connection_test = Task(partial(_test, settings))
+        TEST.set(Task(partial(_test, settings)))
         return True
     if test and test.problem:
         alert("problem", say(test.problem))

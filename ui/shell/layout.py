@@ -18,9 +18,9 @@ from ui.shell.sidebar import draw_sidebar
 from ui.shell.storage_notice import draw_storage_notice
 from ui.widgets.dialogs import draw_open_dialog
 from ui.widgets.double_click import ignore_second_clicks
-from ui.widgets.fields import save_overtaken_edits
 from ui.widgets.html import alert
 from ui.widgets.links import begin_link, offer_link
+from ui.widgets.typed_text import save_overtaken_edits
 
 SIDEBAR_PIXELS = 270
 _load_env_file_once = cache(load_env_file)

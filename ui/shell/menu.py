@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.course.curriculum import Lesson, Place, route
 from ui.session.visitor import t
-from ui.shell.navigation import here, open_lessons
+from ui.shell.navigation import LAST_SCREENS, here, open_lessons, query_for
 from ui.shell.progress import has_finished, is_done
 from ui.widgets.html import Html, draw, tag
 
@@ -54,4 +54,10 @@ def _draw_section(section: str, lessons: Sequence[Lesson], pages: dict[str, st.P
             label, icon = f"{label} *{t('route.done')}*", "check_circle"
         if lesson.page == on_show:
             icon = "radio_button_checked"
-        st.page_link(pages[lesson.page], label=label, icon=f":material/{icon}:", width="stretch")
+        st.page_link(
+            pages[lesson.page],
+            label=label,
+            icon=f":material/{icon}:",
+            width="stretch",
+            query_params=query_for(LAST_SCREENS.get().get(lesson.page, "")),
+        )

@@ -14,8 +14,10 @@ from core.models.settings import BUILTIN, BUILTIN_LARGE, BUILTIN_MODELS, Setting
 from core.visitors.limits import REQUESTS
 from ui.session.model_choice import ANOTHER_SERVER, ModelChoice
 from ui.session.role import may
+from ui.session.transient import Transient
 from ui.session.visitor import say, t, visitor
-from ui.shell.connection_test import draw_connection_test, drop_test
+from ui.shell.connection_test import TEST, draw_connection_test, drop_test
+from ui.widgets.fields import bound
 from ui.widgets.html import alert, draw, tag
 
 LOOK_AGAIN_SECONDS = 10
@@ -34,7 +36,7 @@ class ModelPicker:
         return name if name in self.offered else ""
 
     def draw(self) -> None:
-        starts_open = st.session_state.setdefault("model-open", self.name not in ("", BUILTIN))
+        starts_open = Transient("model-open", lambda: self.name not in ("", BUILTIN), "tab").get()
         fold = st.expander(t("sidebar.model"), starts_open, key="model-fold", on_change="rerun")
         if not fold.open:  # Nothing is asked of any server until then.
             return
@@ -56,16 +58,13 @@ class ModelPicker:
 
     def _provider_field(self) -> None:
         titles = {name: _title(name) for name in self.offered}
-        key = f"provider-{visitor().language}"
-        st.session_state[key] = self.name or None
         st.selectbox(
             t("sidebar.provider"),
             list(titles),
             index=None if not self.name else 0,
             format_func=titles.__getitem__,
             placeholder=t("sidebar.choose"),
-            key=key,
-            on_change=lambda: self._choose(st.session_state[key]),
+            **bound(f"provider-{visitor().language}", self.name or None, self._choose),
         )
         if self.name in PROVIDERS:
             link = t("sidebar.get_key" if self.name in HOSTED else "sidebar.get_program")
@@ -90,14 +89,16 @@ class ModelPicker:
             choice.default_model(BUILTIN, self.environment),
         )
         path = "" if typed in BUILTIN_MODELS else typed
-        st.session_state[BUILTIN_LARGE] = is_large = (typed or default) == BUILTIN_LARGE
+        is_large = (typed or default) == BUILTIN_LARGE
 
-        def switch() -> None:
+        def switch(is_on: bool) -> None:
             off = BUILTIN if default == BUILTIN_LARGE else ""
-            choice.type_model(BUILTIN, BUILTIN_LARGE if st.session_state[BUILTIN_LARGE] else off)
+            choice.type_model(BUILTIN, BUILTIN_LARGE if is_on else off)
             drop_test()
 
-        st.checkbox(t("sidebar.large"), key=BUILTIN_LARGE, on_change=switch, disabled=bool(path))
+        st.checkbox(
+            t("sidebar.large"), disabled=bool(path), **bound(BUILTIN_LARGE, is_large, switch)
+        )
         size, memory = size_in_words(GRANITE_LARGE.size), size_in_words(GRANITE_LARGE.memory)
         draw(tag("p", "aside", t("sidebar.large_needs", size=size, memory=memory)))
         if not is_large:
@@ -145,7 +146,7 @@ class ModelPicker:
         from core.models.listing import list_models
 
         name, listed = self.name, self.choice.listed
-        if not (self.choice.chosen or self.choice.typed_url(name) or visitor().connection_test):
+        if not (self.choice.chosen or self.choice.typed_url(name) or TEST.get()):
             return []
         with suppress(LabError):
             endpoint = self.choice.settings(self.environment).endpoint
@@ -159,14 +160,13 @@ class ModelPicker:
         return []
 
     def _listed_model(self, models: list[str]) -> None:
-        name, key = self.name, f"{self.name}-listed"
+        name = self.name
         model = self.choice.typed_model(name) or self.choice.default_model(name, self.environment)
         if not model and name not in HOSTED:  # Which model is paid for is not ours to pick.
             self.choice.type_model(name, model := models[0])
-        st.session_state[key] = model or None
 
-        def keep() -> None:
-            self.choice.type_model(name, st.session_state[key] or "")
+        def keep(chosen: str | None) -> None:
+            self.choice.type_model(name, chosen or "")
             drop_test()
 
         st.selectbox(
@@ -175,8 +175,7 @@ class ModelPicker:
             index=None,
             placeholder=t("sidebar.choose"),
             accept_new_options=True,
-            key=key,
-            on_change=keep,
+            **bound(f"{name}-listed", model or None, keep),
         )
 
     def _typed_model(self, label: str, typed: str, placeholder: str) -> None:
@@ -208,17 +207,15 @@ def _text_field(
     *,
     is_secret: bool = False,
 ) -> None:
-    def changed() -> None:
-        keep(st.session_state[key])
+    def changed(text: str) -> None:
+        keep(text)
         drop_test()
 
-    st.session_state[key] = value
     st.text_input(
         t(label),
-        key=key,
         type="password" if is_secret else "default",
         placeholder=placeholder,
-        on_change=changed,
         help=t(f"{label}_help"),
         autocomplete="off",
+        **bound(key, value, changed),
     )

@@ -8,10 +8,13 @@ from core.base.paths import ROOT
 from core.course.curriculum import Lesson, Place, lessons, place_after
 from ui.session.classwork import note_visit
 from ui.session.role import may
+from ui.session.transient import Transient
 from ui.session.visitor import t, visitor, visitors
 from ui.shell.progress import note_move
 
 PAGES = {page: ROOT / "pages" / f"{page}.py" for page in lessons()}
+LAST_SCREENS = Transient("last-screens", dict[str, str], "rehearsal")  # by lesson
+HERE: Transient[tuple[Lesson, str] | None] = Transient("here", lambda: None, "tab")
 
 
 def open_lessons() -> list[Lesson]:
@@ -40,26 +43,25 @@ def open_page(pages: dict[str, st.Page]) -> st.Page:
 
 
 def _arrive(url: str) -> None:
-    """Settles which screen is on show. It is kept in the URL, and for the visitor's return."""
+    """The URL alone says which screen is on show, so that the browser's Back returns to it."""
     lesson, screen = next(row for row in lessons().values() if row.url == url), ""
     if lesson.screens:
-        last_seen, first = visitor().screens, lesson.screens[0]
-        wanted = st.query_params.get("screen") or last_seen.get(lesson.page, first)
-        screen = last_seen[lesson.page] = wanted if wanted in lesson.screens else first
-        if st.query_params.get("screen", first) != screen:
-            show_screen(screen)
-    before, screen_before = st.session_state.get("here", (lesson, screen))
+        wanted = st.query_params.get("screen")
+        screen = wanted if wanted in lesson.screens else lesson.screens[0]
+        LAST_SCREENS.get()[lesson.page] = screen
+    before, screen_before = HERE.get() or (lesson, screen)
     if (before, screen_before) != (lesson, screen):
         note_move(Place(before.page, screen_before), Place(lesson.page, screen))
-    st.session_state.here = (lesson, screen)
+    HERE.set((lesson, screen))
     visitors.see(visitor().id, visitor)
     note_visit(Place(lesson.page, screen))
 
 
 def here() -> tuple[Lesson, str]:
     """The lesson and the screen on show."""
-    lesson, screen = st.session_state.here
-    return lesson, screen
+    place = HERE.get()
+    assert place
+    return place
 
 
 def show_screen(screen: str) -> None:
@@ -71,9 +73,12 @@ def place_name(place: Place) -> str:
     return f"{page} · {t(f'screen.{place.screen}')}" if place.screen else page
 
 
+def query_for(screen: str) -> dict[str, str]:
+    return {"screen": screen} if screen else {}
+
+
 def go_to(place: Place) -> None:
-    visitor().screens[place.page] = place.screen
-    st.switch_page(PAGES[place.page])
+    st.switch_page(PAGES[place.page], query_params=query_for(place.screen))
 
 
 def next_button(*, main: bool = True) -> None:

@@ -8,11 +8,13 @@ import streamlit as st
 from core.classroom.room import current_room
 from core.course.curriculum import Place, projector_path
 from ui.session.role import may
+from ui.session.transient import Transient, forget_rehearsal
 from ui.session.visitor import t, visitor
 from ui.shell.navigation import go_to, here, show_screen
 from ui.widgets.html import draw, tag
 
 SCRIPT = Path(__file__).with_name("projector.js").read_text(encoding="utf-8")
+PLAN = Transient("teaching-plan", str)  # the one that the keys follow
 
 
 class CurtainError(Exception):
@@ -21,9 +23,7 @@ class CurtainError(Exception):
 
 def hide_results() -> None:
     """Undoes a rehearsal, on the projector and for the students. Typed work and runs stay."""
-    me = visitor()
-    for rehearsed in (me.revealed, me.projected, me.players, me.paths, me.screens, me.guesses):
-        rehearsed.clear()
+    forget_rehearsal()
     if may("teach") and (room := current_room()):
         room.reveal_only(())
 
@@ -31,7 +31,7 @@ def hide_results() -> None:
 def draw_clicker() -> None:
     me, (lesson, screen) = visitor(), here()
     place = Place(lesson.page, screen)
-    path = projector_path(place, me.plan)
+    path = projector_path(place, PLAN.get())
     at = path.index(place)
     with st.container(key="clicker", horizontal=True, vertical_alignment="center"):
         st.button(

@@ -17,7 +17,7 @@ from ui.session.model_choice import EVERY_CHOICE, ModelChoice
 from ui.session.role import may, role
 from ui.session.visitor import say, student_room, t, visitor
 from ui.shell.model_picker import ModelPicker
-from ui.widgets.fields import button_row
+from ui.widgets.fields import bound, choice_row
 from ui.widgets.html import alert
 
 LANGUAGE_NAMES: dict[Language, str] = {"en": "English", "ko": "한국어"}
@@ -90,16 +90,12 @@ def _checked_own_settings() -> Settings:
 def draw_sidebar() -> None:
     me = visitor()
     choose = partial(setattr, me, "language")
-    button_row(
+    choice_row(
         t("sidebar.language"), "language", LANGUAGE_NAMES, me.language, choose, labelled=True
     )
     if may("project"):
-        st.session_state.projector = me.projector
-        st.toggle(
-            t("sidebar.projector"),
-            key="projector",
-            on_change=lambda: setattr(me, "projector", st.session_state.projector),
-        )
+        turn = partial(setattr, me, "projector")
+        st.toggle(t("sidebar.projector"), **bound("projector", me.projector, turn))
     try:
         if may("choose_any_model"):
             ModelPicker(model_choice(), from_environment(), EVERY_CHOICE, current_settings).draw()

@@ -11,9 +11,9 @@ GUESTS_LIMITS = ("problem.stored_each", "problem.stored_in_all")
 
 
 def draw_storage_notice() -> None:
-    """It stays until it is dismissed. What to do about the disk is for the host to read."""
+    """It stays until all is saved, or it is dismissed. Only the host reads the remedy."""
     visitor().saver.try_again()
-    is_host, problem = may("teach"), visitor().saver.problem or visitor().save_problem
+    is_host, problem = may("teach"), visitor().saver.problem
     sentences = [say(loss) for loss in list(losses.values()) if is_host]
     if problem:
         is_theirs = is_host or problem.key in GUESTS_LIMITS
@@ -25,6 +25,6 @@ def draw_storage_notice() -> None:
 
 
 def _dismiss() -> None:
-    visitor().saver.problem = visitor().save_problem = None
+    visitor().saver.problem = None
     if may("teach"):
         losses.clear()

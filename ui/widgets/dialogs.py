@@ -10,7 +10,7 @@ from core.base.messages import LabError
 from ui.session.transient import Transient
 from ui.session.visitor import say, t
 from ui.widgets import html
-from ui.widgets.fields import save_overtaken_edits
+from ui.widgets.typed_text import save_overtaken_edits
 
 Width = Literal["small", "medium", "large"]
 
@@ -31,7 +31,7 @@ def open_dialog(title: str, draw: Callable[[], None], width: Width = "medium") -
 
 
 def close_dialog() -> None:
-    OPEN.pop()
+    OPEN.clear()
 
 
 def draw_open_dialog(place: object) -> None:

@@ -15,6 +15,12 @@ window.ignoreSecondClick ??= (event) => {
   }
 };
 addEventListener("click", window.ignoreSecondClick, true);
+window.submitOnEnter ??= ({ key, isComposing, target }) => {
+  if (key !== "Enter" || isComposing || !target.matches('input[type="text"]')) return;
+  const form = target.closest('[class*="st-key-form-"]');
+  setTimeout(() => form?.querySelector('[class*="st-key-submit-"] button')?.click());
+};
+addEventListener("keydown", window.submitOnEnter, true);
 </script>"""
 
 

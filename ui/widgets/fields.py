@@ -7,74 +7,50 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from core.running.specs import MAX_QUESTION_CHARACTERS
+from ui.session.transient import answers_kept
 from ui.session.visitor import t, visitor
-from ui.widgets.html import alert
 from ui.widgets.links import linked
+from ui.widgets.typed_text import offer_back, shared_text
 
 Option = TypeVar("Option", bound=str)
 
 
-def text_field(
-    label: str, name: str, default: str = "", *, lines: int = 1, live: bool = False
-) -> str:
-    """Each language has its own text, since the default differs. `live` reports as one types."""
-    me, most = visitor(), MAX_QUESTION_CHARACTERS
-    name = f"{name}-{me.language}"
-    kept = linked(name, me.fields.get(name, default), lambda written: written[:most])
-    save = partial(me.fields.__setitem__, name)
-    return shared_text(label, name, kept, save, lines=lines, live=live)
+def bound(key: str, value: object, keep: Callable[[Any], object]) -> dict[str, Any]:
+    """The arguments that make any of Streamlit's widgets show `value`, and tell `keep` a change."""
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: keep(st.session_state[key])}
 
 
-def shared_text(
-    label: str,
-    key: str,
-    kept: str,
-    save: Callable[[str], None],
-    *,
-    lines: int = 1,
-    live: bool = False,
-    **options: Any,
-) -> str:
-    """Another tab may edit it too. A version that is written over unseen is offered back."""
-    state, replaced = st.session_state, visitor().kept("replaced_texts")
-    latest, seen = visitor().latest_texts, state.setdefault("seen_texts", {})
-
-    def edit(text: str) -> None:
-        if (unseen := latest[key]) not in (seen[key], text):
-            replaced[key] = unseen
-        save(text)
-        latest[key] = seen[key] = text
-
-    def swap() -> None:
-        other, replaced[key] = replaced[key], kept
-        state[key] = other
-        edit(other)
-
-    # Setting it each time would undo the letters that were typed while the page was drawn.
-    if state.get(key, kept) != kept:
-        state[key] = kept
-    latest[key] = seen[key] = kept
-    state.setdefault("text_editors", {})[key] = edit
-    options = {"max_chars": MAX_QUESTION_CHARACTERS, **options}
-    options["on_change"] = lambda: edit(state[key])
-    if lines == 1:
-        text = st.text_input(label, kept, key=key, live=live, **options)
-    else:
-        text = st.text_area(label, kept, key=key, **{"height": 46 + 24 * lines, **options})
-    if key in replaced:
-        alert("note", t("field.replaced", text=replaced[key]))
-        with st.container(horizontal=True, gap="xsmall"):
-            st.button(t("field.swap"), f"swap-{key}", on_click=swap)
-            st.button(t("field.forget"), f"forget-{key}", on_click=replaced.pop, args=(key, None))
-    return str(text)
+def text_field(label: str, name: str, default: str = "", **options: Any) -> str:
+    """Each language has its own text, since the default differs. `options` go to shared_text."""
+    name, fields = _in_language(name), visitor().fields
+    before = fields.get(name, default)
+    text = linked(name, before, lambda written: written[:MAX_QUESTION_CHARACTERS])
+    if before not in (text, default):  # The link may be older than what they have typed.
+        offer_back(name, before)
+    return shared_text(label, name, text, partial(fields.__setitem__, name), **options)
 
 
-def save_overtaken_edits() -> None:
-    """Typing and then clicking asks for two reruns. The second can cut off the first's callback."""
-    state = st.session_state
-    for key, edit in list(state.get("text_editors", {}).items()):
-        if key in state and state[key] != state["seen_texts"][key]:
-            edit(state[key])
+def write_over(name: str, text: str | None) -> None:
+    """Sets a text_field, or with None resets it. What it held is offered back."""
+    name, fields = _in_language(name), visitor().fields
+    if (before := fields.pop(name, text)) != text:
+        offer_back(name, before)
+    if text is not None:
+        fields[name] = text
+
+
+def original_button(defaults: Mapping[str, str]) -> None:
+    """Resets the text_fields of these names."""
+    fields = visitor().fields
+    edited = [n for n, text in defaults.items() if fields.get(_in_language(n), text) != text]
+
+    def reset() -> None:
+        for name in edited:
+            write_over(name, None)
+
+    key, icon = f"original-{next(iter(defaults))}", ":material/undo:"
+    st.button(t("field.original"), key, icon=icon, on_click=reset, disabled=not edited)
 
 
 def switch(label: str, name: str, *, default: bool = False, in_links: bool = True) -> bool:
@@ -102,17 +78,26 @@ def one_of(label: str, name: str, options: Mapping[str, str], default: str = "")
     return str(st.selectbox(label, list(options), format_func=options.__getitem__, **kept))
 
 
+def some_of(
+    label: str, name: str, options: Mapping[str, str], default: Sequence[str] = ()
+) -> list[str]:
+    fields = visitor().fields
+    chosen = [option for option in options if option in fields.get(name, default)]
+    kept = bound(_in_language(name), chosen, partial(fields.__setitem__, name))
+    st.pills(label, list(options), selection_mode="multi", format_func=options.__getitem__, **kept)
+    return chosen
+
+
 def either(label: str, name: str, options: Mapping[str, str]) -> str:
     """A projector's keys turn it, so there it is back at its first option after each reset."""
-    me, first = visitor(), next(iter(options))
-    kept = _kept(name, first, str, options, me.projected if me.projector else None)
+    kept = _kept(name, next(iter(options)), str, options, answers_kept("fields"))
     chosen = st.segmented_control(
         label, list(options), format_func=options.__getitem__, required=True, **kept
     )
     return str(chosen)
 
 
-def button_row(
+def choice_row(
     label: str,
     key: str,
     options: Mapping[Option, str],
@@ -122,20 +107,18 @@ def button_row(
     labelled: bool = False,
 ) -> None:
     """One is always pressed. The caller keeps which, and hears of a change through `choose`."""
-    st.session_state[key] = chosen
-
-    def changed() -> None:
-        choose(st.session_state[key])
-
     st.segmented_control(
         label,
         list(options),
         format_func=options.__getitem__,
-        key=key,
         required=True,
         label_visibility="visible" if labelled else "collapsed",
-        on_change=changed,
+        **bound(key, chosen, choose),
     )
+
+
+def _in_language(name: str) -> str:
+    return f"{name}-{visitor().language}"
 
 
 def _kept(
@@ -145,9 +128,9 @@ def _kept(
     options: Mapping[str, str] | None = None,
     store: MutableMapping[str, Any] | None = None,
 ) -> dict[str, Any]:
-    key, values = f"{name}-{visitor().language}", visitor().fields if store is None else store
-    value = linked(name, values.get(name, default), read)
-    if store is not None:
-        store[name] = value  # A link's value would otherwise last one drawing.
-    st.session_state[key] = value if options is None or value in options else default
-    return {"key": key, "on_change": lambda: values.update({name: st.session_state[key]})}
+    values = visitor().fields if store is None else store
+    before = values.get(name, default)
+    if (value := linked(name, before, read)) != before:
+        values[name] = value
+    shown = value if options is None or value in options else default
+    return bound(_in_language(name), shown, partial(values.__setitem__, name))

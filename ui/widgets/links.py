@@ -8,11 +8,14 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from core.classroom.room import current_room
+from ui.session.transient import Transient
 from ui.session.visitor import t, visitor
+
+ON_SCREEN = Transient("on-screen", dict[str, object], "tab")  # each field's value
 
 
 def begin_link() -> None:
-    st.session_state.on_screen = {}
+    ON_SCREEN.clear()
 
 
 def linked(name: str, value: object, read: Callable[[str], Any]) -> Any:
@@ -20,7 +23,7 @@ def linked(name: str, value: object, read: Callable[[str], Any]) -> Any:
     if (written := st.query_params.pop(name, None)) is not None:
         with suppress(ValueError, KeyError):
             value = visitor().fields[name] = read(written)
-    st.session_state.on_screen[name] = int(value) if isinstance(value, bool) else value
+    ON_SCREEN.get()[name] = int(value) if isinstance(value, bool) else value
     return value
 
 
@@ -29,7 +32,7 @@ def offer_link(path: str) -> None:
     if not fold.open:
         return
     me, room = visitor(), current_room()
-    changed = {name: v for name, v in st.session_state.on_screen.items() if name in me.fields}
+    changed = {name: v for name, v in ON_SCREEN.get().items() if name in me.fields}
     query = {**st.query_params, "lang": me.language, **changed}
     query |= {"code": room.codes.student} if room else {"projector": 1} if me.projector else {}
     # The app may stand under a sub-path, so only the page's own part is taken off.

@@ -1,6 +1,6 @@
 """The field that takes files."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import streamlit as st
 
@@ -9,6 +9,7 @@ from ui.session.transient import Transient
 from ui.session.visitor import say
 from ui.widgets.html import alert
 
+Take = Callable[[str, bytes], Message | None]
 UPLOADS = Transient("uploads", int, "tab")
 OUTCOMES = Transient("upload-outcomes", dict[str, list[tuple[str, Message]]], "tab")
 
@@ -16,7 +17,7 @@ OUTCOMES = Transient("upload-outcomes", dict[str, list[tuple[str, Message]]], "t
 def upload_field(
     label: str,
     name: str,
-    take: Callable[[str, bytes], Message | None],
+    take: Take,
     megabytes: int,
     endings: Sequence[str] | None = None,
     *,
@@ -28,15 +29,7 @@ def upload_field(
     def take_all() -> None:
         UPLOADS.set(UPLOADS.get() + 1)  # A new widget lets go of the old one's copy of the files.
         files = st.session_state[key] if several else [st.session_state[key]]
-        outcomes = OUTCOMES.get()[name] = []
-        for file in filter(None, files):
-            try:
-                if told := take(file.name, file.getvalue()):
-                    outcomes.append(("good", told))
-            except LabError as error:
-                outcomes.append(("problem", error.message))
-            except OSError as error:
-                outcomes.append(("problem", storage_error(error).message))
+        take_files(name, take, ((file.name, file.getvalue()) for file in files if file))
 
     st.file_uploader(
         label,
@@ -49,3 +42,15 @@ def upload_field(
     with st.container():  # It keeps its place: a field that moves loses what is being typed.
         for level, told in OUTCOMES.get().pop(name, []):
             alert(level, say(told))
+
+
+def take_files(field: str, take: Take, files: Iterable[tuple[str, bytes]]) -> None:
+    outcomes = OUTCOMES.get()[field] = []
+    for file, data in files:
+        try:
+            if told := take(file, data):
+                outcomes.append(("good", told))
+        except LabError as error:
+            outcomes.append(("problem", error.message))
+        except OSError as error:
+            outcomes.append(("problem", storage_error(error).message))

@@ -14,25 +14,29 @@ from core.runs.live_run import Snapshot
 from core.runs.run import Run
 from core.runs.spec import ToolSpec
 from core.visitors import store
-from ui.run.trace_view import TraceView
+from ui.run.trace_view import PLAYERS, TraceView
 from ui.session.player import Player
+from ui.session.transient import Transient
 from ui.session.visitor import say, t, visitor
-from ui.widgets.html import alert, draw, tag
+from ui.widgets.fields import some_of
+from ui.widgets.html import alert, draw, literal, tag
+from ui.widgets.typed_text import draft_field, drafts, offer_back
 
 MOST_FINDINGS = 30
+AUDIT: Transient[Audit | None] = Transient("audit", lambda: None)  # of the log that they pasted
 
 
 def audit_a_log() -> None:
-    me = visitor()
     _sample_buttons()
-    with st.expander(
-        t("audit.paste"), expanded=not me.audit, key=f"paste-{me.audit and me.audit.run.id}"
-    ):
+    done = AUDIT.get()
+    with st.expander(t("audit.paste"), expanded=not done, key=f"paste-{done and done.run.id}"):
         _form()
-    if not me.audit:
+    if not done:
         return
-    run, findings = me.audit.run, me.audit.findings
-    player = me.players.setdefault(run.id, Player(shown=findings[0].place + 1 if findings else 1))
+    run, findings = done.run, done.findings
+    player = PLAYERS.get().setdefault(
+        run.id, Player(shown=findings[0].place + 1 if findings else 1)
+    )
     stage, side = st.columns([3, 2], gap="medium")
     with stage.container(gap="xsmall", key="stage"):
         view = TraceView(Snapshot(run), player)
@@ -45,16 +49,21 @@ def audit_a_log() -> None:
             _draw_finding(run, finding, number, player)
         if len(findings) > MOST_FINDINGS:
             alert("note", t("audit.more", count=MOST_FINDINGS))
-        draw(tag("p", "aside", " ".join([*map(say, me.audit.caveats), t("audit.authors")])))
+        draw(tag("p", "aside", " ".join([*map(say, done.caveats), t("audit.authors")])))
 
 
 def _sample_buttons() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption(t("audit.samples"), width="content")
-        for name, run in sample_runs(visitor().language).items():
+        runs = sample_runs(visitor().language)
+        for name, run in runs.items():
             if st.button(t(f"audit.sample_{name}")):
-                st.session_state["log"] = SAMPLES[name].write(run)
-                _audit(st.session_state["log"], run.spec.tools)
+                logs = [SAMPLES[each].write(runs[each]) for each in runs]
+                log = SAMPLES[name].write(run)
+                if (typed := drafts().get("log", "")) not in logs:
+                    offer_back("log", typed)
+                drafts()["log"] = log
+                _audit(log, run.spec.tools)
 
 
 def _form() -> None:
@@ -64,21 +73,15 @@ def _form() -> None:
         f"{t('audit.sample')} {name}": tool for name, tool in sample_tools(me.language).items()
     }
     tools = own | samples
-    with st.form("audit", border=False):
-        log = st.text_area(
-            t("audit.log"),
-            height=200,
-            key="log",
-            placeholder=t("audit.example"),
-            persist_state="session",
-        )
-        chosen = st.multiselect(t("audit.sources"), list(tools), placeholder=t("audit.no_sources"))
-        if st.form_submit_button(t("audit.run"), type="primary"):
-            _audit(log or "", (tools[name] for name in chosen))
+    log = draft_field(
+        t("audit.log"), "log", lines=6, placeholder=t("audit.example"), max_chars=None
+    )
+    chosen = some_of(t("audit.sources"), "audit-sources", {name: literal(name) for name in tools})
+    if st.button(t("audit.run"), "audit-log", type="primary"):
+        _audit(log, (tools[name] for name in chosen))
 
 
 def _audit(log: str, tools: Iterable[ToolSpec]) -> None:
-    me = visitor()
     try:
         run = read_log_file(log.encode(errors="replace"), "log")
         texts: dict[str, str] = {}
@@ -86,11 +89,11 @@ def _audit(log: str, tools: Iterable[ToolSpec]) -> None:
             assert tool.document
             texts[tool.name] = f"{texts.get(tool.name, '')}\n{whole_text(tool.document)}"
     except LabError as error:
-        me.audit = None  # The findings of an earlier log would pass for this one's.
+        AUDIT.clear()  # The findings of an earlier log would pass for this one's.
         alert("problem", say(error.message))
         return
-    me.audit = Audit(run, audit(run, texts), bool(texts), caveats(run, texts))
-    me.players.pop(run.id, None)
+    AUDIT.set(Audit(run, audit(run, texts), bool(texts), caveats(run, texts)))
+    PLAYERS.get().pop(run.id, None)
     st.rerun()
 
 

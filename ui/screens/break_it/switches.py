@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import replace
-from functools import partial
 
 import streamlit as st
 
@@ -23,13 +22,13 @@ from core.runs.cards import cards_of
 from core.runs.live_run import Snapshot
 from ui.lesson.opening import how_the_guess_fared, watch
 from ui.lesson.outline import multiple_choice, question_line
-from ui.lesson.predictions import ask_for_a_guess, sample_of
+from ui.lesson.predictions import ask_for_a_guess, guesses, sample_of
 from ui.lesson.question_set import not_recorded
 from ui.lesson.recorded_sets import comparable, opening_on_show
 from ui.lesson.side_by_side import SideBySide
-from ui.lesson.tally import offer_reveal, wait_for_the_reveal
+from ui.lesson.tally import REVEALED, offer_reveal, wait_for_the_reveal
 from ui.run.compact import searches
-from ui.run.trace_view import TraceView
+from ui.run.trace_view import PLAYERS, TraceView
 from ui.session.player import Player
 from ui.session.visitor import say, t, visitor
 from ui.widgets.fields import either, switch, text_field
@@ -50,7 +49,7 @@ def flip_a_switch() -> None:
             t("fault.switch"), "switch", {n: Fault.table[n].label(me.language) for n in names}
         )
     opening, lesson = opening_on_show(break_it.pair(me.language, name)), f"break_it-{name}"
-    if lesson in me.guesses or (me.projector and ("break_it", name) in me.revealed):
+    if lesson in guesses() or (me.projector and ("break_it", name) in REVEALED.get()):
         wait_for_the_reveal("break_it")
         about = _harm_on_the_set(opening.results, lesson)
         watch(opening, lesson, about, notes=_notes, conclude=_tell_what_happened)
@@ -59,7 +58,7 @@ def flip_a_switch() -> None:
     draw(tag("p", "lead", t(f"fault_about.{name}")))
     draw(sample_of(opening.results.experiment, opening.question))
     choices = {choice: t(f"harm.{choice}") for choice in GUESSES}
-    ask_for_a_guess(t("fault.predict"), choices, partial(me.guess, lesson))
+    ask_for_a_guess(lesson, t("fault.predict"), choices)
     if me.projector:
         offer_reveal("break_it", name, lesson)
 
@@ -99,15 +98,13 @@ def solve_the_mystery() -> None:
     draw(tag("p", "", origin), question_line(broken.spec.question))
     stage, side = st.columns([3, 2], gap="medium")
     with stage.container(gap="xsmall", key="stage"):
-        view = TraceView(Snapshot(broken), me.players.setdefault(broken.id, Player(shown=3)))
+        view = TraceView(Snapshot(broken), PLAYERS.get().setdefault(broken.id, Player(shown=3)))
         with st.container(horizontal=True, gap="xsmall"):
             view.controls()
         view.stage()
     with side:
         names = {name: Fault.table[name].label(me.language) for name in SUSPECTS}
-        state = st.session_state
-        given, keep = state.get("suspect"), partial(state.__setitem__, "suspect")
-        chosen = multiple_choice("suspect", t("fault.which"), names, MYSTERY_CAUSE, given, keep)
+        chosen = multiple_choice("checks", "mystery", t("fault.which"), names, MYSTERY_CAUSE)
         if chosen:
             is_right = chosen == MYSTERY_CAUSE
             verdict = t("check.right" if is_right else "check.wrong")

@@ -17,7 +17,7 @@ from ui.lesson.going_live import button_row, follow_batch, live_buttons
 from ui.lesson.measured import how_measured
 from ui.lesson.question_set import draw_results
 from ui.lesson.tool_choice import draw_choices
-from ui.run.compact import in_words
+from ui.run.compact import reading_label
 from ui.run.handing_in import hand_in_tools
 from ui.screens.descriptions.quick_check import quick_check
 from ui.session.classwork import note_score
@@ -62,7 +62,7 @@ def _tool_fields() -> list[ToolSpec]:
     tools: list[ToolSpec] = []
     for starter in starters:
         source = source_of(starter)
-        about = in_words(source)
+        about = reading_label(source)
         with st.container(gap="xsmall", key=f"own-{source}"):
             left, right = st.columns([1, 4], gap="xsmall")
             with left:

@@ -15,6 +15,7 @@ from core.visitors import limits
 from core.visitors.store import Source
 from ui.run.cards import place
 from ui.session.role import may
+from ui.session.transient import Transient
 from ui.session.visitor import say, t, visitor
 from ui.widgets.fields import one_of, switch, text_field, whole_number
 from ui.widgets.html import Html, alert, draw, tag
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 Retrievers = dict[str, "HybridRetriever"]  # by the file's name
 SIZES, OVERLAPS = range(32, 2049, 32), range(0, 1025, 16)
 CHUNKS_SHOWN = 3
+INDEXING: Transient[Task[Retrievers] | None] = Transient("indexing", lambda: None)
+BEING_INDEXED = Transient("being-indexed", tuple[object, ...])
 
 
 def choose_search(sources: list[Source], settings: Settings) -> SearchSpec | None:
@@ -49,23 +52,31 @@ def choose_search(sources: list[Source], settings: Settings) -> SearchSpec | Non
 def indexed(sources: list[Source], search: SearchSpec, settings: Settings) -> Retrievers | None:
     """Begins by itself, unless it would download or pay for something."""
     me, wanted = visitor(), ([source.document for source in sources], search, settings.endpoint)
-    if not (me.indexing and me.indexing[0] == wanted):
+    if not (task := INDEXING.get()) or BEING_INDEXED.get() != wanted:
         if (label := _cost(sources, search)) and not st.button(label, "index", type="primary"):
             return None
         if limits.is_guest(me.id):
             limits.FILE_JOBS.spend(me.id)
-        me.stop_indexing()
-        me.indexing = (wanted, Task(lambda progress: _index(sources, search, settings, progress)))
-    task: Task[Retrievers] = me.indexing[1]
+        stop_indexing()
+        task = Task(lambda progress: _index(sources, search, settings, progress))
+        INDEXING.set(task)
+        BEING_INDEXED.set(wanted)
     task.wait(0.2)
     if task.running:
         follow_task(task)
     elif task.problem:
         alert("problem", say(task.problem))
-        st.button(t("own.again"), on_click=me.stop_indexing)
+        st.button(t("own.again"), on_click=stop_indexing)
     for notice in task.notices:
         alert("note", say(notice))
     return task.result
+
+
+def stop_indexing() -> None:
+    """Before a source changes: the task would otherwise build an index of a deleted file."""
+    if task := INDEXING.pop():
+        task.cancel()
+        task.wait()
 
 
 def draw_chunks_and_search(retrievers: Retrievers) -> None:

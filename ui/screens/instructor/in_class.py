@@ -1,5 +1,7 @@
 """Instructor: run the room, and see what students handed in."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.base.messages import LabError
@@ -18,6 +20,7 @@ from ui.session.role import require
 from ui.session.visitor import say, t, visitor
 from ui.shell.navigation import PAGES
 from ui.shell.sidebar import chosen_settings, current_settings
+from ui.widgets.fields import bound, write_over
 from ui.widgets.html import Html, alert, draw, tag
 from ui.widgets.polling import keep_drawing
 
@@ -108,14 +111,13 @@ def _run(work: HandedIn) -> None:
             break
     me.fields["own-news"] = any(source_of(tool) == NEWS for tool in work.tools)
     for tool in work.tools:
-        me.fields[f"name-{source_of(tool)}-{me.language}"] = tool.name
-        me.fields[f"description-{source_of(tool)}-{me.language}"] = tool.description
+        write_over(f"name-{source_of(tool)}", tool.name)
+        write_over(f"description-{source_of(tool)}", tool.description)
     st.switch_page(PAGES["descriptions"], query_params={"screen": "own"})
 
 
 def _room_switch(room: Room, name: str, label: str, is_on: bool) -> None:
-    st.session_state[name] = is_on
-    st.toggle(label, key=name, on_change=lambda: room.switch(name, st.session_state[name]))
+    st.toggle(label, **bound(name, is_on, partial(room.switch, name)))
 
 
 def _reveal_buttons(room: Room) -> None:
@@ -126,16 +128,11 @@ def _reveal_buttons(room: Room) -> None:
         if lesson.results or lesson.page == "break_it"
     }
     key = f"revealed-{visitor().language}"
-    st.session_state[key] = [name for name in titles if not room.hides(name)]
-
-    def change() -> None:
-        room.reveal_only(st.session_state[key])
-
+    revealed = [name for name in titles if not room.hides(name)]
     st.pills(
         t("instructor.revealed"),
         list(titles),
         selection_mode="multi",
         format_func=titles.__getitem__,
-        key=key,
-        on_change=change,
+        **bound(key, revealed, room.reveal_only),
     )

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.classroom.report import Asked, Report, class_report
-from ui.lesson.predictions import in_words
+from ui.lesson.predictions import guess_label
 from ui.lesson.tally import tally_table
 from ui.lesson.tool_choice import tool_lines
 from ui.screens.instructor.in_class import room_or_advice
@@ -16,7 +16,7 @@ from ui.widgets.html import draw, tag
 def what_the_class_learnt() -> None:
     if not (room := room_or_advice()):
         return
-    report = class_report(room.work, visitor().language, in_words)
+    report = class_report(room.work, visitor().language, guess_label)
     with st.container(horizontal=True, vertical_alignment="center"):
         draw(tag("p", "", t("report.about", count=report.students)))
         st.button(t("instructor.refresh"), icon=":material/refresh:")

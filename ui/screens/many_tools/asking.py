@@ -14,8 +14,10 @@ from ui.run.launching import launch, may_search_the_web, with_download, without_
 from ui.screens.many_tools.toolbox import tools_on_offer
 from ui.session.visitor import say, t, visitor
 from ui.shell.sidebar import current_settings
+from ui.widgets.fields import some_of
 from ui.widgets.html import alert, draw, tag
 from ui.widgets.model_limits import warn_of_no_tool_calls
+from ui.widgets.typed_text import draft_field, form
 
 
 def ask_the_company(
@@ -25,20 +27,14 @@ def ask_the_company(
     names = [name for name in offered if name != WEB_SEARCH or may_search_the_web()]
     try:
         settings = without_downloads(current_settings(), visitor().language)
-        with st.form(f"ask-{key}", border=False):
-            question = st.text_input(
-                t("own.question"), key=f"ask-{key}-text", persist_state="session"
-            )
-            picked = st.pills(
-                t("many_tools.pick"),
-                names,
-                selection_mode="multi",
-                default=names,
-                format_func="`{}`".format,
-            )
+        with form(f"ask-{key}"):
+            question = draft_field(t("own.question"), f"ask-{key}-text")
+            tool_names = {name: f"`{name}`" for name in names}
+            picked = some_of(t("many_tools.pick"), f"ask-{key}-tools", tool_names, names)
             warn_of_no_tool_calls(settings)
             draw(tag("p", "aside", cost_of_asking()))
-            if not st.form_submit_button(with_download(t("ask.ask"), settings), type="primary"):
+            label = with_download(t("ask.ask"), settings)
+            if not st.button(label, f"submit-{key}", type="primary"):
                 return
         if not picked:
             raise BadInputError("no_tools")

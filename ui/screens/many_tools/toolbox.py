@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.base.messages import LabError, storage_error
+from core.base.messages import LabError
 from core.base.texts import Language
 from core.models.settings import web_search_is_on
 from core.runs.cards import cards_of
@@ -20,6 +20,8 @@ from ui.session.visitor import say, t, visitor
 from ui.widgets.charts import table
 from ui.widgets.fields import either, switch
 from ui.widgets.html import Html, alert, draw, tag
+from ui.widgets.typed_text import draft_field
+from ui.widgets.upload import upload_field
 
 
 def tools_on_offer(language: Language) -> dict[str, ToolSpec]:
@@ -53,11 +55,10 @@ def call_a_tool() -> None:
             switch(t("many_tools.web"), WEB_SEARCH, in_links=False)
     with call.container(gap="xsmall"):
         draw(tag("pre", "raw seen", f"{name}: {tools[name].description}"))
-        with st.form(f"call-{name}", border=False):
-            key = f"input-{name}-{language}-{bool(own)}"
-            written = st.text_area(t("kind.input"), tool.example[language], height=80, key=key)
-            if not st.form_submit_button(t("many_tools.call")):
-                return
+        key, example = f"input-{name}-{language}-{bool(own)}", tool.example[language]
+        written = draft_field(t("kind.input"), key, example, lines=2, height=80)
+        if not st.button(t("many_tools.call"), "call-tool"):
+            return
         try:
             shipped_tool(name, language, web=may_search_the_web())
             result = tool.call(written, language)
@@ -79,25 +80,9 @@ def _own_table() -> None:
         for note in sheet_in(source.document).notes:
             alert("note", say(note))
         st.button(t("many_tools.drop_table"), on_click=uploads.delete, args=(me.id, source))
-    key = f"table-{st.session_state.setdefault('table-round', 0)}"
-    st.file_uploader(
-        t("many_tools.upload", limit=MAX_TABLE_MEGABYTES),
-        ["csv", "tsv", "xlsx"],
-        key=key,
-        max_upload_size=MAX_TABLE_MEGABYTES,
-        on_change=_take_table,
-        args=(key,),
-    )
-    if problem := st.session_state.pop("table-problem", None):
-        alert("problem", say(problem))
 
+    def take(file: str, data: bytes) -> None:
+        uploads.set_table(me.id, file, data)
 
-def _take_table(key: str) -> None:
-    st.session_state["table-round"] += 1  # A new widget lets go of the old one's copy.
-    try:
-        if file := st.session_state[key]:
-            uploads.set_table(visitor().id, file.name, file.getvalue())
-    except LabError as error:
-        st.session_state["table-problem"] = error.message
-    except OSError as error:
-        st.session_state["table-problem"] = storage_error(error).message
+    label = t("many_tools.upload", limit=MAX_TABLE_MEGABYTES)
+    upload_field(label, "table", take, MAX_TABLE_MEGABYTES, ["csv", "tsv", "xlsx"])

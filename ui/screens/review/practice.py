@@ -6,11 +6,14 @@ import streamlit as st
 
 from core.base.texts import catalogue
 from core.classroom.student_work import Question
-from core.visitors import store
+from core.visitors.kept import Kept
 from ui.lesson.outline import CHECK_OPTIONS, multiple_choice
 from ui.session.classwork import note_answer
-from ui.session.visitor import screen_state, t, visitor
+from ui.session.transient import Transient
+from ui.session.visitor import t, visitor
 from ui.shell.navigation import PAGES
+from ui.widgets.dialogs import ask_first
+from ui.widgets.fields import bound
 from ui.widgets.html import alert, draw, tag
 
 # Each question's right option, and the page that teaches it.
@@ -25,6 +28,8 @@ QUIZ = {
     "chunks": ("c", "documents"),
 }
 DONE = "done"
+CARDS_PASSED = Transient("cards-passed", int)
+TURNED = Transient("turned-card", str, "tab")
 
 
 def entries(table: str, suffix: str = "") -> list[str]:
@@ -33,7 +38,7 @@ def entries(table: str, suffix: str = "") -> list[str]:
     return [key.removesuffix(suffix) for key in keys if key.endswith(suffix)]
 
 
-def draw_progress(progress: dict[str, str]) -> None:
+def draw_progress(progress: Kept) -> None:
     if visitor().projector:  # It is the instructor's own, and not the class's.
         return
     counts = {
@@ -50,28 +55,28 @@ def draw_progress(progress: dict[str, str]) -> None:
         draw(tag("p", "aside", t("review.progress", **counts, **totals), role="status"))
         st.button(
             t("review.reset"),
-            on_click=store.clear_progress,
-            args=(visitor().id,),
+            on_click=ask_first,
+            args=(t("review.reset"), t("review.reset_loses"), progress.clear),
             disabled=not progress,
             type="tertiary",
         )
 
 
-def quiz(progress: dict[str, str]) -> None:
+def quiz(progress: Kept) -> None:
     """One question at a time. It opens on the first that is not right yet."""
     names = list(QUIZ)
     open_ones = (
         at for at, name in enumerate(names) if progress.get(f"quiz.{name}") != QUIZ[name][0]
     )
-    state = screen_state()
+    first = 0 if visitor().projector else next(open_ones, 0)
+    on_show = Transient("quiz-at", lambda: first, "rehearsal" if visitor().projector else "tab")
     if (linked := st.query_params.pop("question", None)) in names:
-        state["quiz-at"] = names.index(linked)
-    at = state.setdefault("quiz-at", 0 if visitor().projector else next(open_ones, 0))
+        on_show.set(names.index(linked))
+    at = on_show.get()
     name, (right, page) = names[at], QUIZ[names[at]]
     options = {option: t(f"review_quiz.{name}_{option}") for option in CHECK_OPTIONS}
     asked, item = f"{at + 1}/{len(names)}. {t(f'review_quiz.{name}')}", f"quiz.{name}"
-    given, keep = progress.get(item), partial(_mark, item)
-    chosen = multiple_choice(f"quiz-{name}", asked, options, right, given, keep)
+    chosen = multiple_choice("review", item, asked, options, right)
     if chosen:
         note_answer(Question("quiz", name), chosen, right)
         verdict = t("check.right" if chosen == right else "check.wrong")
@@ -86,20 +91,20 @@ def quiz(progress: dict[str, str]) -> None:
             st.button(
                 t(f"review.{label}"),
                 f"question-{key}",
-                on_click=state.update,
-                args=({"quiz-at": to},),
+                on_click=on_show.set,
+                args=(to,),
                 disabled=not 0 <= to < len(names),
             )
 
 
-def flashcards(progress: dict[str, str]) -> None:
+def flashcards(progress: Kept) -> None:
     """A card that is not known yet goes to the back of the deck."""
     deck = [name for name in entries("flashcard", "_q") if progress.get(f"card.{name}") != DONE]
     if not deck:
         alert("good", t("review.deck_done"))
         return
-    name = deck[st.session_state.setdefault("cards-passed", 0) % len(deck)]
-    is_turned = st.session_state.get("turned") == name
+    name = deck[CARDS_PASSED.get() % len(deck)]
+    is_turned = TURNED.get() == name
     back = [tag("p", "lead", t(f"flashcard.{name}_a"))] if is_turned else []
     draw(
         tag(
@@ -112,32 +117,24 @@ def flashcards(progress: dict[str, str]) -> None:
     )
 
     def put_away(known: bool) -> None:
-        st.session_state.turned = None
-        st.session_state["cards-passed"] += not known
+        TURNED.clear()
+        CARDS_PASSED.set(CARDS_PASSED.get() + (not known))
         if known:
-            _mark(f"card.{name}", DONE)
+            progress[f"card.{name}"] = DONE
 
     with st.container(horizontal=True, gap="xsmall"):
         if is_turned:
             st.button(t("review.knew"), "card-button", on_click=put_away, args=(True,))
             st.button(t("review.again"), on_click=put_away, args=(False,))
         else:
-            st.button(
-                t("review.turn"),
-                "card-button",
-                on_click=st.session_state.update,
-                args=({"turned": name},),
-            )
+            st.button(t("review.turn"), "card-button", on_click=TURNED.set, args=(name,))
 
 
-def checklist(progress: dict[str, str]) -> None:
-    for item in (f"tick.{name}" for name in entries("checklist")):
-        st.session_state[item] = progress.get(item) == DONE
-        mark = "" if st.session_state[item] else DONE
-        st.checkbox(
-            t(item.replace("tick", "checklist", 1)), key=item, on_change=_mark, args=(item, mark)
-        )
+def checklist(progress: Kept) -> None:
+    def tick(item: str, is_done: bool) -> None:
+        progress[item] = DONE if is_done else ""
 
-
-def _mark(item: str, mark: str) -> None:
-    store.save_progress(visitor().id, item, mark)
+    for name in entries("checklist"):
+        item = f"tick.{name}"
+        kept = bound(item, progress.get(item) == DONE, partial(tick, item))
+        st.checkbox(t(f"checklist.{name}"), **kept)

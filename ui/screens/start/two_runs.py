@@ -15,9 +15,10 @@ from ui.run.compact import what_was_read
 from ui.run.picture.stage import draw_empty_stage, draw_question, draw_stage, recorded_on
 from ui.run.trace_view import TraceView
 from ui.session.player import Player
-from ui.session.visitor import screen_state, student_room, t, visitor
+from ui.session.transient import Scope, Transient, answers_kept
+from ui.session.visitor import student_room, t, visitor
 from ui.shell.navigation import PAGES
-from ui.widgets.fields import button_row
+from ui.widgets.fields import choice_row
 
 BEAT_SECONDS = 2.6
 READING_SECONDS = 2  # for the question, before the run begins
@@ -69,9 +70,9 @@ def _choose(cells: dict[str, Cell], question: str) -> str:
     labels = {
         name: t(f"start.{name}", read=_result(cell, question)) for name, cell in cells.items()
     }
-    key, state = f"start-run-{visitor().language}", screen_state()
-    chosen = str(state.setdefault("start-run", "react"))
-    button_row(t("start.choose"), key, labels, chosen, partial(state.__setitem__, "start-run"))
+    choices, key = answers_kept("fields"), f"start-run-{visitor().language}"
+    chosen = str(choices.get("start-run", "react"))
+    choice_row(t("start.choose"), key, labels, chosen, partial(choices.__setitem__, "start-run"))
     return chosen
 
 
@@ -79,5 +80,6 @@ def _player(name: str) -> Player:
     plays = not (visitor().projector or student_room())  # In a class, the instructor sets the pace.
     since = time.monotonic() + READING_SECONDS
     fresh = Player(playing=plays, in_view=False, beat=BEAT_SECONDS, since=since)
-    player: Player = screen_state().setdefault(f"start-player-{name}", fresh)
-    return player
+    # At a desk, it plays from the start in each new tab.
+    scope: Scope = "rehearsal" if visitor().projector else "tab"
+    return Transient(f"start-player-{name}", lambda: fresh, scope).get()

@@ -6,7 +6,6 @@ from uuid import uuid4
 
 import streamlit as st
 
-from core.base.messages import LabError
 from core.base.texts import catalogue
 from core.course.current import course
 from core.course.questions import Question, questions
@@ -19,10 +18,14 @@ from core.visitors import store
 from ui.lesson.recorded_sets import model_switch, results_on_show
 from ui.run.exporting import export_buttons
 from ui.run.picture.stage import recorded_on
-from ui.run.trace_view import TraceView
+from ui.run.trace_view import PLAYERS, TraceView
 from ui.session.player import Player
-from ui.session.visitor import say, t, visitor
-from ui.widgets.html import alert
+from ui.session.transient import Transient
+from ui.session.visitor import t, visitor
+from ui.widgets.fields import bound
+from ui.widgets.upload import upload_field
+
+VIEWING = Transient("viewing", str)
 
 
 class Picked(NamedTuple):
@@ -46,27 +49,25 @@ def pick_run() -> Picked | None:
         return None
 
     first = _first_of(list(labels))
-    wanted = st.query_params.get("run") or me.viewing or first
+    wanted = st.query_params.get("run") or VIEWING.get() or first
     if wanted not in labels and wanted not in questions():  # It may be another course's question.
         st.toast(t("pick.unknown"))
-    me.viewing = wanted if wanted in labels else first
-    if st.query_params.get("run", first) != me.viewing:
-        st.query_params["run"] = me.viewing
+    VIEWING.set(name := wanted if wanted in labels else first)
+    if st.query_params.get("run", first) != name:
+        st.query_params["run"] = name
 
     # A new run makes it a new widget, or a late message from the browser could pick the old one.
     key = f"run-{me.language}-{len(labels)}"
-    st.session_state[key] = me.viewing
     st.selectbox(
         t("pick.label"),
         list(labels),
         format_func=labels.__getitem__,
-        key=key,
-        on_change=lambda: _view(st.session_state[key]),
         label_visibility="collapsed",
+        **bound(key, name, _view),
     )
-    if me.viewing in recordings:
+    if name in recordings:
         model_switch(results.experiment, results.models, "trace")
-    return _open(me.viewing, recordings.get(me.viewing))
+    return _open(name, recordings.get(name))
 
 
 def origin_of(view: TraceView) -> str:
@@ -85,15 +86,7 @@ def save_and_open(run: Run) -> None:
         name = f"run-{run.started:%Y%m%d-%H%M%S}.json"
         st.download_button(t("file.save"), run.to_json, name, "application/json", on_click="ignore")
         export_buttons([("", run)], "run")
-        st.file_uploader(
-            t("file.open"),
-            "json",
-            key="saved-run",
-            max_upload_size=MAX_RUN_MEGABYTES,
-            on_change=_import,
-        )
-        if problem := st.session_state.get("import_problem"):
-            alert("problem", say(problem))
+        upload_field(t("file.open"), "saved-run", _import, MAX_RUN_MEGABYTES, ["json"])
 
 
 def offer_recording(run: Run) -> None:
@@ -124,7 +117,7 @@ def _open(name: str, recording: Run | None) -> Picked:
     assert source
     run = source.snapshot.run if isinstance(source, LiveRun) else source.run
     fresh = Player(shown=1 if recording else len(run.events), since=time.monotonic())
-    player = me.players.setdefault(name, fresh)  # By name, so that both languages share it.
+    player = PLAYERS.get().setdefault(name, fresh)  # Both languages share it.
     card = st.query_params.pop("card", "")
     if card.isdecimal():
         player.go_to(run, int(card[:6]))
@@ -135,13 +128,8 @@ def _view(name: str) -> None:
     st.query_params["run"] = name
 
 
-def _import() -> None:
-    st.session_state.import_problem = None
-    if file := st.session_state["saved-run"]:
-        try:
-            # A new id, so that the file can neither replace a run nor pose as a recording.
-            run = read_run(file.getvalue()).changed(id=uuid4().hex)
-            store.save_run(visitor().id, run)
-            _view(run.id)
-        except LabError as error:
-            st.session_state.import_problem = error.message
+def _import(file: str, data: bytes) -> None:
+    """It gets a new id, so that the file can neither replace a run nor pose as a recording."""
+    run = read_run(data).changed(id=uuid4().hex)
+    store.save_run(visitor().id, run)
+    _view(run.id)

@@ -8,7 +8,7 @@ from core.agent.own_code.sandbox import MAX_CODE_CHARACTERS
 from core.agent.own_code.steps import starter
 from core.visitors.kept import Kept
 from ui.session.visitor import t, visitor
-from ui.widgets.fields import shared_text
+from ui.widgets.typed_text import shared_text
 
 SCRIPT = Path(__file__).with_name("editor.js").read_text(encoding="utf-8")
 STYLE = Path(__file__).with_name("editor.css").read_text(encoding="utf-8")

@@ -13,15 +13,21 @@ from core.experiments.bench.drafting import draft_spec, read_drafts
 from core.experiments.bench.question_sheet import MAX_QUESTIONS, Case, read_questions
 from core.experiments.bench.tool_list import MAX_MEGABYTES, NO_TOOL, ToolList
 from core.running import runner
-from core.running.specs import MAX_QUESTION_CHARACTERS, clean_question
+from core.running.specs import clean_question
 from core.runs.live_run import LiveRun
 from core.visitors.kept import Kept
 from ui.run.launching import with_download
 from ui.screens.your_tools import work
+from ui.session.transient import Transient
 from ui.session.visitor import say, t, visitor
 from ui.shell.sidebar import current_settings
+from ui.widgets.fields import one_of
 from ui.widgets.html import alert, draw, tag
 from ui.widgets.status import follow_task
+from ui.widgets.typed_text import draft_field, drafts, form
+from ui.widgets.upload import upload_field
+
+DRAFTING: Transient[Task[None] | None] = Transient("drafting", lambda: None)
 
 
 def write_questions(listed: ToolList) -> None:
@@ -38,21 +44,24 @@ def write_questions(listed: ToolList) -> None:
             st.download_button(t("bench.save_questions"), data, "questions.csv", on_click="ignore")
     with more:
         _upload(listed)
-        if drafts := work.questions("drafts"):
-            _review(drafts, names)
+        if drafted := work.questions("drafts"):
+            _review(drafted, names)
         else:
             _offer_drafts(listed)
 
 
 def _type_one(names: Sequence[str]) -> None:
-    with st.form("bench-question", clear_on_submit=True, border=False):
+    with form("bench-question"):
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-            question = st.text_input(t("bench.question"), max_chars=MAX_QUESTION_CHARACTERS)
-            tool = st.selectbox(t("bench.wanted_tool"), names, width=170)
-            added = st.form_submit_button(t("bench.add"))
+            question = draft_field(t("bench.question"), "bench-question")
+            with st.container(width=170):
+                tool = one_of(t("bench.wanted_tool"), "bench-wanted", {n: n for n in names})
+            added = st.button(t("bench.add"), "submit-bench-question")
         try:
             if added:
                 work.add_questions([Case(clean_question(question), tool)])
+                drafts().pop("bench-question", None)
+                st.rerun()
         except LabError as error:
             alert("problem", say(error.message))
 
@@ -67,22 +76,15 @@ def _edit_all(names: Sequence[str]) -> None:
 
 
 def _upload(listed: ToolList) -> None:
+    def take(file: str, data: bytes) -> None:
+        work.add_questions(read_questions(data, file, listed))
+
     label = t("bench.upload_questions", limit=MAX_QUESTIONS)
-    key = f"bench-sheet-{st.session_state.setdefault('bench-round', 0)}"
-    if file := st.file_uploader(
-        label, ["csv", "tsv", "txt"], key=key, max_upload_size=MAX_MEGABYTES
-    ):
-        try:
-            work.add_questions(read_questions(file.getvalue(), file.name, listed))
-        except LabError as error:
-            alert("problem", say(error.message))
-            return
-        st.session_state["bench-round"] += 1
-        st.rerun()
+    upload_field(label, "questions", take, MAX_MEGABYTES, ["csv", "tsv", "txt"])
 
 
 def _offer_drafts(listed: ToolList) -> None:
-    task: Task[None] | None = st.session_state.get("drafting")
+    task = DRAFTING.get()
     if task and task.running:
         follow_task(task)
         return
@@ -96,7 +98,7 @@ def _offer_drafts(listed: ToolList) -> None:
     if st.button(with_download(t("bench.draft"), settings), icon=":material/bolt:"):
         spec = draft_spec(listed, work.questions(), settings, visitor().language)
         live = runner.start(spec, settings)
-        st.session_state.drafting = Task(partial(_keep_drafts, live, listed, work.kept()))
+        DRAFTING.set(Task(partial(_keep_drafts, live, listed, work.kept())))
         st.rerun()
     draw(tag("p", "aside", t("bench.draft_cost")))
 
@@ -105,14 +107,14 @@ def _keep_drafts(live: LiveRun, listed: ToolList, kept: Kept, progress: Progress
     for now in runner.follow(live):
         progress(now.doing or message("bench.drafting"), now.share)
     run = live.snapshot.run
-    kept["drafts"] = drafts = read_drafts(run, listed)
-    if not drafts:
+    kept["drafts"] = drafted = read_drafts(run, listed)
+    if not drafted:
         raise LabError("bench_no_drafts", cause=run.reason.say(run.spec.language))
 
 
-def _review(drafts: Sequence[Case], names: Sequence[str]) -> None:
+def _review(drafted: Sequence[Case], names: Sequence[str]) -> None:
     draw(tag("h2", "", t("bench.drafts")), tag("p", "aside", t("bench.about_drafts")))
-    rows = _editor([{"keep": True, **case._asdict()} for case in drafts], names, num_rows="fixed")
+    rows = _editor([{"keep": True, **case._asdict()} for case in drafted], names, num_rows="fixed")
     with st.container(horizontal=True, gap="xsmall"):
         accepted, discarded = st.button(t("bench.accept")), st.button(t("bench.discard"))
     if accepted:

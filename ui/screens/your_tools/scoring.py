@@ -9,8 +9,8 @@ from core.experiments.results import Results, recorded
 from ui.lesson.going_live import follow_batch, live_buttons
 from ui.screens.your_tools import findings, work
 from ui.session.visitor import t, visitor
-from ui.widgets.fields import shared_text
 from ui.widgets.html import alert, draw, tag
+from ui.widgets.typed_text import shared_text
 
 
 def score_and_improve(loaded: ToolList) -> None:

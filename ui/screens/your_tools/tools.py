@@ -1,5 +1,8 @@
 """Your tools: the visitor uploads or pastes their list of tools."""
 
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
 from core.base.messages import LabError
@@ -8,7 +11,10 @@ from core.experiments.bench.tool_list import MAX_MEGABYTES, MAX_TOOLS, ToolList,
 from ui.screens.your_tools import work
 from ui.session.visitor import say, t, visitor
 from ui.widgets.charts import table
+from ui.widgets.dialogs import ask_first
 from ui.widgets.html import alert, draw, tag
+from ui.widgets.typed_text import draft_field
+from ui.widgets.upload import upload_field
 
 
 def choose_tools() -> None:
@@ -24,27 +30,32 @@ def choose_tools() -> None:
 
 def _ways_in() -> None:
     uploading, pasting = st.columns(2, gap="medium")
-    round_ = st.session_state.setdefault("bench-round", 0)  # A new key empties the two fields.
     with uploading:
-        label, key = t("bench.upload_tools", limit=MAX_TOOLS), f"bench-file-{round_}"
-        if file := st.file_uploader(label, ["json", "txt"], key=key, max_upload_size=MAX_MEGABYTES):
-            _load(file.getvalue(), file.name)
-        st.button(t("bench.use_example"), on_click=_load_example)
-    with pasting, st.form(f"bench-paste-{round_}", border=False):
+        label = t("bench.upload_tools", limit=MAX_TOOLS)
+        upload_field(label, "tools", _load, MAX_MEGABYTES, ["json", "txt"])
+        st.button(t("bench.use_example"), on_click=_replace_tools, args=(_load_example,))
+    with pasting:
         hint = '[{"name": "get_weather", "description": "...", "input_schema": {...}}]'
-        pasted = st.text_area(t("bench.paste"), placeholder=hint, height=150)
-        if st.form_submit_button(t("bench.use_pasted")):
-            _load(pasted.encode(errors="replace"), "tools.json")
+        pasted = draft_field(
+            t("bench.paste"), "pasted-tools", lines=4, placeholder=hint, max_chars=None
+        )
+        if st.button(t("bench.use_pasted")):
+            try:
+                _load("tools.json", pasted.encode(errors="replace"))
+                st.rerun()
+            except LabError as error:
+                alert("problem", say(error.message))
 
 
-def _load(data: bytes, file: str) -> None:
-    try:
-        work.load_tools(read_tools(data, file))
-    except LabError as error:
-        alert("problem", say(error.message))
-        return
-    st.session_state["bench-round"] += 1
-    st.rerun()
+def _load(file: str, data: bytes) -> None:
+    _replace_tools(partial(work.load_tools, read_tools(data, file)))
+
+
+def _replace_tools(load: Callable[[], None]) -> None:
+    if work.kept().get("edits"):
+        ask_first(t("bench.other_tools"), t("bench.replaces"), load)
+    else:
+        load()
 
 
 def _load_example() -> None:
