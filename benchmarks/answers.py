@@ -17,10 +17,10 @@ from core.course.questions import mentions
 from core.models.settings import from_environment
 from core.retrieval.library import add_document
 from core.running import runner
-from core.running.own_documents import on_own_documents
 from core.running.specs import new_spec
 from core.runs.run import Run
 from core.runs.spec import ToolSpec
+from core.small_model.own_documents import on_own_documents
 
 SETS = Path(__file__).parent / "data" / "answers"
 BRIEF_CHARACTERS = 600

@@ -18,13 +18,13 @@ from core.audit.findings import audit
 from core.audit.log import read_log
 from core.base.messages import BadInputError
 from core.models.settings import Settings
-from core.models.text_calls import calls_in_text
 from core.retrieval.keywords import KeywordIndex
 from core.retrieval.readers import load_pages
 from core.running.specs import new_spec
 from core.runs.events import Event
 from core.runs.live_run import LiveRun
 from core.runs.run import ModelCall
+from core.small_model.text_calls import calls_in_text
 from core.tools.engines.spreadsheet import read_table
 from core.visitors import store
 

@@ -31,5 +31,5 @@ if asked:
         turn = parse_turn(str(reply), list(tools))
         if not (turn.tool and turn.input):
             break
-        steps.append(Step(str(reply), tools[turn.tool].invoke(turn.input), len(steps) + 1))
+        steps.append(Step(str(reply), tools[turn.tool].invoke(turn.input)))
         st.markdown(steps[-1].observation)

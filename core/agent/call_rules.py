@@ -5,7 +5,6 @@ Left alone it allows thousands of steps, and arguments that are not JSON end it 
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from itertools import groupby
 from typing import Any, NamedTuple
 
 from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
@@ -17,13 +16,16 @@ from core.agent.callbacks import begin_step, replay, report, sent_calls
 from core.agent.parser.labels import without_reasoning
 from core.agent.parser.turn import CallMistake, Turn
 from core.agent.rules import Rules, Ruling
+from core.agent.script import ScriptedModel
 from core.agent.use_tool import correct, use_tool
-from core.models.chat import ChatModel, is_cut_off
-from core.models.text_calls import as_text, call_grammar, calls_in_text, text_before_calls
+from core.base.texts import without_surrogates
+from core.models.chat import is_cut_off
 from core.runs.events import Event
 from core.runs.prompts import read_prompt_file
 from core.runs.run import Ending, ModelCall, SentCall
-from core.runs.spec import RunSpec
+from core.runs.spec import ToolCallingSpec
+from core.small_model.text_calls import as_text, call_grammar, calls_in_text, text_before_calls
+from core.small_model.who_is_helped import gets_text_calls
 
 AskModel = Callable[[ModelRequest[Any]], ModelResponse[Any]]
 
@@ -42,24 +44,19 @@ class Asked(NamedTuple):
 
 
 class CallRules(AgentMiddleware[Any, Any]):
-    def __init__(self, spec: RunSpec, model: ChatModel, tools: Mapping[str, BaseTool]) -> None:
+    def __init__(
+        self, spec: ToolCallingSpec, model: ScriptedModel, tools: Mapping[str, BaseTool]
+    ) -> None:
         self.spec, self.model, self.granted, self.rules = spec, model, tools, Rules(spec)
-        self.script = [list(lines) for _, lines in groupby(spec.script, lambda line: line.step)]
         self.asked: dict[str, tuple[Asked, Ruling]] = {}  # by the call's id
 
     def wrap_model_call(self, request: ModelRequest[Any], handler: AskModel) -> AIMessage:
         if self.rules.ending:  # It has waited until each call of the last reply was reported.
             raise EndOfRunError(self.rules.ending)
-        thought = ""
-        while self.script:
-            lines = self.script.pop(0)
-            if not self.script and [line.kind for line in lines] == ["thought"]:
-                begin_step(None)
-                replay(lines[0])
-                thought = lines[0].text  # The model has to act on a Thought that is given.
-            elif any(line.kind in ("action", "answer") for line in lines):
-                return self.play(lines)
-        return self._take_turn(request, handler, thought)
+        if lines := self.model.next_step("action", "answer"):
+            return self.play(lines)
+        thought = self.model.last_thought()
+        return self._ask_until_usable(request, handler, thought.text if thought else "")
 
     def wrap_tool_call(
         self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Any]
@@ -91,8 +88,10 @@ class CallRules(AgentMiddleware[Any, Any]):
                 text = line.text
         return self._calling(calls, text) if calls else AIMessage(text)
 
-    def _take_turn(self, request: ModelRequest[Any], handler: AskModel, given: str) -> AIMessage:
-        """Ask until the reply is calls or an answer."""
+    def _ask_until_usable(
+        self, request: ModelRequest[Any], handler: AskModel, given: str
+    ) -> AIMessage:
+        """A usable reply is calls or an answer. `given` is a Thought from the script."""
         wording = read_prompt_file("fork", self.spec.language)["call_after_thought"]
         note = [_from_code(wording.format(thought=given))] if given else []
         messages = list(request.messages)
@@ -117,7 +116,7 @@ class CallRules(AgentMiddleware[Any, Any]):
 
     def _ask(self, request: ModelRequest[Any], handler: AskModel) -> AIMessage:
         tools, grammar = list(self.granted.values()), None
-        if self.spec.prompt.style == "small":
+        if gets_text_calls(self.spec):
             written: Any = as_text(self.spec, tools, request.messages)
             request = request.override(messages=written, system_message=None, tools=[])
             grammar = call_grammar(tools) if self.spec.grammar else None
@@ -129,7 +128,7 @@ class CallRules(AgentMiddleware[Any, Any]):
             assert isinstance(reply, AIMessage)
             return reply
 
-        return self.model.send(send, grammar=grammar)
+        return self.model.real.send(send, grammar=grammar)
 
     def _read(self, call: SentCall, cut_off: bool) -> Asked:
         mistake: CallMistake = "unknown_tool"
@@ -164,7 +163,7 @@ def _input_of(call: SentCall, argument: str) -> str:
         return ""
     if type(value) not in (str, int, float):
         return ""
-    return str(value).encode(errors="replace").decode().strip()  # JSON allows lone surrogates.
+    return without_surrogates(str(value)).strip()
 
 
 def _from_code(text: str) -> HumanMessage:

@@ -1,10 +1,9 @@
 """A critic judges each answer against the Observations, and sends a failing one back."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from langchain.messages import ToolMessage
-from langchain.tools import BaseTool
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.runnables import RunnableLambda, ensure_config
 
@@ -17,8 +16,9 @@ from core.models.chat import notify
 from core.runs.events import Event
 from core.runs.prompts import critic_prompt
 from core.runs.run import Ending
-from core.runs.spec import RunSpec
+from core.runs.spec import JudgeSpec, RunSpec, earlier_exchanges
 from core.runs.verdict import read_verdict
+from core.small_model.critic_help import with_verdict_grammar
 
 MAX_FEEDBACK_CHARACTERS = 500
 
@@ -27,7 +27,7 @@ class Evidence(BaseCallbackHandler):
     """A second listener to one try. It keeps what the critic needs."""
 
     def __init__(self, spec: RunSpec) -> None:
-        earlier = (line for exchange in spec.earlier for line in exchange.events)
+        earlier = (line for exchange in earlier_exchanges(spec) for line in exchange.events)
         self.observations = [line.text for line in earlier if line.kind == "observation"]
         self.answer = ""
 
@@ -67,7 +67,7 @@ def objection(spec: RunSpec, model: ScriptedModel, evidence: Evidence) -> str | 
     marked = ", ".join(unsupported(evidence.answer, [spec.question, *evidence.observations]))
     notify(message("notice.unsupported", marked=marked) if marked else message("notice.supported"))
     prompt = critic_prompt(spec, "\n\n".join(evidence.observations), evidence.answer)
-    reply = model.real.reply(prompt, stop=None)
+    reply = model.real.reply(with_verdict_grammar(prompt, spec.model), stop=None)
     report("verdict", "model", reply.text)
     verdict = None if reply.cut_off else read_verdict(reply.text)
     if verdict and verdict.passes:
@@ -75,7 +75,7 @@ def objection(spec: RunSpec, model: ScriptedModel, evidence: Evidence) -> str | 
     return (verdict.feedback[:MAX_FEEDBACK_CHARACTERS] if verdict else "") or spec.critic.unreadable
 
 
-def judge(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseTool]) -> Ending:
+def judge(spec: JudgeSpec, model: ScriptedModel) -> Ending:
     """The critic alone, on the Observation and the answer that the script gives."""
     evidence = Evidence(spec)
     for line in spec.script:

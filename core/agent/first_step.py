@@ -11,19 +11,21 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 from core.agent.callbacks import report, sent_calls
 from core.agent.parser.labels import without_reasoning
 from core.agent.parser.turn import parse_turn
-from core.agent.script import ScriptedModel, read
+from core.agent.script import read
 from core.base.messages import message
+from core.base.texts import without_surrogates
 from core.models.chat import ChatModel, is_cut_off, notify
-from core.models.text_calls import as_text, call_grammar, calls_in_text
-from core.runs.prompts import fill
 from core.runs.run import Ending, SentCall
-from core.runs.spec import INPUT_LABEL, RunSpec
+from core.runs.spec import INPUT_LABEL, FirstStepSpec, ToolCallingSpec
+from core.small_model.react_help import fill_with_help
+from core.small_model.text_calls import as_text, call_grammar, calls_in_text
+from core.small_model.who_is_helped import gets_text_calls
 
 
-def first_step(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseTool]) -> Ending:
+def first_step(spec: FirstStepSpec, model: ChatModel) -> Ending:
     """Of the ReAct loop."""
-    prompt, names = fill(spec), [tool.name for tool in spec.tools]
-    reply = model.real.reply(prompt)
+    prompt, names = fill_with_help(spec), [tool.name for tool in spec.tools]
+    reply = model.reply(prompt)
     # Where the stop sequence cut the reply before its input, the missing input is no mistake.
     completed = parse_turn(f"{reply.text}{INPUT_LABEL}: -", names)
     if INPUT_LABEL in spec.stop and completed.input == "-" and not reply.cut_off:
@@ -34,11 +36,11 @@ def first_step(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseTool
     else:
         answered = read(reply, names).kind == "final"
     if spec.probe:
-        model.real.probe(prompt, spec.probe)
+        model.probe(prompt, spec.probe)
     return "answered" if answered else "first_step"
 
 
-def first_call(spec: RunSpec, model: ChatModel, tools: Mapping[str, BaseTool]) -> Ending:
+def first_call(spec: ToolCallingSpec, model: ChatModel, tools: Mapping[str, BaseTool]) -> Ending:
     """Of tool calling. Building the graph would take longer than a fast server's one reply."""
     shown = shortlisted(spec, tools) if spec.mode == "shortlist" else tools
     reply = _ask(spec, model, list(shown.values()))
@@ -54,7 +56,7 @@ def first_call(spec: RunSpec, model: ChatModel, tools: Mapping[str, BaseTool]) -
     return "first_step"
 
 
-def shortlisted(spec: RunSpec, tools: Mapping[str, BaseTool]) -> dict[str, BaseTool]:
+def shortlisted(spec: ToolCallingSpec, tools: Mapping[str, BaseTool]) -> dict[str, BaseTool]:
     """The model is shown, and granted, only the tools whose descriptions are nearest."""
     from core.tools.shortlist import shortlist
 
@@ -64,9 +66,9 @@ def shortlisted(spec: RunSpec, tools: Mapping[str, BaseTool]) -> dict[str, BaseT
     return {name: tools[name] for name in found}
 
 
-def _ask(spec: RunSpec, model: ChatModel, tools: Sequence[BaseTool]) -> AIMessage:
+def _ask(spec: ToolCallingSpec, model: ChatModel, tools: Sequence[BaseTool]) -> AIMessage:
     question = HumanMessage(spec.question)
-    if spec.prompt.style == "small":
+    if gets_text_calls(spec):
         written = as_text(spec, tools, [question])
         grammar = call_grammar(tools) if spec.grammar else None
         return model.send(lambda sent: model.llm.invoke(written, extra_body=sent), grammar=grammar)
@@ -90,4 +92,4 @@ def _input(call: SentCall) -> str:
     except (ValueError, AttributeError, RecursionError):
         value = None
     written = value.strip() if isinstance(value, str) else call.arguments
-    return written.encode(errors="replace").decode()  # JSON allows lone surrogates.
+    return without_surrogates(written)

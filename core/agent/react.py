@@ -1,18 +1,21 @@
 """The ReAct loop. The model only writes text; this code reads it and does what it asks."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from langchain.tools import BaseTool
 
 from core.agent.rules import Rules
 from core.agent.script import ScriptedModel, read
 from core.agent.use_tool import correct, use_tool
-from core.runs.prompts import Step, fill
+from core.runs.prompts import FilledPrompt, Step
 from core.runs.run import Ending
-from core.runs.spec import RunSpec
+from core.runs.spec import ReactSpec
+
+Tools = Mapping[str, BaseTool]  # by name
+Fill = Callable[[ReactSpec, Sequence[Step]], FilledPrompt]  # such as `fill` in prompts.py
 
 
-def react(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseTool]) -> Ending:
+def react(spec: ReactSpec, model: ScriptedModel, tools: Tools, fill: Fill) -> Ending:
     scratchpad: list[Step] = []  # the agent's only memory
     rules = Rules(spec)
 
@@ -38,4 +41,4 @@ def react(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseTool]) ->
             observation = use_tool(tool, str(turn.input), turn.observation)
 
         # 5. Append the step, so that the next prompt has it.
-        scratchpad.append(Step(turn.for_scratchpad(), observation, rules.steps))
+        scratchpad.append(Step(turn.for_scratchpad(), observation, ruling.mistake))

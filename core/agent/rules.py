@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from core.agent.parser.turn import Turn
 from core.runs.run import Ending
-from core.runs.spec import RunSpec
+from core.runs.spec import LoopSpec
 
 MAX_BAD_REPLIES = 3  # in a row
 
@@ -26,7 +26,7 @@ def action_key(tool: str | None, tool_input: str) -> tuple[str | None, str]:
 
 
 class Rules:
-    def __init__(self, spec: RunSpec) -> None:
+    def __init__(self, spec: LoopSpec) -> None:
         self.spec = spec
         self.steps = 0  # tool calls so far
         self.done: set[tuple[str | None, str]] = set()

@@ -1,6 +1,6 @@
 """The scripted model plays given lines first, and then hands over to a real model or the learner.
 
-That one piece gives forks, retries and "be the agent", all through the same loop.
+That one piece gives forks, retries and "be the agent", in every strategy.
 """
 
 from dataclasses import replace
@@ -13,6 +13,7 @@ from core.models.chat import ChatModel, Reply
 from core.runs.events import Event, EventKind, as_written
 from core.runs.prompts import FilledPrompt, after_thought
 from core.runs.spec import RunSpec
+from core.small_model.react_help import without_thought
 
 
 class AwaitingLearnerError(Exception):
@@ -27,7 +28,6 @@ class ScriptedReply(NamedTuple):
 class ScriptedModel:
     def __init__(self, spec: RunSpec, real: ChatModel | None) -> None:
         self.spec, self._real = spec, real
-        self.names = [tool.name for tool in spec.tools]
         self._steps = [list(lines) for _, lines in groupby(spec.script, lambda line: line.step)]
 
     @property
@@ -37,8 +37,8 @@ class ScriptedModel:
         return self._real
 
     def reply(self, prompt: FilledPrompt) -> Reply | ScriptedReply:
-        lines = {line.kind: line for line in self._steps.pop(0)} if self._steps else {}
-        if lines.keys() & {"action", "answer", "unreadable"}:
+        """For the ReAct loop."""
+        if lines := {line.kind: line for line in self.next_step("action", "answer", "unreadable")}:
             written = [line for line in lines.values() if line.kind != "observation"]
             begin_step(prompt.unsent(as_written(written) or "\n"))
             for line in written:
@@ -46,15 +46,28 @@ class ScriptedModel:
             return ScriptedReply(lines)
         if not self._real:
             begin_step(prompt.unsent())
-        if thought := lines.get("thought"):  # The model has to act on a Thought that is given.
-            begin_step(None)
-            replay(thought)
-            rest = self.real.reply(after_thought(prompt, thought.text, self.spec.language))
-            return ScriptedReply(lines, rest)
+        if thought := self.last_thought():
+            prompt = without_thought(after_thought(prompt, thought.text, self.spec.language))
+            return ScriptedReply({"thought": thought}, self.real.reply(prompt))
         return self.real.reply(prompt)
 
-    def take_turn(self, prompt: FilledPrompt) -> Turn:
-        return read(self.reply(prompt), self.names)
+    def next_step(self, *kinds: EventKind) -> list[Event]:
+        """The lines of the next step that has one of these kinds, if there is such a step."""
+        for at, lines in enumerate(self._steps):
+            if any(line.kind in kinds for line in lines):
+                del self._steps[: at + 1]
+                return lines
+        return []
+
+    def last_thought(self) -> Event | None:
+        """Plays the Thought that the script ends in, if it does. The model has to act on it."""
+        last = self._steps[-1][-1] if self._steps else None
+        self._steps.clear()
+        if not (last and last.kind == "thought"):
+            return None
+        begin_step(None)
+        replay(last)
+        return last
 
     def next_line(self, kind: EventKind) -> Event | None:
         """For plain RAG, whose lines are all in one step."""

@@ -15,12 +15,14 @@ from core.agent.first_step import shortlisted
 from core.agent.plain import searches_by_code
 from core.agent.script import ScriptedModel
 from core.runs.run import Ending
-from core.runs.spec import RunSpec
+from core.runs.spec import ToolCallingSpec
 
 THREAD: RunnableConfig = {"configurable": {"thread_id": "conversation"}}
 
 
-def tool_calling(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseTool]) -> Ending:
+def tool_calling(
+    spec: ToolCallingSpec, model: ScriptedModel, tools: Mapping[str, BaseTool]
+) -> Ending:
     agent = build_agent(spec, model, tools)
     if spec.earlier:  # The checkpointer holds the conversation, so only the new question is sent.
         agent.update_state(THREAD, {"messages": list(conversation(spec, tools))}, as_node="model")
@@ -31,8 +33,8 @@ def tool_calling(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseTo
     return "answered"
 
 
-def build_agent(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseTool]) -> Any:
-    rules = CallRules(spec, model.real, tools)
+def build_agent(spec: ToolCallingSpec, model: ScriptedModel, tools: Mapping[str, BaseTool]) -> Any:
+    rules = CallRules(spec, model, tools)
 
     @before_agent(can_jump_to=["tools"])
     def tool_first(*_: Any) -> dict[str, Any] | None:
@@ -58,7 +60,7 @@ def build_agent(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseToo
     )
 
 
-def conversation(spec: RunSpec, tools: Mapping[str, BaseTool]) -> Iterator[AnyMessage]:
+def conversation(spec: ToolCallingSpec, tools: Mapping[str, BaseTool]) -> Iterator[AnyMessage]:
     """The earlier questions, with each call that was run, its result, and the answer."""
     for number, earlier in enumerate(spec.earlier):
         yield HumanMessage(earlier.question)

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from functools import cache
+from itertools import takewhile
 from typing import Literal
 
 from core.base.paths import ASSETS
@@ -24,6 +25,16 @@ def catalogue(language: Language) -> dict[str, str]:
 
 def text(key: str, language: Language, /, **values: object) -> str:
     return catalogue(language)[key].format(**values)
+
+
+def without_surrogates(writing: str) -> str:
+    """JSON, file names and consoles allow half a character. UTF-8 does not, so it becomes `?`."""
+    return writing.encode(errors="replace").decode()
+
+
+def shared_letters(one: str, other: str) -> int:
+    """How many letters both words begin with."""
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))))
 
 
 def language_of(writing: str) -> Language:

@@ -13,9 +13,9 @@ from core.cli.options import has_embedder, json_flag, source_option
 from core.course.current import course
 from core.models.settings import from_environment, web_search_is_on
 from core.running import runner
-from core.running.own_documents import on_own_documents
 from core.running.specs import clean_question, new_spec, search_spec, with_critic
 from core.runs.spec import AskStrategy, ToolSpec
+from core.small_model.own_documents import on_own_documents
 from core.tools.lookup import shipped_tool, source_tool
 
 

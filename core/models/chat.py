@@ -26,7 +26,6 @@ MAX_TRIES = 4
 MAX_TRIES_PER_MINUTE_QUOTA = 10  # The runs of a batch take each other's turns.
 
 Request = Callable[[dict[str, Any]], AIMessage]  # It gets the options to send.
-KeepsEverything = ChatOpenAI  # Release 0.1 had a subclass of this name.
 
 
 class Reply(NamedTuple):
@@ -97,7 +96,7 @@ class ChatModel:
     def probe(self, prompt: FilledPrompt, probe: Probe) -> None:
         """Ask for log-probabilities. The handler keeps them."""
         self.reply(
-            FilledPrompt([*prompt.messages, probe.message], prompt.slots, grammar=None),
+            FilledPrompt([*prompt.messages, probe.message], prompt.slots),
             temperature=0,
             stop=["\n"] if self.is_builtin else None,  # Some servers refuse white space alone.
             max_tokens=probe.max_tokens,

@@ -10,6 +10,7 @@ import httpx2
 import openai
 
 from core.base.messages import LabError
+from core.base.texts import without_surrogates
 from core.models.settings import Endpoint
 
 WRONG_KEY = re.compile(r"API_KEY_INVALID|API key (?:not valid|expired)|valid API key", re.I)
@@ -150,7 +151,7 @@ def _without_keys(words: str, key: str) -> str:
     """The provider may echo the key, whole or half masked."""
     words = (words.replace(key, "[key]") if key else words)[:2000]
     words = re.sub(r"\b(?:sk-|gsk_|AIza)[\w*.-]+|(?<!\S)\S*\*{3}\S*", "[key]", words)
-    return " ".join(words.encode(errors="replace").decode().split())[:400]
+    return " ".join(without_surrogates(words).split())[:400]
 
 
 def _pause(error: openai.APIError, everything: str) -> float:

@@ -18,7 +18,7 @@ from core.base.messages import Message, message
 from core.base.paths import home, write_whole
 from core.models.providers import provider_at
 from core.models.settings import Endpoint
-from core.runs.spec import RunSpec
+from core.runs.spec import FirstStepSpec, RunSpec
 
 KEPT_SECONDS = 30 * 24 * 3600  # Providers change.
 # These reason unless they are told not to. Any other that does is known by its first reply.
@@ -110,7 +110,7 @@ def wanted_by(spec: RunSpec) -> Options:
 def foreseen_shortfalls(spec: RunSpec, limits: Limits) -> list[Message]:
     """What a run will not be able to show, as far as is known before it."""
     wanted = wanted_by(spec)
-    if spec.probe:
+    if isinstance(spec, FirstStepSpec) and spec.probe:
         wanted |= {"logprobs": True, "top_logprobs": spec.probe.top_logprobs}
     if spec.strategy == "tool-calling" and spec.prompt.style != "small":
         wanted["tools"] = True

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
+from core.base.texts import without_surrogates
 from core.runs.run import SentCall
 
 Json = dict[str, Any]
@@ -146,10 +147,10 @@ def _chunk(delta: Json, **beside: object) -> Json:
 
 
 def _text_of(content: object) -> str:
-    """Content is a text or a list of blocks. JSON allows half a character, and UTF-8 does not."""
+    """Content is a text or a list of blocks."""
     if isinstance(content, list):
         return "".join(_text_of(b.get("text") if isinstance(b, dict) else b) for b in content)
-    return content.encode(errors="replace").decode() if isinstance(content, str) else ""
+    return without_surrogates(content) if isinstance(content, str) else ""
 
 
 def _is_whole(arguments: str) -> bool:

@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from itertools import combinations, takewhile
+from itertools import combinations
 
 from core.base.messages import BadInputError
-from core.base.texts import language_of
+from core.base.texts import Language, language_of, shared_letters, without_surrogates
 from core.course.samples import sample_tools
 from core.models.settings import Settings
 from core.runs.probabilities import TOP
@@ -19,11 +19,15 @@ from core.runs.spec import (
     Critic,
     Exchange,
     Probe,
+    Prompt,
     PromptStyle,
     RunSpec,
     SearchSpec,
+    SolveSpec,
     ToolSpec,
+    earlier_exchanges,
 )
+from core.small_model.who_is_helped import gets_grammar, prompt_style, takes_grammar
 
 MAX_QUESTION_CHARACTERS = 2000
 MAX_EXCHANGES = 5  # that a conversation remembers
@@ -63,8 +67,7 @@ def search_spec(settings: Settings, *, embeddings: bool = True) -> SearchSpec:
 
 
 def clean_text(typed: str, what: str = "line", limit: int = MAX_QUESTION_CHARACTERS) -> str:
-    # A console in the wrong encoding hands over lone surrogates, which no request can carry.
-    typed = unicodedata.normalize("NFC", typed.encode(errors="replace").decode()).strip()
+    typed = unicodedata.normalize("NFC", without_surrogates(typed)).strip()
     if not typed:
         raise BadInputError(f"empty_{what}")
     if len(typed) > limit:
@@ -88,8 +91,7 @@ def new_spec(
     question = clean_question(question)
     language = language_of(question)
     check_names([tool.name for tool in tools])
-    # `free` is a way of doing ReAct. A local model's tool calls need the help of `small`.
-    style = "small" if (settings.style, strategy) == ("free", "tool-calling") else settings.style
+    style = prompt_style(strategy, settings)
     spec = RunSpec(
         question=question,
         language=language,
@@ -99,7 +101,20 @@ def new_spec(
         prompt=load_prompt(strategy, style, language),
         model=settings.model_spec,
         stop=STOP[style] if strategy == "react" else (),
-        grammar=strategy != "plain" and style == "small",
+    )
+    return for_model(spec.changed(grammar=gets_grammar(strategy, settings)), settings)
+
+
+def solve_spec(question: str, language: Language, prompt: Prompt, settings: Settings) -> RunSpec:
+    """One request with no tools. Code wrote the question, so it is taken as it is."""
+    spec = SolveSpec(
+        question=question,
+        language=language,
+        strategy="solve",
+        tools=(),
+        search=search_spec(settings, embeddings=False),
+        prompt=prompt,
+        model=settings.model_spec,
     )
     return for_model(spec, settings)
 
@@ -108,7 +123,7 @@ def for_model(spec: RunSpec, settings: Settings) -> RunSpec:
     builtin = settings.provider == "builtin"
     changes = {
         "model": settings.model_spec,
-        "grammar": spec.grammar and builtin,
+        "grammar": spec.grammar and takes_grammar(settings.model_spec),
         "max_tokens": BUILTIN_MAX_TOKENS if builtin else None,
         "timeout": BUILTIN_TIMEOUT * round(settings.slowness) if builtin else ENDPOINT_TIMEOUT,
     }
@@ -122,13 +137,14 @@ def with_critic(spec: RunSpec) -> RunSpec:
 
 def following(run: Run, spec: RunSpec) -> RunSpec:
     """`spec` as the next question of the run's conversation. Only an answer that stood is kept."""
+    earlier = earlier_exchanges(run.spec)
     if run.answer is None:
-        return spec.changed(earlier=run.spec.earlier)
+        return spec.changed(earlier=earlier)
     searches = [line for line in run.events if line.kind in ("action", "observation")]
     answer = [line for line in run.events if line.kind == "answer"][-1:]
     lines = tuple(line.changed(seconds=None) for line in searches + answer)
     last = Exchange(question=run.spec.question, events=lines)
-    return spec.changed(earlier=(*run.spec.earlier, last)[-MAX_EXCHANGES:])
+    return spec.changed(earlier=(*earlier, last)[-MAX_EXCHANGES:])
 
 
 def first_step_spec(
@@ -160,10 +176,6 @@ def with_probe(spec: RunSpec, *, whole_vocabulary: bool = False) -> RunSpec:
         message = ChatMessage(role="user", text=request)
         probe = Probe(message=message, top_logprobs=TOP, max_tokens=to_tell_apart + 15)
     return spec.changed(probe=probe)
-
-
-def shared_letters(one: str, other: str) -> int:
-    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))))
 
 
 def check_names(names: list[str]) -> None:

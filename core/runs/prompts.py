@@ -11,13 +11,6 @@ from core.base.messages import BadInputError
 from core.base.paths import ASSETS
 from core.base.texts import Language
 from core.runs.run import ModelCall, SlotSpan
-from core.runs.small_model_help import (
-    VERDICT_GRAMMAR,
-    listed_parts,
-    reminder,
-    reply_grammar,
-    without_thought,
-)
 from core.runs.spec import AskStrategy, ChatMessage, Prompt, PromptStyle, RunSpec, Strategy
 
 SLOTS: dict[Strategy, tuple[str, ...]] = {
@@ -35,14 +28,14 @@ class Step(NamedTuple):
 
     reply: str
     observation: str
-    searches: int  # so far, this step's included
+    mistake: str | None = None  # With one, no tool ran, and the Observation is a correction.
 
 
 @dataclass(frozen=True)
 class FilledPrompt:
     messages: list[ChatMessage]
     slots: list[SlotSpan]
-    grammar: str | None
+    grammar: str | None = None
 
     def unsent(self, reply: str = "") -> ModelCall:
         """For a step that no model writes: what one would have seen."""
@@ -89,26 +82,13 @@ def fill(spec: RunSpec, scratchpad: Sequence[Step] = (), context: str = "") -> F
         "context": context,
     }
     check_slots(spec)
-    # The reply that made each search. A correction leaves the count of searches as it is.
-    made = {step.searches: step.reply for step in reversed(scratchpad) if step.searches}
-    replies = [made[count] for count in sorted(made)]
-    parts = listed_parts(next(iter(replies), ""))
-    before, now = [0, 0, *(step.searches for step in scratchpad)][-2:]
-    grammar = None
-    if spec.grammar:
-        grammar = reply_grammar(spec, parts, now, corrected=now == before, replies=replies)
-    filled = FilledPrompt([], [], grammar)
+    filled = FilledPrompt([], [])
     for template in spec.prompt.messages:
         if template.role != "scratchpad":
             _append(filled, template, values)
             continue
-        searches = 0
         for step in scratchpad:
-            result = f"Observation: {step.observation}"
-            if step.searches > searches:  # A correction says what to do next by itself.
-                searches = step.searches
-                result += reminder(spec, parts, searches)
-            turns = (("assistant", step.reply), ("user", result))
+            turns = (("assistant", step.reply), ("user", f"Observation: {step.observation}"))
             for role, turn in turns:
                 as_turn = template.changed(role=role)
                 _append(filled, as_turn, values | {"agent_scratchpad": turn})
@@ -120,13 +100,13 @@ def after_thought(prompt: FilledPrompt, thought: str, language: Language) -> Fil
     *earlier, last = prompt.messages
     request = read_prompt_file("fork", language)["after_thought"].format(thought=thought)
     messages = [*earlier, last.changed(text=f"{last.text}\n\n{request}")]
-    return FilledPrompt(messages, prompt.slots, prompt.grammar and without_thought(prompt.grammar))
+    return FilledPrompt(messages, prompt.slots, prompt.grammar)
 
 
 def critic_prompt(spec: RunSpec, observations: str, answer: str) -> FilledPrompt:
     assert spec.critic
     values = {"context": observations or "-", "input": spec.question, "answer": answer}
-    filled = FilledPrompt([], [], VERDICT_GRAMMAR if spec.model.provider == "builtin" else None)
+    filled = FilledPrompt([], [])
     for template in spec.critic.messages:
         _append(filled, template, values)
     return filled

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 from uuid import uuid4
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, SerializeAsAny, ValidationError, model_validator
 
 from core.base.messages import BadInputError, Message, message
 from core.runs.events import Event, Record, Seconds
@@ -90,7 +90,7 @@ class Run(Record):
     format: int = FORMAT
     id: str = Field(default_factory=lambda: uuid4().hex)
     started: datetime = Field(default_factory=lambda: datetime.now(UTC))
-    spec: RunSpec
+    spec: SerializeAsAny[RunSpec]
     events: tuple[Event, ...] = ()
     calls: tuple[ModelCall, ...] = ()
     original: tuple[Event, ...] = ()  # of the run that this one was forked from

@@ -1,15 +1,14 @@
-"""Everything that decides a run, before it begins."""
+"""Everything that decides a run, before it begins. It never holds a key or an address."""
 
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Callable
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import Field, FiniteFloat
+from pydantic import Field, FiniteFloat, model_serializer, model_validator
 
 from core.base.texts import Language
 from core.runs.events import Event, Record
 
 AskStrategy = Literal["react", "plain", "tool-calling"]
-# Experiments also ask for the agent's first reply alone, for a reply with no tools at all, and for
-# the critic's verdict on a given answer.
 Strategy = Literal[AskStrategy, "first_step", "solve", "judge"]
 # Who picks the first tool in tool calling.
 Mode = Literal["model_decides", "tool_first", "shortlist"]
@@ -61,7 +60,7 @@ class SearchSpec(Record):
     korean_chunk_tokens: int
     overlap_tokens: int = 0
     embeddings: str | None  # "builtin", a model at the endpoint, or None for BM25 alone
-    rerank: bool = Field(default=False, exclude_if=lambda on: not on)  # see reranker.py
+    rerank: bool = Field(default=False, exclude_if=lambda on: not on)  # see core/small_model/
 
 
 class ModelSpec(Record):
@@ -83,7 +82,7 @@ class Prompt(Record):
     style: PromptStyle
     messages: tuple[ChatMessage, ...]
     corrections: dict[str, str] = Field(default_factory=dict)
-    plan: dict[str, str] = Field(default_factory=dict)  # the wording of small_model_help.py
+    plan: dict[str, str] = Field(default_factory=dict)  # the wording for core/small_model/
     cue: str = "Thought:"  # what follows an Observation, where the scratchpad is one text
 
 
@@ -112,24 +111,8 @@ class Critic(Record):
     tries: int = Field(default=3, ge=1, le=3)
 
 
-LOOPS: tuple[Strategy, ...] = ("react", "tool-calling")
-# The switches that only some strategies read.
-READ_BY: dict[str, tuple[Strategy, ...]] = {
-    "grammar": (*LOOPS, "first_step"),
-    "probe": ("first_step",),
-    "script": (*LOOPS, "plain", "judge"),
-    "code": ("react",),
-    "mode": ("tool-calling",),
-    "earlier": ("tool-calling",),
-    "first_step_only": LOOPS,
-    "scratchpad": LOOPS,
-    "repeat_guard": LOOPS,
-    "corrects": LOOPS,
-}
-
-
 class RunSpec(Record):
-    """Everything that decides a run. It never holds a key or an address."""
+    """What every strategy needs. A spec is always one of the classes below, by its `strategy`."""
 
     question: str
     language: Language
@@ -140,34 +123,123 @@ class RunSpec(Record):
     model: ModelSpec
     temperature: FiniteFloat = 0
     stop: tuple[str, ...] = ()
-    grammar: bool = False  # The built-in server holds each reply to the ReAct form.
-    extra_help: bool = Field(default=False, exclude_if=lambda on: not on)  # see own_documents.py
+    extra_help: bool = Field(default=False, exclude_if=lambda on: not on)  # see core/small_model/
     max_tokens: int | None = None
     max_steps: int = 8  # tool calls
     timeout: FiniteFloat = 60  # seconds that the model may stay silent
-    probe: Probe | None = None
     script: tuple[Event, ...] = ()  # lines that are played before the model takes over
     critic: Critic | None = None
-    # A learner's own Python, part by part, which takes the place of our prompt and loop.
-    code: tuple[str, ...] = Field(default=(), exclude_if=lambda parts: not parts)
-    # For tool calling.
-    mode: Mode = "model_decides"
-    earlier: tuple[Exchange, ...] = ()
-    first_step_only: bool = False
+
+    plays_script: ClassVar[bool] = True
+
+    def __new__(cls, **fields: object) -> Self:
+        return super().__new__(_class_for(fields) if cls is RunSpec else cls)  # type: ignore[return-value]
+
+    def __getattr__(self, name: str) -> object:
+        """Another strategy's switch reads as its default, as it does in the JSON."""
+        return SWITCHES[name] if name in SWITCHES else self.__getattribute__(name)
+
+    def changed(self, **fields: object) -> Self:
+        """A validated copy, which may have another strategy. Refuses a switch that it lacks."""
+        values = {**vars(self), **fields}
+        kind = _class_for(values)
+        foreign = (name for name in SWITCHES if name in values and name not in kind.model_fields)
+        ignored = [name for name in foreign if values.pop(name) != SWITCHES[name]]
+        if values["script"] and not kind.plays_script and fields.keys() & {"script", "strategy"}:
+            ignored.append("script")
+        if ignored:
+            raise ValueError(f"the strategy {values['strategy']!r} ignores {', '.join(ignored)}")
+        return kind.model_validate(values, extra="forbid")  # type: ignore[return-value]
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _read(cls, given: object, validate: Callable[[object], "RunSpec"]) -> "RunSpec":
+        if cls is RunSpec and isinstance(given, dict) and _class_for(given) is not RunSpec:
+            return _class_for(given).model_validate(given)
+        return validate(given)
+
+    @model_serializer(mode="wrap")
+    def _write(self, own_fields: Callable[["RunSpec"], dict[str, Any]]) -> dict[str, Any]:
+        """The JSON has the same keys, in the same order, for every strategy."""
+        saved = SWITCHES | own_fields(self)
+        if not saved["code"]:
+            del saved["code"]
+        return {name: saved[name] for name in JSON_ORDER if name in saved} | saved
+
+
+class PlainSpec(RunSpec):
+    """Plain RAG: code searches, and the model answers."""
+
+
+class SolveSpec(RunSpec):
+    """One reply, with no tools at all."""
+
+    plays_script = False
+
+
+class JudgeSpec(RunSpec):
+    """The critic alone, on the Observation and the answer in the script."""
+
+
+class FirstStepSpec(RunSpec):
+    """The ReAct agent's first reply alone."""
+
+    grammar: bool = False
+    probe: Probe | None = None
+
+    plays_script = False
+
+
+class LoopSpec(RunSpec):
+    """What the two agents share."""
+
+    grammar: bool = False  # The built-in server holds each reply to the agent's form.
     # These are off only to show what goes wrong.
     scratchpad: bool = True
     repeat_guard: bool = True
     corrects: bool = True  # An unreadable reply gets a correction, and does not end the run.
 
-    def changed(self, **fields: object) -> Self:
-        """Refuses a switch that would do nothing. A stored spec that has one still opens."""
-        spec = super().changed(**fields)
-        if ignored := spec._ignored_switches() - self._ignored_switches():
-            raise ValueError(f"the strategy {spec.strategy!r} ignores {', '.join(sorted(ignored))}")
-        return spec
 
-    def _ignored_switches(self) -> set[str]:
-        unread = (name for name, readers in READ_BY.items() if self.strategy not in readers)
-        return {
-            name for name in unread if getattr(self, name) != RunSpec.model_fields[name].default
-        }
+class ReactSpec(LoopSpec):
+    # A learner's own Python, part by part, which takes the place of our prompt and loop.
+    code: tuple[str, ...] = ()
+
+
+class ToolCallingSpec(LoopSpec):
+    mode: Mode = "model_decides"
+    earlier: tuple[Exchange, ...] = ()
+    first_step_only: bool = False
+
+
+SPECS: dict[str, type[RunSpec]] = {
+    "react": ReactSpec,
+    "tool-calling": ToolCallingSpec,
+    "plain": PlainSpec,
+    "first_step": FirstStepSpec,
+    "solve": SolveSpec,
+    "judge": JudgeSpec,
+}
+# The fields that only some strategies have, with their defaults.
+SWITCHES: dict[str, Any] = {
+    name: field.default
+    for kind in SPECS.values()
+    for name, field in kind.model_fields.items()
+    if name not in RunSpec.model_fields
+}
+# Stored runs are found by a hash of their spec's JSON, so this order must not change.
+JSON_ORDER = (
+    *("question", "language", "strategy", "tools", "search", "prompt", "model", "temperature"),
+    *("stop", "grammar", "extra_help", "max_tokens", "max_steps", "timeout", "probe", "script"),
+    *("critic", "code", "mode", "earlier", "first_step_only", "scratchpad", "repeat_guard"),
+    "corrects",
+)
+
+
+def earlier_exchanges(spec: RunSpec) -> tuple[Exchange, ...]:
+    """Only tool calling remembers a conversation."""
+    return spec.earlier if isinstance(spec, ToolCallingSpec) else ()
+
+
+def _class_for(fields: dict[str, object]) -> type[RunSpec]:
+    """For an unknown strategy it is RunSpec itself, which refuses it."""
+    return SPECS.get(str(fields.get("strategy")), RunSpec)

@@ -10,13 +10,13 @@ from core.base.texts import Language
 from core.models.settings import BUILTIN
 from core.retrieval.embeddings import open_embedder
 from core.retrieval.keywords import KeywordIndex
-from core.runs.spec import RunSpec
+from core.runs.spec import ToolCallingSpec
 
 SIZE = 3
 MIN_NEARNESS = 0.15  # a cosine. Below it, a description has little to do with the question.
 
 
-def shortlist(spec: RunSpec) -> dict[str, float]:
+def shortlist(spec: ToolCallingSpec) -> dict[str, float]:
     """The nearest tools, best first. Without the embedder, shared words stand in for meaning."""
     texts = [f"{tool.name}: {tool.description}" for tool in spec.tools]
     # A follow-up such as "And the quarter before?" says little by itself.

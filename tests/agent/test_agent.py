@@ -7,10 +7,11 @@ import pytest
 from core.base.messages import BadInputError
 from core.models.settings import Settings
 from core.running import runner
-from core.running.own_documents import on_own_documents
 from core.running.specs import new_spec
 from core.runs.prompts import Step, fill
 from core.runs.spec import ChatMessage
+from core.small_model.own_documents import on_own_documents
+from core.small_model.react_help import fill_with_help
 from tests.conftest import texts
 from tests.openai_server import Stream, action, final
 
@@ -134,7 +135,7 @@ def test_a_korean_question_gets_the_korean_prompt_and_reports(ask, server):
 @pytest.mark.parametrize("question", ["What is {input} $5 {0}?", "{tools} 정책은?"])
 def test_slots_are_filled_once_and_their_places_are_true(settings, style, question):
     spec = new_spec(question, dataclasses.replace(settings, prompt=style))
-    filled = fill(spec, [Step("Thought: {a}", "{b}", 1)])
+    filled = fill(spec, [Step("Thought: {a}", "{b}")])
     values = {}
     for span in filled.slots:
         value = filled.messages[span.message].text[span.start : span.end]
@@ -159,15 +160,15 @@ def test_a_small_model_is_reminded_of_its_own_list(server, settings):
 
 def test_the_grammar_holds_a_small_model_to_its_list_unless_it_was_corrected():
     spec = new_spec("Hi", Settings())
-    first = Step(action("usa_ict", "a", "I need (1) US: a? (2) Japan: b?"), "Found.", searches=1)
+    first = Step(action("usa_ict", "a", "I need (1) US: a? (2) Japan: b?"), "Found.")
 
     def allowed(*scratchpad):
-        return fill(spec, scratchpad).grammar.splitlines()[0].rpartition('" ')[2]
+        return fill_with_help(spec, scratchpad).grammar.splitlines()[0].rpartition('" ')[2]
 
     assert (allowed(), allowed(first)) == ("plan action", "line action")
-    assert allowed(first, Step(JAPAN, "Found.", searches=2)) == "line (action | answer)"
+    assert allowed(first, Step(JAPAN, "Found.")) == "line (action | answer)"
     assert (
-        allowed(first, Step(USA, "You already ran this.", searches=1)) == "line (action | answer)"
+        allowed(first, Step(USA, "You already ran this.", "repeated")) == "line (action | answer)"
     )
 
 
@@ -184,11 +185,11 @@ def test_the_grammar_holds_a_small_model_to_its_list_unless_it_was_corrected():
 )
 def test_on_own_documents_the_tools_stay_in_line_with_the_models_list(plan, allowed):
     spec = new_spec("Hi", Settings())
-    first = Step(action("usa_ict", "a", f"I need {plan}"), "Found.", searches=1)
-    corrected = Step(JAPAN, "Your reply had no input.", searches=1)
+    first = Step(action("usa_ict", "a", f"I need {plan}"), "Found.")
+    corrected = Step(JAPAN, "Your reply had no input.", "no_input")
 
     def tools(spec, *steps):
-        return re.findall(r'"(\w+_ict)"', fill(spec, steps).grammar)
+        return re.findall(r'"(\w+_ict)"', fill_with_help(spec, steps).grammar)
 
     helped = on_own_documents(spec)
     assert tools(helped, first) == tools(helped, first, corrected) == allowed

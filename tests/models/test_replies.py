@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.agent.parser.turn import parse_turn
-from core.models.text_calls import calls_in_text
+from core.small_model.text_calls import calls_in_text
 from tests.conftest import KEY, texts
 from tests.models.conftest import calls, notices
 from tests.openai_server import Chunks, Stream, Whole, action, chunk, final

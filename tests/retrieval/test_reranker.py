@@ -12,8 +12,8 @@ from core.models.settings import Settings
 from core.retrieval.library import add_document
 from core.retrieval.reranker import open_reranker
 from core.retrieval.search import open_retriever
-from core.running.own_documents import on_own_documents
 from core.running.specs import SEARCH, new_spec
+from core.small_model.own_documents import on_own_documents
 
 BY_MEANING = SEARCH["small"].changed(embeddings="builtin")
 

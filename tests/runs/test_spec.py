@@ -1,9 +1,12 @@
+import json
+from pathlib import Path
+
 import pytest
 
 from core.running.specs import first_step_spec, new_spec, with_probe
 from core.runs.events import Event
 from core.runs.run import Run, read_run
-from core.runs.spec import Exchange
+from core.runs.spec import SPECS, Exchange, ReactSpec, RunSpec
 
 LINE = Event(kind="thought", author="learner", text="Hm.")
 
@@ -40,7 +43,36 @@ def test_a_wrong_name_or_value_is_refused(settings, fields):
         new_spec("Hi", settings).changed(**fields)
 
 
-def test_a_stored_run_with_such_a_switch_still_opens_and_can_be_changed(settings):
-    spec = new_spec("Hi", settings, strategy="plain").model_copy(update={"corrects": False})
-    run = read_run(Run(spec=spec).to_json().encode())
-    assert run.spec.changed(temperature=1).changed(temperature=0) == spec
+@pytest.mark.parametrize(
+    ("strategy", "switch", "value"),
+    [("plain", "corrects", False), ("solve", "script", [LINE.model_dump()])],
+)
+def test_a_stored_run_with_such_a_switch_still_opens_and_can_be_changed(
+    settings, strategy, switch, value
+):
+    stored = json.loads(Run(spec=new_spec("Hi", settings, strategy="plain")).to_json())
+    stored["spec"] |= {"strategy": strategy, switch: value}
+    spec = read_run(json.dumps(stored).encode()).spec
+    assert spec.changed(temperature=1).changed(temperature=0) == spec
+
+
+@pytest.mark.parametrize("strategy", SPECS)
+def test_each_strategy_has_its_own_class_and_the_same_json(settings, strategy):
+    react = new_spec("Hi", settings)
+    spec, as_json = react.changed(strategy=strategy), react.model_dump_json()
+    assert spec.model_dump_json() == as_json.replace('"react"', f'"{strategy}"')
+    stored = read_run(Run(spec=spec).to_json().encode()).spec
+    for same in (stored, RunSpec(**vars(spec)), RunSpec.model_validate(spec.model_dump())):
+        assert (type(same), same) == (SPECS[strategy], spec)
+    assert (spec.mode, spec.probe, spec.code, spec.corrects) == ("model_decides", None, (), True)
+
+
+def test_a_strategy_has_only_its_own_switches(settings):
+    assert {"mode", "probe", "earlier"}.isdisjoint(ReactSpec.model_fields)
+    assert not hasattr(new_spec("Hi", settings), "max_step")
+
+
+def test_the_json_keeps_the_order_that_stored_runs_are_hashed_in():
+    sample = json.loads((Path(__file__).parents[1] / "data" / "run-format-1.json").read_bytes())
+    written = list(RunSpec.model_validate(sample["spec"]).model_dump())
+    assert [name for name in written if name in sample["spec"]] == list(sample["spec"])

@@ -8,7 +8,7 @@ from core.base.texts import Language
 from core.experiments.bench.question_sheet import Case, name_in
 from core.experiments.bench.tool_list import ToolList
 from core.models.settings import Settings
-from core.running.specs import MAX_QUESTION_CHARACTERS, new_spec
+from core.running.specs import MAX_QUESTION_CHARACTERS, solve_spec
 from core.runs.prompts import read_prompt_file
 from core.runs.run import Run
 from core.runs.spec import Prompt, RunSpec
@@ -30,13 +30,7 @@ def draft_spec(
         for tool in tools
     )
     fields = {"style": settings.style, **read_prompt_file("draft_questions", language)}
-    return new_spec("-", settings, strategy="plain", embeddings=False).changed(
-        strategy="solve",
-        question=listing,
-        language=language,
-        tools=(),
-        prompt=Prompt.model_validate(fields),
-    )
+    return solve_spec(listing, language, Prompt.model_validate(fields), settings)
 
 
 def read_drafts(run: Run, listed: ToolList) -> list[Case]:

@@ -21,7 +21,7 @@ from core.running.specs import following, new_spec, with_critic
 from core.runs.events import Event
 from core.runs.prompts import read_prompt_file
 from core.runs.run import Run
-from core.runs.spec import Mode, Prompt, RunSpec, ToolSpec
+from core.runs.spec import Mode, Prompt, RunSpec, ToolSpec, earlier_exchanges
 from core.runs.verdict import read_verdict
 from core.tools.lookup import company_tools
 
@@ -106,7 +106,10 @@ class Company(Answers):
         if not (facts and run.answer):
             return grade_answer(run, question)
         said = zip(asked_facts(question), fates(run.answer, question, self.language), strict=True)
-        seen = [*(line for turn in run.spec.earlier for line in turn.events), *run.events]
+        seen = [
+            *(line for turn in earlier_exchanges(run.spec) for line in turn.events),
+            *run.events,
+        ]
         return by_fates(
             [fate if any(self._gives(e, fact) for e in seen) else "missing" for fact, fate in said]
         )

@@ -5,9 +5,10 @@ import streamlit as st
 from core.base.messages import LabError
 from core.base.pinned_models import RERANKER
 from core.models.settings import Settings
-from core.running.own_documents import is_reranked, on_own_documents
 from core.running.specs import new_spec
 from core.runs.spec import SearchSpec
+from core.small_model.own_documents import on_own_documents
+from core.small_model.who_is_helped import gets_reranker
 from core.visitors.own_script import own_script
 from core.visitors.store import Source
 from ui.lesson.tool_choice import tool_lines
@@ -26,7 +27,7 @@ def ask_own_agent(
     draw(tag("h2", "over", t("own.tools")), tag("pre", "raw seen", tool_lines(tools)))
     if len(sources) > 1 and not all(source.description for source in sources):
         alert("note", t("own.undescribed"))
-    reranked = settings.style == "small" and is_reranked(settings.model_spec, search)
+    reranked = settings.style == "small" and gets_reranker(settings.model_spec, search)
     if settings.style == "small":
         draw(tag("p", "aside", t("own.extra_help"), " ", t("own.reranked") if reranked else ""))
     with st.form("own-question", border=False):

@@ -7,6 +7,7 @@ from core.experiments.claims import company
 from core.experiments.results import Results
 from core.running.specs import following
 from core.runs.run import Run
+from core.runs.spec import earlier_exchanges
 from core.visitors import store
 from ui.lesson.opening import outcome, watch
 from ui.lesson.recorded_sets import opening_on_show
@@ -32,7 +33,7 @@ def follow_up() -> None:
         draw(tag("p", "", t("many_tools.ask_first")))
         ask_the_company("memory")
         return
-    earlier = [(turn.question, turn.events[-1].text) for turn in last.spec.earlier]
+    earlier = [(turn.question, turn.events[-1].text) for turn in earlier_exchanges(last.spec)]
     turns = [_turn(*turn) for turn in (*earlier, (last.spec.question, last.answer))]
     draw(tag("h2", "over", t("many_tools.so_far")), *turns)
     is_on = switch(t("many_tools.memory"), "memory", default=True)

@@ -31,7 +31,7 @@ def draw_graph(mode: Mode, run: Run | None = None, direction: Literal["LR", "TD"
 
 
 def nodes_visited(run: Run) -> list[str]:
-    nodes = ["start"] + ([] if run.spec.mode == "model_decides" else [run.spec.mode])
+    nodes = ["start"] + ([] if run.spec.mode == "model_decides" else [str(run.spec.mode)])
     used_a_tool = {event.step for event in run.events if event.kind in ("action", "correction")}
     for call in (call for call in run.calls if call.finish_reason):
         nodes += ["model"] * call.sent + ["tools"] * (call.step in used_a_tool)

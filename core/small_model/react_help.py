@@ -7,7 +7,9 @@ to it. The list, each tool and input, and any search beyond the list stay its ow
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
+from core.runs.prompts import FilledPrompt, Step, fill
 from core.runs.spec import RunSpec
 
 # In llama.cpp's GBNF. A part reads "(1) Library: when does it close?": the model copies a
@@ -22,10 +24,24 @@ action ::= "\nAction: " ({tools}) "\nAction Input: " {input} "\n"?
 answer ::= "\nFinal Answer:" line"""
 # In Korean the subject is not enforced: forced to stop short, the model runs its words together.
 SUBJECTS = {"en": r'[^:,.?(\n]{1,40} ": "', "ko": ""}
-# The reason comes before the scores, so that they can follow from it.
-VERDICT_GRAMMAR = r"""root ::= "{\"feedback\": \"" [^"\\\x00-\x1f]{1,300} "\", " flag scores "}"
-flag ::= "\"hallucination\": " ("true" | "false")
-scores ::= ", \"faithfulness\": " [1-5] ", \"completeness\": " [1-5]"""
+
+
+def fill_with_help(spec: RunSpec, scratchpad: Sequence[Step] = ()) -> FilledPrompt:
+    """`fill`, with the reminders and the grammar, where the spec has them."""
+    replies = [step.reply for step in scratchpad if not step.mistake]
+    parts = listed_parts(next(iter(replies), ""))
+    reminded, searches = [], 0
+    for step in scratchpad:
+        below = ""
+        if not step.mistake:  # A correction says what to do next by itself.
+            searches += 1
+            below = reminder(spec, parts, searches)
+        reminded.append(step._replace(observation=step.observation + below))
+    prompt = fill(spec, reminded)
+    if not spec.grammar:
+        return prompt
+    corrected = bool(scratchpad and scratchpad[-1].mistake)
+    return replace(prompt, grammar=reply_grammar(spec, parts, replies, corrected=corrected))
 
 
 def listed_parts(reply: str) -> list[str]:
@@ -56,10 +72,10 @@ def tools_in_line(names: list[str], parts: list[str], replies: Sequence[str]) ->
 
 
 def reply_grammar(
-    spec: RunSpec, parts: list[str], searches: int, *, corrected: bool, replies: Sequence[str] = ()
+    spec: RunSpec, parts: list[str], replies: Sequence[str], *, corrected: bool
 ) -> str:
-    """One Thought, then one Action or the Final Answer."""
-    wording, reply = spec.prompt.plan, "line (action | answer)"
+    """One Thought, then one Action or the Final Answer. Each of `replies` made a search."""
+    wording, reply, searches = spec.prompt.plan, "line (action | answer)", len(replies)
     part = parts[searches - 1] if 0 < searches <= len(parts) else ""
     heading = part.partition(":")[0] if ":" in part else ""
     opening = wording.get("found", "").format(number=searches, heading=heading or f"({searches})")
@@ -78,8 +94,11 @@ def reply_grammar(
     )
 
 
-def without_thought(grammar: str) -> str:
-    return "root ::= action | answer\n" + grammar.partition("\n")[2]
+def without_thought(prompt: FilledPrompt) -> FilledPrompt:
+    """For a step whose Thought is given."""
+    if not prompt.grammar:
+        return prompt
+    return replace(prompt, grammar="root ::= action | answer\n" + prompt.grammar.partition("\n")[2])
 
 
 def reminder(spec: RunSpec, parts: list[str], searches: int) -> str:

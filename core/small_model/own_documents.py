@@ -5,10 +5,10 @@ The lessons leave it out: they are there to show what a description or a query d
 
 import re
 
-from core.models.settings import BUILTIN
-from core.running.specs import shared_letters
+from core.base.texts import shared_letters
 from core.runs.prompts import read_prompt_file
-from core.runs.spec import ModelSpec, RunSpec, SearchSpec
+from core.runs.spec import RunSpec
+from core.small_model.who_is_helped import gets_extra_help, gets_reranker
 
 OPENERS = "The|This|What|Which|When|Where|How|For|Use"
 # Korean has no capitals, so there any longer word may be a name.
@@ -18,20 +18,15 @@ MIN_SYLLABLES = 3
 
 def on_own_documents(spec: RunSpec) -> RunSpec:
     """Says whose names the question has. `extra_help` then changes the search and the grammar."""
-    if (spec.strategy, spec.prompt.style) != ("react", "small"):
+    if not gets_extra_help(spec):
         return spec
     asked = "{input}" + _subjects_line(spec)
     messages = tuple(
         turn.changed(text=turn.text.replace("{input}", asked)) for turn in spec.prompt.messages
     )
     prompt = spec.prompt.changed(messages=messages)
-    rerank = is_reranked(spec.model, spec.search)
+    rerank = gets_reranker(spec.model, spec.search)
     return spec.changed(prompt=prompt, search=spec.search.changed(rerank=rerank), extra_help=True)
-
-
-def is_reranked(model: ModelSpec, search: SearchSpec) -> bool:
-    """The reranker is one more download, so only those who fetch the built-in model get it."""
-    return model.provider == "builtin" and search.embeddings == BUILTIN
 
 
 def named_tools(spec: RunSpec) -> dict[str, str]:
@@ -53,8 +48,8 @@ def _same_name(word: str, other: str) -> str:
     """Two Korean words may differ in their particles."""
     if word.isascii():
         return word if word == other else ""
-    length = shared_letters(word, other)
-    return word[:length] if length >= MIN_SYLLABLES else ""
+    shared = word[: shared_letters(word, other)]
+    return shared if len(shared) >= MIN_SYLLABLES else ""
 
 
 def _subjects_line(spec: RunSpec) -> str:
