@@ -11,13 +11,14 @@ Json = dict[str, Any]
 FINISH_REASONS = {"max_tokens": "length", "model_length": "length", "safety": "content_filter"}
 
 
-@dataclass
+@dataclass(eq=False)
 class PartialCall:
     index: int | None
     id: str = ""
     name: str = ""
     arguments: str = ""
     extra_content: Json | None = None  # Gemini's signature, which it wants back
+    follows: "PartialCall | None" = None  # the call under which these arguments were sent
 
     def ends_before(self, call_id: str, name: str) -> bool:
         """Some servers give every call one index, and some repeat the name in every piece."""
@@ -26,6 +27,19 @@ class PartialCall:
         if name != self.name or (call_id and call_id == self.id):
             return name != self.name
         return _is_whole(self.arguments)
+
+    def split_off_second_object(self) -> "PartialCall | None":
+        """Some servers send two calls of one tool as one call with two objects."""
+        written = self.arguments.lstrip()
+        try:
+            end = json.JSONDecoder().raw_decode(written)[1] if written.startswith("{") else 0
+        except (ValueError, RecursionError):
+            return None
+        rest = written[end:].lstrip(", \r\n\t")
+        if not (end and rest.startswith("{")):
+            return None
+        self.arguments = written[:end]
+        return PartialCall(self.index, self.id, self.name, rest)
 
 
 @dataclass
@@ -137,9 +151,23 @@ class Received:
         written = function.get("arguments") or ""
         if not isinstance(written, str):
             written = json.dumps(written, ensure_ascii=False)
-        # A server may begin with `{}`, or end by sending the whole again.
-        starts_anew = written.startswith("{") and _is_whole(call.arguments)
-        call.arguments = _text_of(written if starts_anew else call.arguments + written)
+        call.arguments += _text_of(written)
+        while following := call.split_off_second_object():
+            following.follows = self._merged_if_sent_again(call)
+            self.calls.append(call := following)
+        self._merged_if_sent_again(call)
+
+    def _merged_if_sent_again(self, call: PartialCall) -> PartialCall:
+        """A server may begin or end with `{}`, or send the whole again. That is no second call."""
+        if not (call.follows and _is_whole(call.arguments)):
+            return call
+        first, second = json.loads(call.follows.arguments), json.loads(call.arguments)
+        if first.items() <= second.items():
+            call.follows.arguments = call.arguments
+        elif not second.items() <= first.items():
+            return call
+        self.calls.remove(call)
+        return call.follows
 
 
 def _chunk(delta: Json, **beside: object) -> Json:

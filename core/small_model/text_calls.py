@@ -38,6 +38,7 @@ OPENS_A_CALL = re.compile(
 OPENS_AN_ARGUMENT = re.compile(
     r"<(?:parameter=|parameter name=|arg_key>)\"?([\w.-]++)\"?(?:>|</arg_key>\s*+<arg_value>)"
 )
+BEFORE_AN_OBJECT = re.compile(r"[\s,;]*+(?=\{)")
 CLOSES_AN_ARGUMENT = re.compile(r"</(?:parameter|arg_value|function)>")
 
 
@@ -79,15 +80,15 @@ def calls_in_text(reply: str) -> tuple[SentCall, ...]:
     """None, if the reply holds no call. A broken one keeps its text as arguments."""
     openings = list(OPENS_A_CALL.finditer(reply))
     whole = WRAPPING.sub("", reply.strip()).strip()
-    if _begins_like_a_call(whole) and not any(opening.start() for opening in openings):
+    if _begins_like_a_call(whole) and not openings:
         return _json_calls(whole)
     calls: list[SentCall] = []
     for opening, following in zip(openings, [*openings[1:], None], strict=False):
         inside = reply[opening.end() : following.start() if following else None].strip()
         if name := opening["tag"] or opening["bare"]:
-            calls.append(SentCall(name=name, arguments=_tagged_arguments(inside)))
+            calls += (SentCall(name=name, arguments=each) for each in _tagged_arguments(inside))
         elif _begins_like_a_call(inside):
-            calls += _json_calls(_first_value(inside))
+            calls += (call for each in _json_values(inside) for call in _json_calls(each))
     return tuple(calls)
 
 
@@ -116,23 +117,30 @@ def _json_call(written: dict[str, Any]) -> SentCall:
     return SentCall(name=call["name"], arguments=arguments if is_encoded else _json(arguments))
 
 
-def _tagged_arguments(inside: str) -> str:
+def _tagged_arguments(inside: str) -> list[str]:
     """As JSON. A value that was cut off before its closing tag leaves the text as it is."""
     _, *parts = OPENS_AN_ARGUMENT.split(inside)
     if not parts:
-        return _first_value(inside)
+        return _json_values(inside)
     values = [CLOSES_AN_ARGUMENT.split(value, maxsplit=1) for value in parts[1::2]]
     if len(values[-1]) == 1:
-        return inside
-    return _json({name: value[0].strip() for name, value in zip(parts[::2], values, strict=True)})
+        return [inside]
+    return [_json({name: value[0].strip() for name, value in zip(parts[::2], values, strict=True)})]
 
 
-def _first_value(written: str) -> str:
-    """The JSON that a text begins with, without the closing tags after it."""
-    try:
-        return written[: json.JSONDecoder().raw_decode(written)[1]]
-    except (ValueError, RecursionError):
-        return written
+def _json_values(written: str) -> list[str]:
+    """The JSON that a text begins with and any objects right after it, less the closing tags."""
+    values: list[str] = []
+    start = 0
+    while True:
+        try:
+            end = json.JSONDecoder().raw_decode(written, start)[1]
+        except (ValueError, RecursionError):
+            return [*values, written[start:]]
+        values.append(written[start:end])
+        if not (gap := BEFORE_AN_OBJECT.match(written, end)):
+            return values
+        start = gap.end()
 
 
 def _listed(tool: BaseTool) -> str:

@@ -41,6 +41,9 @@ def test_a_reported_reply_is_read_rightly(server, run_with, file):
     assert min(event.step for event in run.events if event.author == "model") == 1
 
 
+ONE, ONE_JSON = ["calculator", "1"], '{"expression": "1"}'
+
+
 def piece(name=None, arguments="", **beside):
     return {"tool_calls": [{"function": {"name": name, "arguments": arguments}, **beside}]}
 
@@ -71,6 +74,13 @@ def piece(name=None, arguments="", **beside):
             ],
             [ORDER, SUM],
         ),
+        ([piece("calculator", SUM_JSON, id="a"), piece(None, ONE_JSON)], [SUM, ONE]),
+        ([piece("calculator", each, id="a") for each in (SUM_JSON, ONE_JSON)], [SUM, ONE]),
+        ([piece("calculator", f"{{}}{SUM_JSON}{SUM_JSON},\n{ONE_JSON}")], [SUM, ONE]),
+        ([piece("calculator"), *(piece(None, c) for c in f"{SUM_JSON} {ONE_JSON}")], [SUM, ONE]),
+        ([piece("calculator"), *(piece(None, c) for c in SUM_JSON * 2)], [SUM]),
+        ([piece("calculator", SUM_JSON), piece(None, "{}")], [SUM]),
+        ([piece("order_status", '{"order_id": "}'), piece(None, '{"}')], [["order_status", "}{"]]),
     ],
 )
 def test_calls_are_put_together_however_they_are_cut(server, run_with, deltas, right):
@@ -79,6 +89,12 @@ def test_calls_are_put_together_however_they_are_cut(server, run_with, deltas, r
     assert (calls(run), run.answer, texts(run, "correction")) == (right, "Done.", [])
     results = [turn for turn in server.requests[1]["messages"] if turn["role"] == "tool"]
     assert len({turn["tool_call_id"] for turn in results}) == len(right)
+
+
+def test_a_second_object_that_is_cut_off_does_not_cost_the_first(server, run_with):
+    server.script(streamed(piece("calculator", SUM_JSON), piece(None, ONE_JSON[:9])), "Done.")
+    run = run_with("tool-calling")
+    assert (calls(run), len(texts(run, "correction"))) == ([SUM], 1)
 
 
 AS_JSON = f'{{"name": "order_status", "arguments": {ORDER_JSON}}}'
@@ -117,6 +133,18 @@ def test_a_call_in_a_models_own_markup(written):
 )
 def test_an_answer_is_not_taken_for_a_call(answer):
     assert calls_in_text(answer) == ()
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        f"<tool_call>{AS_JSON}\n{AS_JSON}</tool_call> That is all.",
+        f"One moment. <|python_tag|>{AS_JSON}; {AS_JSON}",
+        f"<function=order_status>{ORDER_JSON}{ORDER_JSON}</function>",
+    ],
+)
+def test_two_objects_under_one_tag_are_two_calls(written):
+    assert [call.arguments for call in calls_in_text(written)] == [ORDER_JSON] * 2
 
 
 MARKUP = ["<tool_call>", "<function=a>", "<parameter=b>", "</parameter>", "[TOOL_CALLS]", " ", "a"]

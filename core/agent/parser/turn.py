@@ -15,8 +15,9 @@ Mistake = Literal[
 ]
 CallMistake = Literal["empty", "unknown_tool", "bad_arguments", "cut_off"]  # call_corrections.toml
 
+# Whole words only: "name", "nullify" and "none_of_these" are tools that the model made up.
 NO_TOOL = re.compile(
-    r"\W*(?:none|n/?a|null|no (?:action|tool)|없음|필요 ?없)(?![\w-]*_)|\W*$", re.I
+    r"\W*(?:none|n/?a|null|no (?:action|tool)s?|없음|필요 ?없)(?![.-]?[a-z0-9]|[\w-]*_)|\W*$", re.I
 )
 CALL = re.compile(r"[`*]*([\w-]+) *(?:\((.*)\)|\[(.*)\])[`*.]*", re.DOTALL)
 # One argument as Python would write it: {'query': '...'}, or query="..."
