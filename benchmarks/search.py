@@ -12,6 +12,7 @@ from core.retrieval.library import add_document
 from core.retrieval.search import open_retriever
 from core.running.specs import SEARCH
 from core.runs.spec import SearchSpec
+from core.small_model.search_help import with_search_help
 
 QUERIES = Path(__file__).parent / "data" / "search"
 DEFAULT, BEST_ONLY = SEARCH["standard"], SEARCH["small"].changed(k=1)
@@ -27,7 +28,7 @@ def misses(folder: Path, queries: Path, search: SearchSpec = DEFAULT) -> tuple[l
     search = search.changed(embeddings=BUILTIN)
 
     retrievers = {
-        file: open_retriever(add_document(folder / file), search, None)
+        file: with_search_help(open_retriever(add_document(folder / file), search, None))
         for file in {case["file"] for case in cases}
     }
     missed = []

@@ -9,7 +9,7 @@ from core.course.recordings import agent_key, find_recording
 from core.models.settings import from_environment
 from core.running.specs import new_spec
 from core.runs.prompts import Step, fill
-from core.tools.documents import document_tool
+from core.tools.building import build_tool
 
 st.title("ReAct")
 recording = find_recording(agent_key("compare", "en"))
@@ -24,7 +24,7 @@ with st.form("ask"):
     question, asked = st.text_input("Question", key="question"), st.form_submit_button()
 if asked:
     spec, steps = new_spec(question, from_environment(), embeddings=False), list[Step]()
-    tools = {tool.name: document_tool(tool, spec.search, None) for tool in spec.tools}
+    tools = {tool.name: build_tool(tool, spec, None) for tool in spec.tools}
     while True:
         messages = [(turn.role, turn.text) for turn in fill(spec, steps).messages]
         reply = st.write_stream(ChatOpenAI(model=spec.model.name).stream(messages))

@@ -12,10 +12,10 @@ import psutil
 from core.base.messages import BadInputError, CapError, LabError, Message
 from core.base.pinned_models import downloads
 from core.classroom import ledger
-from core.classroom.request_queue import RequestQueue
 from core.classroom.student_work import TOPICS, HandedIn, Question, StudentWork, class_values
 from core.models.settings import variable
 from core.runs.live_run import LiveRun
+from core.runs.run_queue import RunQueue
 from core.visitors.kept import Kept
 
 CLASS_TOKENS, VISITOR_TOKENS = 3_000_000, 100_000
@@ -28,7 +28,7 @@ class Room:
     codes: ledger.Codes
     caps: ledger.Caps
     port: int
-    line: RequestQueue = field(default_factory=RequestQueue)
+    line: RunQueue = field(default_factory=lambda: RunQueue("doing.in_line"))
     builtin_is_open: bool = False  # to students. One run keeps a laptop busy for a minute.
     holds_results: bool = True  # back from students, until the instructor reveals them
     work: StudentWork = field(default_factory=StudentWork)
@@ -85,7 +85,7 @@ class StudentSeat:
     @contextmanager
     def turn(self, live: LiveRun, at_once: int) -> Iterator[None]:
         try:
-            with self.room.line.turn(self.visitor, live, at_once):
+            with self.room.line.turn(live, at_once, self.visitor):
                 yield
             self.room.last_fault = None
         except LabError as error:

@@ -42,11 +42,13 @@ def tool(name: str, tool_input: str, table: Path | None, language: Language | No
         return
     settings = from_environment()
     from core.agent.use_tool import use_tool
+    from core.retrieval.search import open_retriever
     from core.tools.documents import document_tool
 
     spec = search_spec(settings, embeddings=has_embedder(settings, language))
     if not spec.embeddings:
         terminal.status(Notice.of("notice.keywords_only"), None)
-    built = document_tool(wanted, spec, settings.endpoint, terminal.status)
+    assert wanted.document
+    retriever = open_retriever(wanted.document, spec, settings.endpoint, terminal.status)
     terminal.status.clear()
-    terminal.show(use_tool(built, tool_input))
+    terminal.show(use_tool(document_tool(wanted, retriever), tool_input))

@@ -105,10 +105,6 @@ class Settings:
         return Path(self.model).expanduser() if own else None
 
     @property
-    def uses_granite(self) -> bool:
-        return self.hub_model is not None
-
-    @property
     def model_spec(self) -> ModelSpec:
         if self.provider != "builtin":
             return ModelSpec(provider=self.provider, name=self.model)

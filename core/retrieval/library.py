@@ -6,6 +6,7 @@ from pathlib import Path
 
 from core.base.messages import BadInputError
 from core.base.paths import home, write_whole
+from core.base.texts import without_surrogates
 from core.course.samples import sample_paths
 from core.retrieval.readers import Contents, load_pages, read_document
 from core.runs.spec import Document, is_pdf
@@ -54,7 +55,7 @@ def whole_text(document: Document) -> str:
 
 
 def clean_name(name: str) -> str:
-    return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
+    return unicodedata.normalize("NFC", without_surrogates(name))
 
 
 def check_size(name: str, size: int, megabytes: int = MAX_MEGABYTES) -> None:

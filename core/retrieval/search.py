@@ -1,7 +1,6 @@
 """The retriever: a search by meaning (Chroma) and a search by words (BM25), added up."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from langchain_core.callbacks import CallbackManagerForRetrieverRun
@@ -9,7 +8,7 @@ from langchain_core.documents import Document as Hit
 from langchain_core.retrievers import BaseRetriever
 from numpy.typing import NDArray
 
-from core.base.messages import BadInputError, LabError, Notice, Progress, quietly
+from core.base.messages import BadInputError, Notice, Progress, quietly
 from core.base.optional import MissingPartError
 from core.base.texts import Language
 from core.models.settings import Endpoint
@@ -24,12 +23,8 @@ from core.runs.spec import Document, SearchSpec, is_pdf
 MEANING_WEIGHTS = {"en": 0.75, "ko": 0.5}
 # An agent writes the source's name into its query, and the name alone matches the introduction.
 TOPIC_WEIGHT = 0.75  # of the query without that name, against the whole query
-# A small model's Korean query often loses the question's telling words.
-QUESTION_WEIGHT = 0.5
 CONTENTS_WEIGHT = 0.3  # A contents page matches every query and answers none.
 CANDIDATES = 50
-RERANKED = 10
-RERANKER_WEIGHT = 0.5  # Alone it ranks little better than the search, but it errs elsewhere.
 # Among a few chunks the farthest may be all but as near as the nearest, and must not score 0.
 FEW_CHUNKS, MIN_SPREAD = 10, 0.3  # a cosine distance
 PAGES_NAMED = 20
@@ -37,8 +32,6 @@ PAGES_NAMED = 20
 Scores = NDArray[np.float64]
 # From a query and a count to that many nearest passages' distances, by their numbers.
 Distances = Callable[[str, int], dict[int, float]]
-# From a query and some passages to a score for each, between 0 and 1.
-Rerank = Callable[[str, list[str]], Scores]
 
 
 class HybridRetriever(BaseRetriever):
@@ -49,18 +42,11 @@ class HybridRetriever(BaseRetriever):
     keywords: KeywordIndex
     distances: Distances | None
     search: SearchSpec
-    question: str = ""  # the user's, if it is to count beside the query
-    rerank: Rerank | None = None
 
     def _get_relevant_documents(
         self, query: str, *, run_manager: CallbackManagerForRetrieverRun
     ) -> list[Hit]:
-        scores = self._with_the_question(self._topic_scores, query)
-        if self.rerank:
-            few = np.argsort(-scores, kind="stable")[:RERANKED]
-            again = self._with_the_question(partial(self._reranked_scores, few), query)
-            scores *= 1 - RERANKER_WEIGHT
-            scores[few] += RERANKER_WEIGHT * again
+        scores = self.scores(query)
         scores[self.keywords.begins_an_article(query)] += 1
         scores[self.on_contents_page] *= CONTENTS_WEIGHT
         ranked = np.argsort(-scores, kind="stable")[: self.search.k]
@@ -68,24 +54,13 @@ class HybridRetriever(BaseRetriever):
         best = [self.passages[n] for n in ranked if scores[n] > enough]
         return [Hit(found.text, metadata=found.model_dump(exclude={"text"})) for found in best]
 
-    def _with_the_question(self, scores_for: Callable[[str], Scores], query: str) -> Scores:
-        scores = scores_for(query)
-        if self.question:
-            scores += QUESTION_WEIGHT * (scores_for(self.question) - scores)
-        return scores
-
-    def _reranked_scores(self, numbers: Iterable[int], query: str) -> Scores:
-        assert self.rerank
-        texts = [self.passages[n].text for n in numbers]
-        return self.rerank(without_title_words(query, self.title), texts)
-
-    def _topic_scores(self, query: str) -> Scores:
-        scores = self._scores(query)
+    def scores(self, query: str) -> Scores:
+        scores = self._added_up(query)
         if (topic := without_title_words(query, self.title)) == query:
             return scores
-        return TOPIC_WEIGHT * self._scores(topic) + (1 - TOPIC_WEIGHT) * scores
+        return TOPIC_WEIGHT * self._added_up(topic) + (1 - TOPIC_WEIGHT) * scores
 
-    def _scores(self, query: str) -> Scores:
+    def _added_up(self, query: str) -> Scores:
         by_words, by_meaning = self.keywords.scores(query), self._meaning_scores(query)
         return (1 - self.meaning_weight) * by_words + self.meaning_weight * by_meaning
 
@@ -133,19 +108,7 @@ def open_retriever(
         keywords=keyword_index(tuple(passage.text for passage in passages)),
         distances=distances,
         search=search,
-        rerank=_reranker(progress) if search.rerank else None,
     )
-
-
-def _reranker(progress: Progress) -> Rerank | None:
-    from core.retrieval.reranker import open_reranker
-
-    try:
-        return open_reranker(progress).scores
-    except LabError as error:  # It cannot be fetched, and the search is of use without it.
-        progress(Notice(**vars(error.message)), None)
-        progress(Notice.of("notice.not_reranked"), None)
-        return None
 
 
 def _by_meaning(

@@ -73,11 +73,4 @@ def find_abilities(settings: Settings, progress: Progress) -> Abilities:
 
 
 def wait_for(live: LiveRun, progress: Progress) -> Run:
-    """Passes the run's progress on, and stops the run if whoever waits is cancelled."""
-    try:
-        while not (now := live.wait(live.snapshot, seconds=0.2)).run.ending:
-            pause = now.run.events[-1].message if now.run.events and not now.call else None
-            progress(now.doing or pause or message("doing.testing"), now.share)
-        return now.run
-    finally:
-        runner.stop(live)
+    return runner.finish_or_stop(live, progress, message("doing.testing"))

@@ -7,7 +7,15 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from core.agent.own_code.sandbox import CodeError
 from core.base.log import log, log_failure
-from core.base.messages import BadInputError, CapError, LabError, message, storage_error
+from core.base.messages import (
+    BadInputError,
+    CapError,
+    LabError,
+    Message,
+    Progress,
+    message,
+    storage_error,
+)
 from core.models.builtin.slots import Slots
 from core.models.settings import Endpoint, Settings
 from core.runs.events import Event
@@ -25,6 +33,8 @@ ENDINGS: dict[str, Ending] = {
     "problem.disk_full": "internal_error",
     "problem.storage": "internal_error",
 }
+
+POLL_SECONDS = 0.2
 
 _slots = Slots()
 
@@ -51,16 +61,32 @@ def stop(live: LiveRun) -> None:
 def follow(live: LiveRun) -> Iterator[Snapshot]:
     """Each new state of a run, up to its ending."""
     seen = None
-    while not (seen and seen.run.ending):
-        if (now := live.wait(seen, seconds=0.5)) is not seen:
-            yield now
-            seen = now
+    for now in _states(live):
+        if now is not seen:
+            yield (seen := now)
 
 
 def finish(live: LiveRun) -> Run:
-    for _ in follow(live):
-        pass
-    return live.snapshot.run
+    return next(now.run for now in _states(live) if now.run.ending)
+
+
+def finish_or_stop(live: LiveRun, progress: Progress, doing: Message) -> Run:
+    """Passes the run's progress on, or else `doing`. An error from `progress` stops the run."""
+    try:
+        for now in _states(live):
+            if not now.run.ending:
+                pause = now.run.events[-1].message if now.run.events and not now.call else None
+                progress(now.doing or pause or doing, now.share)
+        return live.snapshot.run
+    finally:
+        stop(live)
+
+
+def _states(live: LiveRun) -> Iterator[Snapshot]:
+    """At each change, and in between, so that whoever waits can be cancelled."""
+    now = None
+    while not (now and now.run.ending):
+        yield (now := live.wait(now, POLL_SECONDS))
 
 
 def _work(live: LiveRun, settings: Settings) -> None:
@@ -135,9 +161,10 @@ def _model_server(live: LiveRun, settings: Settings) -> Iterator[ModelServer]:
 
     from core.models.builtin.server import install, serve
 
-    with _slots.take(spec, settings, live.progress) as slot:
+    with _slots.occupy(live, settings) as slot:
         model = settings.hub_model
         gguf = install(model, live.progress) if model else settings.gguf
+        assert gguf
         server = serve(gguf, live.progress, settings.at_once)
 
         def was_read() -> bool:

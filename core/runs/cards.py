@@ -36,7 +36,7 @@ class Card(NamedTuple):
         if self.event.message:
             return self.event.message.say(language)
         if self.kind == "verdict":
-            return _verdict_in_words(self.text, language)
+            return _scores_and_feedback(self.text, language)
         nothing = "trace.nothing_found" if self.kind == "observation" else "trace.empty"
         return self.text or text(nothing, language)
 
@@ -60,7 +60,7 @@ def typed_so_far(cards: list[Card], typed: str) -> list[Card]:
     return cards if last.kind in ("action", "verdict") else [*done, last._replace(text=typed)]
 
 
-def _verdict_in_words(reply: str, language: Language) -> str:
+def _scores_and_feedback(reply: str, language: Language) -> str:
     if not (verdict := read_verdict(reply)):
         return f"{text('check_answer.unreadable', language)}\n{reply}"
     scores = text(

@@ -27,6 +27,11 @@ def gets_extra_help(spec: RunSpec) -> bool:
     return (spec.strategy, spec.prompt.style) == ("react", "small")
 
 
+def question_for_search(spec: RunSpec) -> str:
+    """A Korean query often loses the question's telling words. English ones are best left alone."""
+    return spec.question if spec.extra_help and spec.language == "ko" else ""
+
+
 def gets_reranker(model: ModelSpec, search: SearchSpec) -> bool:
     """The reranker is one more download, so only those who fetch the built-in model get it."""
     return model.provider == "builtin" and search.embeddings == BUILTIN

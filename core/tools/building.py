@@ -7,7 +7,9 @@ from pydantic import create_model
 from core.base.messages import Progress, quietly
 from core.models.settings import Endpoint
 from core.runs.spec import RunSpec, ToolSpec
+from core.small_model.who_is_helped import question_for_search
 from core.tools.definition import ToolError
+from core.tools.documents import document_tool
 from core.tools.kit import kit
 from core.tools.lookup import kit_tool
 
@@ -22,11 +24,7 @@ def build_tool(
     if spec.first_step_only and not tool.document:  # It is never run, and may be a decoy.
         found = kit().get(tool.name)
     elif not (found := kit_tool(tool)):
-        from core.tools.documents import document_tool  # It loads Chroma.
-
-        # The model's English queries are better left alone.
-        question = spec.question if spec.extra_help and spec.language == "ko" else ""
-        return document_tool(tool, spec.search, endpoint, progress, question)
+        return _search_tool(tool, spec, endpoint, progress)
     argument = found.argument if found else "query"
 
     def call(**arguments: str) -> str:
@@ -40,3 +38,14 @@ def build_tool(
     return StructuredTool(
         name=tool.name, description=tool.description, func=call, args_schema=schema
     )
+
+
+def _search_tool(
+    tool: ToolSpec, spec: RunSpec, endpoint: Endpoint | None, progress: Progress
+) -> BaseTool:
+    from core.retrieval.search import open_retriever  # Only a search waits for these imports.
+    from core.small_model.search_help import with_search_help
+
+    assert tool.document
+    retriever = open_retriever(tool.document, spec.search, endpoint, progress, tool.more_documents)
+    return document_tool(tool, with_search_help(retriever, question_for_search(spec), progress))

@@ -10,10 +10,11 @@ from core.classroom.setup_check import examine
 from core.course.samples import sample_document
 from core.models.settings import Settings
 from core.retrieval.library import add_document
-from core.retrieval.reranker import open_reranker
 from core.retrieval.search import open_retriever
 from core.running.specs import SEARCH, new_spec
 from core.small_model.own_documents import on_own_documents
+from core.small_model.reranker import open_reranker
+from core.small_model.search_help import with_search_help
 
 BY_MEANING = SEARCH["small"].changed(embeddings="builtin")
 
@@ -22,8 +23,8 @@ def test_it_finds_a_passage_that_the_search_alone_misses(downloaded):
     letter = add_document(SETS / "tuning" / "en_6" / "sedgemoy.txt")
     query = "what colour is the warning light when the river is running too fast?"
     alone, reranked = (
-        open_retriever(letter, BY_MEANING.changed(rerank=rerank), None).invoke(query)
-        for rerank in (False, True)
+        with_search_help(open_retriever(letter, search, None)).invoke(query)
+        for search in (BY_MEANING, BY_MEANING.changed(rerank=True))
     )
     assert not any("purple" in hit.page_content for hit in alone)
     assert "purple" in reranked[0].page_content
@@ -50,9 +51,8 @@ def test_a_close_second_and_a_lone_passage_keep_their_score(downloaded):
 def test_the_search_goes_on_and_says_so_where_it_cannot_be_fetched(monkeypatch):
     monkeypatch.setattr(downloads, "locked", True)
     said, search = [], SEARCH["small"].changed(rerank=True)
-    retriever = open_retriever(
-        sample_document("usa_ict", "en"), search, None, lambda told, _: said.append(told.key)
-    )
+    alone = open_retriever(sample_document("usa_ict", "en"), search, None)
+    retriever = with_search_help(alone, progress=lambda told, _: said.append(told.key))
     assert "notice.not_reranked" in said
     assert retriever.invoke("main laws")[0].metadata["page"] == 4
 

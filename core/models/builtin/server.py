@@ -18,7 +18,7 @@ from core.base.downloads import download, only_one
 from core.base.messages import BadInputError, LabError, Progress, message, quietly
 from core.base.optional import MissingPartError, needs
 from core.base.paths import data_folder
-from core.base.pinned_models import GRANITE, HubModel
+from core.base.pinned_models import HubModel
 from core.models.builtin import prompt_cache
 from core.models.settings import Endpoint, variable
 from core.runs.spec import Prompt
@@ -139,9 +139,8 @@ _running: list[Server] = []  # at most one: a model takes gigabytes
 _starting = threading.Lock()
 
 
-def serve(own_gguf: Path | None, progress: Progress = quietly, slots: int = 1) -> Server:
-    """The server for a GGUF file, or for Granite. One that has died is replaced."""
-    gguf = own_gguf or install(GRANITE, progress)
+def serve(gguf: Path, progress: Progress = quietly, slots: int = 1) -> Server:
+    """The server for a GGUF file. One that has died is replaced."""
     with _starting:
         if _running and not _running[0].serves(gguf, slots):
             _running.pop().close()

@@ -8,35 +8,32 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from core.base.messages import Progress, message
 from core.models.settings import Settings
+from core.runs.live_run import LiveRun
+from core.runs.run_queue import RunQueue
 from core.runs.spec import RunSpec
 
 
 class Slots:
     def __init__(self) -> None:
-        self._changed = threading.Condition()
-        self._server: object = None  # what the busy slots belong to
+        self._queue = RunQueue("doing.queued")
+        self._choosing = threading.Lock()
         self._busy: set[int] = set()
         self._last: dict[int, RunSpec] = {}
 
     @contextmanager
-    def take(self, spec: RunSpec, settings: Settings, progress: Progress) -> Iterator[int]:
-        server = (settings.gguf or settings.model, settings.at_once)
-        with self._changed:
-            while self._busy and (server != self._server or len(self._busy) == settings.at_once):
-                progress(message("doing.queued"), None)
-                self._changed.wait(0.2)
-            free = (slot for slot in range(settings.at_once) if slot not in self._busy)
-            slot = max(free, key=lambda slot: _likeness(self._last.get(slot), spec))
-            self._server, self._last[slot] = server, spec
-            self._busy.add(slot)
-        try:
-            yield slot
-        finally:
-            with self._changed:
+    def occupy(self, live: LiveRun, settings: Settings) -> Iterator[int]:
+        spec, server = live.snapshot.run.spec, (settings.gguf or settings.model, settings.at_once)
+        with self._queue.turn(live, settings.at_once, server=server):
+            with self._choosing:
+                free = (slot for slot in range(settings.at_once) if slot not in self._busy)
+                slot = max(free, key=lambda slot: _likeness(self._last.get(slot), spec))
+                self._last[slot] = spec
+                self._busy.add(slot)
+            try:
+                yield slot
+            finally:
                 self._busy.remove(slot)
-                self._changed.notify_all()
 
 
 def _likeness(last: RunSpec | None, spec: RunSpec) -> list[bool]:
