@@ -13,7 +13,7 @@ import agentic_rag_lab
 from core.base.paths import ROOT
 from core.runs.events import Event, EventKind
 from core.runs.run import Ending, ModelCall, Run
-from core.runs.spec import RunSpec
+from core.runs.spec import SPECS
 from tests.openai_server import action, final
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
@@ -47,7 +47,8 @@ def test_every_path_and_link_leads_somewhere(page):
 
 def test_the_run_format_names_every_field_kind_and_ending():
     named = set(re.findall(r"\w+", " ".join(re.findall("`(.*?)`", read("docs/run-format.md")))))
-    fields = {name for record in (Run, RunSpec, Event, ModelCall) for name in record.model_fields}
+    records = (Run, *SPECS.values(), Event, ModelCall)
+    fields = {name for record in records for name in record.model_fields}
     assert {*fields, *get_args(EventKind), *get_args(Ending)} - named == set()
 
 

@@ -2,7 +2,6 @@
 
 import ipaddress
 import socket
-from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -12,7 +11,7 @@ import psutil
 from core.base.messages import BadInputError, CapError, LabError, Message
 from core.base.pinned_models import downloads
 from core.classroom import ledger
-from core.classroom.student_work import TOPICS, HandedIn, Question, StudentWork, class_values
+from core.classroom.student_work import TOPICS, HandedIn, StudentWork, class_values
 from core.models.settings import variable
 from core.runs.live_run import LiveRun
 from core.runs.run_queue import RunQueue
@@ -63,10 +62,6 @@ class Room:
     @property
     def handed_in(self) -> dict[tuple[str, bool], HandedIn]:
         return self.work.handed_in()
-
-    def tally(self, lesson: str) -> Counter[str]:
-        guesses = self.work.answers()[Question("predict", lesson)]
-        return Counter(guess.choice for guess in guesses.values())
 
     def join_links(self) -> list[str]:
         """One for each network that this machine is on, the likeliest first."""

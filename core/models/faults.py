@@ -136,8 +136,8 @@ def _words(body: object) -> str:
         return re.sub(r"<[^<>]*>", " ", body) if _is_html(body) else str(body or "")
     if "loc" in body:  # FastAPI, on which vLLM and many others are built
         return f"{body['loc']}: {body.get('msg')}"
-    held = (body.get(name) for name in ("error", "message", "detail", "errors", "msg"))
-    words = " ".join(_words(part) for part in held if part) or json.dumps(body, ensure_ascii=False)
+    parts = (body.get(name) for name in ("error", "message", "detail", "errors", "msg"))
+    words = " ".join(_words(part) for part in parts if part) or json.dumps(body, ensure_ascii=False)
     # OpenRouter says "Provider returned error", and quotes that provider beside it.
     quoted = body["metadata"].get("raw") if isinstance(body.get("metadata"), dict) else None
     return f"{words}: {_words(quoted)}" if quoted else words

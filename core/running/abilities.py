@@ -7,8 +7,6 @@ from core.models.limits import known_limits, remember
 from core.models.settings import Settings
 from core.running import runner
 from core.running.specs import ENDPOINT_STEP_TOKENS, first_step_spec, new_spec, with_probe
-from core.runs.live_run import LiveRun
-from core.runs.run import Run
 from core.runs.spec import INPUT_LABEL
 from core.tools.lookup import shipped_tool
 
@@ -49,7 +47,10 @@ def find_abilities(settings: Settings, progress: Progress) -> Abilities:
     in_text = with_probe(first_step_spec(QUESTION, settings, tools, with_input=False))
     calling = new_spec(QUESTION, settings, strategy="tool-calling", tools=tools, embeddings=False)
     calling = calling.changed(first_step_only=True, max_tokens=ENDPOINT_STEP_TOKENS)
-    step, call = (wait_for(runner.start(spec, settings), progress) for spec in (in_text, calling))
+    step, call = (
+        runner.finish_or_stop(runner.start(spec, settings), progress, message("doing.testing"))
+        for spec in (in_text, calling)
+    )
 
     limits = known_limits(settings.endpoint, settings.model)
     replies = [each for each in step.calls if each.finish_reason]
@@ -70,7 +71,3 @@ def find_abilities(settings: Settings, progress: Progress) -> Abilities:
         has["tools"] = False
     has["context"] = context >= NEEDED_CONTEXT if context else None
     return Abilities(has, context, limits.ceilings.get("temperature"))
-
-
-def wait_for(live: LiveRun, progress: Progress) -> Run:
-    return runner.finish_or_stop(live, progress, message("doing.testing"))

@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from core.base.messages import CapError, LabError, message
+from core.base.messages import CapError, LabError
 from core.runs.live_run import LiveRun
+from core.runs.run_queue import RunQueue
 
 GUEST = "guest-"  # begins a guest's id, so that nobody else's data is ever limited or expired
 FILE_MEGABYTES = 5
@@ -54,7 +55,7 @@ UPLOADED = Limit("uploaded", 15, 500)  # megabytes
 FILE_JOBS = HourlyLimit("file_jobs", 30, 300)  # files read, and indexes built
 REQUESTS = HourlyLimit("requests", 600, 6000)  # to a model
 
-_places = threading.BoundedSemaphore(RUNS_AT_ONCE)
+queue = RunQueue("doing.server_busy")
 
 
 def is_guest(visitor: str) -> bool:
@@ -71,12 +72,8 @@ class OwnKeySeat:
     def turn(self, live: LiveRun, at_once: int) -> Iterator[None]:
         if live.snapshot.run.spec.model.provider == "builtin":
             raise LabError("not_allowed")
-        while not _places.acquire(timeout=0.5):
-            live.progress(message("doing.server_busy"), None)  # It raises if the run was stopped.
-        try:
+        with queue.turn(live, RUNS_AT_ONCE):
             yield
-        finally:
-            _places.release()
 
     def reserve(self, tokens: int) -> None:
         REQUESTS.spend(self.visitor)

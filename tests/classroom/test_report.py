@@ -58,7 +58,8 @@ def test_the_report_counts_first_answers_and_outlives_a_restart(room, tools):
     room.reveal("cot")
     room = open_room(0)
     assert (room.line.paused, room.hides("cot"), room.hides("plain")) == (True, False, True)
-    assert room.tally("cot") == {"second": 3}
+    guesses = room.work.answers()[Question("predict", "cot")]
+    assert [guess.choice for guess in guesses.values()] == ["second"] * 3
     assert list(room.handed_in.values()) == [HandedIn(tools=tools), HandedIn("왜요?")]
 
     report = class_report(room.work, "en")

@@ -1,5 +1,4 @@
 import gc
-import threading
 from collections import deque
 from dataclasses import dataclass, replace
 
@@ -8,6 +7,7 @@ import pytest
 from core.base.messages import LabError
 from core.running import runner
 from core.running.specs import new_spec
+from core.runs.live_run import LiveRun
 from core.runs.run import Run
 from core.visitors import in_memory, limits, store, uploads
 from core.visitors.limits import OwnKeySeat
@@ -106,12 +106,14 @@ def test_requests_are_limited_by_the_hour(monkeypatch, server, settings):
 
 
 def test_a_run_waits_for_a_place_on_a_busy_server(monkeypatch, server, settings):
-    monkeypatch.setattr(limits, "_places", places := threading.Semaphore(0))
+    monkeypatch.setattr(limits, "RUNS_AT_ONCE", 1)
     server.script(final("So."))
     seated = replace(settings, seat=OwnKeySeat(ANN))
-    live = runner.start(new_spec("Why?", seated, embeddings=False), seated)
-    assert next(now.doing for now in runner.follow(live) if now.doing).key == "doing.server_busy"
-    places.release()
+    spec = new_spec("Why?", seated, embeddings=False)
+    with OwnKeySeat(BEN).turn(LiveRun(spec), at_once=4):
+        live = runner.start(spec, seated)
+        doing = next(now.doing for now in runner.follow(live) if now.doing)
+        assert doing.key == "doing.server_busy"
     assert runner.finish(live).answer == "So."
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from core.base.background_task import Task
-from core.base.messages import Progress
+from core.base.messages import Progress, message
 from core.base.pinned_models import size_in_words
 from core.classroom.setup_check import (
     Finding,
@@ -16,7 +16,8 @@ from core.classroom.setup_check import (
 )
 from core.models.limits import forget
 from core.models.settings import Settings
-from core.running.abilities import Abilities, Ability, find_abilities, wait_for
+from core.running.abilities import Abilities, Ability, find_abilities
+from core.running.runner import finish_or_stop
 from ui.session.transient import Transient
 from ui.session.visitor import say, t
 from ui.widgets.html import Html, alert, draw, tag
@@ -66,7 +67,8 @@ def _test(settings: Settings, progress: Progress) -> Outcome:
     server = settings.endpoint if settings.provider != "builtin" else None
     if server:
         forget(server, settings.model)  # The model may have changed since it last refused.
-    connection = connection_finding(wait_for(start_connection_test(settings), progress))
+    run = finish_or_stop(start_connection_test(settings), progress, message("doing.testing"))
+    connection = connection_finding(run)
     if not (server and connection.good):
         return Outcome(connection)
     return Outcome(connection, find_abilities(settings, progress))
