@@ -152,6 +152,8 @@ class Received:
         if not isinstance(written, str):
             written = json.dumps(written, ensure_ascii=False)
         call.arguments += _text_of(written)
+        if "{" not in written and "}" not in written:  # Parsing at every piece would be slow.
+            return
         while following := call.split_off_second_object():
             following.follows = self._merged_if_sent_again(call)
             self.calls.append(call := following)
