@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from itertools import product
 from typing import Any, NamedTuple
 
 from core.base.messages import BadInputError, Progress, message, quietly
@@ -138,8 +137,8 @@ def keep_chunks(course: Course, progress: Progress = quietly) -> None:
 def record(course: Course, settings: Settings, progress: Progress) -> list[Finding]:
     """Every lesson of the course that is being taught. It skips what is done, so it resumes."""
     keep_chunks(course, progress)
-    for language, scene in product(course.editions, recorder.scenes()):
-        recorder.record_scene(scene, language, settings, own_recordings(), progress)
+    experiments = recorder.experiments_of((), list(course.editions))
+    list(recorder.record(experiments, settings, own_recordings(), progress))
     return [Finding(True, message("course.recorded"))]
 
 

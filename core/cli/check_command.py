@@ -63,15 +63,13 @@ def _run(bench: Bench, settings: Settings) -> Batch:
     """Only an unfinished check resumes: the model behind a name can change."""
     settings.check()
     batches = Batches(COMMANDS, lambda problem: terminal.status(problem, None) if problem else None)
-    batch = batches.get(bench)
-    if not (batch and batch.can_resume_on(settings)):
-        batch = batches.new(bench, {})
+    batch = batches.get(bench, settings) or batches.new(bench, settings)
     left, saved = len(batch.missing()), len(batch.results().runs)
     plan = message("bench.resumes" if saved else "bench.requests", left=left, saved=saved)
     terminal.warn(plan.say(terminal.language()))
     batches.start(batch, settings)
     if terminal.watch_batch(batch, settings):
-        batches.drop(bench)
+        batches.forget(batch)
     return batch
 
 

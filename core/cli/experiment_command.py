@@ -70,6 +70,8 @@ def _from_recordings(name: str, chosen: Experiment, model: str | None) -> Result
     models = recorded_models(chosen)
     for file in sorted(damaged):
         terminal.warn(message("record.damaged", file=file).say(terminal.language()))
+    if model is not None and model not in models:  # Its set may be an earlier release's.
+        model = next((each for each in models if each.startswith(f"{model} (")), model)
     if model is not None and model not in models:
         if name == "descriptions":  # A slow model may have recorded the chapter's pair alone.
             chosen = vague_and_precise(chosen.language)

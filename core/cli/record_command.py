@@ -13,9 +13,7 @@ from core.cli.course_option import course_option
 from core.course.current import course
 from core.course.recordings import own_recordings
 from core.experiments import recorder
-from core.experiments.catalogue import to_record
 from core.models.settings import from_environment
-from core.running import runner
 
 
 @click.command()
@@ -26,7 +24,7 @@ from core.running import runner
     type=click.Path(file_okay=False, path_type=Path),
     help="Default: recordings/ in the course's folder, or else in the data folder.",
 )
-@click.option("--again", is_flag=True, help="Also make those that are fresh.")
+@click.option("--again", is_flag=True, help="Also make those that are current.")
 @course_option
 def record(
     scenes: Sequence[str],
@@ -43,31 +41,10 @@ def record(
         )
     if not (into or course().is_shipped):
         keep_chunks(course(), terminal.status)
-    for key, spec in recorder.plan(settings, languages):
-        if scenes and key.scene not in scenes:
-            continue
-        outcome = text("record.fresh", terminal.language())
-        if again or not recorder.is_fresh(key, spec, folder):
-            run = terminal.watch(runner.start(spec, settings), print_events=False)
-            if not recorder.keep(key, run, folder):
-                terminal.warn(terminal.why_it_ended(run))
-                return 1
-            outcome = str(run.ending)
-        terminal.show(f"{key.file}: {outcome}")
-
-    made = {key for key, _ in recorder.plan(settings, LANGUAGES)}
-    for language in languages:
-        for each in to_record(language):
-            if scenes and each.scene not in scenes:
-                continue
-            stale = set(each.run_keys()) - made if again else ()
-            batch = recorder.recording_batch(each, settings, folder, stale)
-            new = batch.missing()
-            if new and not terminal.watch_batch(batch, settings):
-                return 1
-            made |= set(new)
-            counts = {"new": len(new), "total": len(each.run_keys())}
-            terminal.show(
-                f"{each.scene} ({language}): " + text("record.made", terminal.language(), **counts)
-            )
-    return 0
+    experiments, is_whole = recorder.experiments_of(scenes, languages), True
+    for batch, new in recorder.record(experiments, settings, folder, terminal.status, again=again):
+        each, is_whole = batch.experiment, is_whole and not batch.missing()
+        made = text("record.made", terminal.language(), new=new, total=len(each.run_keys()))
+        terminal.status.clear()
+        terminal.show(f"{recorder.scene_of(each)} ({each.language}): {made}")
+    return int(not is_whole)

@@ -8,10 +8,11 @@ import re
 import shutil
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 import click
 
-from core.base.messages import BadInputError, LabError, Message, Notice, message, storage_error
+from core.base.messages import BadInputError, LabError, Message, Notice, storage_error
 from core.base.texts import Language, text
 from core.classroom.room import Room
 from core.experiments.batch import Batch
@@ -104,23 +105,11 @@ def watch(live: LiveRun, *, print_events: bool) -> Run:
 
 def watch_batch(batch: Batch, settings: Settings) -> bool:
     """Run a batch, and say whether it was completed. Ctrl-C stops it, and keeps its results."""
-    total = len(batch.experiment.run_keys())
-    batch.start(settings)
-    try:
-        while batch.running:
-            preparing = [live.snapshot for live in batch.under_way().values()]
-            for now in (now for now in preparing if now.doing and now.share is not None):
-                assert now.doing
-                status(now.doing, now.share)
-            doing = message("doing.batch", name=batch.experiment.scene, total=total)
-            status(doing, 1 - len(batch.missing()) / total)
-            batch.wait(0.5)
-    except KeyboardInterrupt:
-        batch.stop()
-        batch.wait()
+    with suppress(KeyboardInterrupt):
+        batch.finish(settings, status)
     status.clear()
     if batch.missing():
-        warn((batch.problem or message("ending.stopped")).say(language()))
+        warn(batch.why_unfinished.say(language()))
     return not batch.missing()
 
 

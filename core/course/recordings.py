@@ -4,19 +4,21 @@ import gzip
 import os
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from core.base.log import log
 from core.base.messages import BadInputError
-from core.base.paths import ASSETS, home
+from core.base.paths import ASSETS, home, write_whole
 from core.base.texts import Language
 from core.course.current import course, course_of, shipped
 from core.runs.run import Ending, Run, read_run
 
 SHIPPED = ASSETS / "recordings"
+# Requests change only from one release to the next, so a release's runs can be compared.
+FIRST_RELEASE, RELEASE = "0.1", "0.2"
 CHAPTER_QUESTIONS = shipped().questions_for("trace")
 COMPRESSED = ("descriptions",)  # Its 600 runs would take 18 MB.
 # These say nothing about the model. Every other ending is a result, and is kept whatever it is.
@@ -50,6 +52,20 @@ class RecordingKey(NamedTuple):
         return folder / self.file
 
 
+class EarlierRun(Run):
+    """As it is shown in a set that an earlier release made with other requests."""
+
+    @classmethod
+    def of(cls, run: Run, release: str) -> Self:
+        return cls.model_validate(vars(run) | {"release": release})
+
+
+def made_by(run: Run) -> str:
+    """The name that a set is shown and chosen by."""
+    name = run.spec.model.name
+    return f"{name} (RAG Lab {run.release})" if isinstance(run, EarlierRun) else name
+
+
 def is_result(run: Run) -> bool:
     """A class's token cap says nothing about the model either."""
     return run.ending not in NOT_A_RESULT and not (run.ending == "budget" and run.problem)
@@ -64,20 +80,18 @@ def is_traced(question: str) -> bool:
     return question in course_of(question).questions_for("trace")
 
 
-def half_answer_key(language: Language) -> RecordingKey:
-    """The opening question, given one search of one source."""
-    question, language = course().questions_for("start")[0], course().language_for(language)
-    return RecordingKey("start", "one_search", question, language)
-
-
 def own_recordings() -> Path:
     """Where new ones go. An instructor's course keeps its own, so that they travel with it."""
     return (home() if course().is_shipped else course().folder) / "recordings"
 
 
+def own_folders() -> tuple[Path, ...]:
+    """The course's come first. No two courses share a question's id, so they never mix."""
+    return tuple(dict.fromkeys((own_recordings(), home() / "recordings")))
+
+
 def recording_folders() -> tuple[Path, ...]:
-    """An instructor's own come first. No two courses share a question's id, so they never mix."""
-    return tuple(dict.fromkeys((own_recordings(), home() / "recordings", SHIPPED)))
+    return (*own_folders(), SHIPPED)
 
 
 def place_of(key: RecordingKey, run: Run, folder: Path) -> Path:
@@ -88,17 +102,59 @@ def place_of(key: RecordingKey, run: Run, folder: Path) -> Path:
     return key.path(folder / name / run.spec.prompt.style)
 
 
+def save_recording(key: RecordingKey, run: Run, folder: Path) -> None:
+    """Among a user's own, an earlier release's run moves to STYLE-RELEASE/ and is not lost."""
+    path = place_of(key, run, folder)
+    before = read_recording(str(path)) if folder == own_recordings() else None
+    if before and (release := before.release or FIRST_RELEASE) != RELEASE:
+        shelf = path.parents[1]
+        aside = key.path(shelf.with_name(f"{shelf.name}-{release}"))
+        aside.parent.mkdir(parents=True, exist_ok=True)
+        path.replace(aside)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    data = run.changed(release=RELEASE).model_dump_json().encode()  # A thousand need no indents.
+    write_whole(path, gzip.compress(data) if key.scene in COMPRESSED else data)
+
+
 def candidates(keys: Sequence[RecordingKey], *folders: Path) -> dict[RecordingKey, list[Run]]:
     """Every model's recordings under these keys, whether or not they are still current."""
     found: dict[RecordingKey, list[Run]] = {key: [] for key in keys}
     for folder in folders or recording_folders():
-        # Release 0.1 kept its scenes in the folder itself.
-        for shelf in (*sorted(folder.glob("*/*/")), folder):
-            scenes = {scene for scene in {key.scene for key in keys} if (shelf / scene).is_dir()}
-            for key in (key for key in found if key.scene in scenes):
-                if run := _read(f"{shelf}/{key.file}"):
-                    found[key].append(run)
+        for _, key, run in _recorded_in(folder, list(found)):
+            found[key].append(run)
     return found
+
+
+def sets_of_earlier_releases(
+    keys: Sequence[RecordingKey],
+) -> list[tuple[str, dict[RecordingKey, Run]]]:
+    """A user's own, each with its release. Its runs share that, a model, a style and a layout."""
+    sets: dict[tuple[str, object], dict[RecordingKey, Run]] = {}
+    for folder in own_folders():
+        for shelf, key, run in _recorded_in(folder, keys):
+            maker = folder, shelf == folder, run.spec.model, run.spec.prompt.style
+            sets.setdefault((run.release or FIRST_RELEASE, maker), {}).setdefault(key, run)
+    return [(release, runs) for (release, _), runs in sets.items() if release != RELEASE]
+
+
+def own_scenes() -> dict[str, Path]:
+    """Each folder of a user's own that holds runs, whether or not a page still has them."""
+    return {
+        scene.relative_to(folder).as_posix(): scene
+        for folder in reversed(own_folders())
+        for scene in sorted({file.parent for file in folder.rglob("*.json*")})
+    }
+
+
+def _recorded_in(
+    folder: Path, keys: Sequence[RecordingKey]
+) -> Iterator[tuple[Path, RecordingKey, Run]]:
+    # The first recordings had their scenes in the folder itself.
+    for shelf in (*sorted(folder.glob("*/*/")), folder):
+        scenes = {scene for scene in {key.scene for key in keys} if (shelf / scene).is_dir()}
+        for key in (key for key in keys if key.scene in scenes):
+            if run := read_recording(f"{shelf}/{key.file}"):
+                yield shelf, key, run
 
 
 def find_recording(key: RecordingKey, *folders: Path) -> Run | None:
@@ -106,7 +162,7 @@ def find_recording(key: RecordingKey, *folders: Path) -> Run | None:
     return next(iter(candidates([key], *folders)[key]), None)
 
 
-def _read(path: str) -> Run | None:
+def read_recording(path: str) -> Run | None:
     # A page looks up hundreds of these for each click, and pathlib would take most of its time.
     try:
         modified = os.stat(path).st_mtime_ns  # noqa: PTH116

@@ -3,9 +3,10 @@
 import threading
 from collections.abc import Callable, Collection, Hashable
 
-from core.base.messages import LabError, Message, storage_error
+from core.base.messages import LabError, Message, Progress, message, storage_error
 from core.course.recordings import RecordingKey, is_result
 from core.experiments.design import Experiment, Runs
+from core.experiments.fingerprint import asked_for
 from core.experiments.results import Results
 from core.models.settings import Settings
 from core.running import runner
@@ -13,6 +14,7 @@ from core.runs.live_run import LiveRun
 from core.runs.run import Run
 from core.runs.spec import RunSpec
 
+POLL_SECONDS = 0.2  # Stop takes effect within this time.
 MAX_FAILURES_IN_A_ROW = 3  # A wrong key would otherwise fail every run of the batch in turn.
 
 
@@ -24,10 +26,10 @@ class Batch:
         keep: Callable[[RecordingKey, Run], object] = lambda key, run: None,
     ) -> None:
         """`known` runs are not made again. `keep` gets each new result."""
-        self.experiment, self._keep = experiment, keep
+        self.experiment, self.keep = experiment, keep
         self.problem: Message | None = None  # the latest failure
         self.stopped: dict[RecordingKey, Run] = {}  # no results, but their steps can still be shown
-        self._settings: Settings | None = None
+        self._fits: dict[Settings, bool] = {}
         self._lock = threading.RLock()
         self._ended = {key: experiment.as_kept(key, run) for key, run in (known or {}).items()}
         self._waiting: list[RecordingKey] = []
@@ -39,14 +41,18 @@ class Batch:
     def running(self) -> bool:
         return any(worker.is_alive() for worker in self._workers)
 
+    @property
+    def why_unfinished(self) -> Message:
+        return self.problem or message("ending.stopped")
+
     def can_resume_on(self, settings: Settings) -> bool:
-        """A new key is fine. Another model or prompt would mix two experiments in one."""
-        if before := self._settings:
-            return (before.model_spec, before.style) == (settings.model_spec, settings.style)
-        done = self._done()  # It has not run since a restart, so a run must tell what made it.
-        first = next(iter(done), None)
-        asked_now = first and self.experiment.spec(first, settings, done)
-        return not (first and asked_now) or done[first].spec == asked_now
+        """Whether they would ask for all its runs as they were made. A new key is fine."""
+        if settings not in self._fits:  # A page asks on each redraw.
+            done = {key: [run] for key, run in self._done().items()}
+            is_earlier = self.results().is_earlier
+            current = {} if is_earlier else asked_for(self.experiment, settings, done)
+            self._fits[settings] = bool(done) and len(current) == len(done)
+        return self._fits[settings]
 
     def results(self) -> Results:
         with self._lock:
@@ -64,9 +70,14 @@ class Batch:
 
     def calls(self, settings: Settings, questions: Collection[str] = ()) -> tuple[int, int]:
         """The fewest and the most requests that `start` would make."""
-        specs = (self.experiment.spec(key, settings, {}) for key in self.missing(questions))
-        counts = [self.experiment.calls(spec) for spec in specs]
-        return sum(low for low, _ in counts), sum(high for _, high in counts)
+        fewest = most = 0
+        alike: dict[RecordingKey, list[RecordingKey]] = {}  # The question changes no count.
+        for key in self.missing(questions):
+            alike.setdefault(key._replace(question=""), []).append(key)
+        for keys in alike.values():
+            low, high = self.experiment.calls(self.experiment.spec(keys[0], settings, {}))
+            fewest, most = fewest + low * len(keys), most + high * len(keys)
+        return fewest, most
 
     def start(self, settings: Settings, questions: Collection[str] = ()) -> None:
         """Begin or resume, with all questions or only these, and return at once."""
@@ -74,7 +85,7 @@ class Batch:
         with self._lock:
             if self.running:
                 return
-            self._settings, self._waiting = settings, self.missing(questions)
+            self._fits, self._waiting = {settings: True}, self.missing(questions)
             self._failures, self.problem, self.stopped = 0, None, {}
             self._workers = [
                 threading.Thread(target=self._work, args=(settings,), name="batch", daemon=True)
@@ -82,6 +93,22 @@ class Batch:
             ]
             for worker in self._workers:
                 worker.start()
+
+    def finish(self, settings: Settings, progress: Progress) -> None:
+        """Start, and wait for the end. An error from `progress` stops it, and keeps its results."""
+        total = len(self.experiment.run_keys())
+        doing = message("doing.batch", name=self.experiment.scene, total=total)
+        self.start(settings)
+        try:
+            while self.running:
+                for now in (live.snapshot for live in self.under_way().values()):
+                    if now.doing and now.share is not None:  # a download, or an index being built
+                        progress(now.doing, now.share)
+                progress(doing, 1 - len(self.missing()) / total)
+                self.wait(POLL_SECONDS)
+        finally:
+            self.stop()
+            self.wait()  # A run that has just ended is still being written.
 
     def stop(self) -> None:
         with self._lock:
@@ -100,7 +127,7 @@ class Batch:
                 key, live = job
                 run = runner.finish(live)
                 with self._lock:  # In one go, so that no other worker takes this one's prefix.
-                    self._file(key, run)
+                    self._file(key, run, settings)
                     job = self._begin_next(settings, self.experiment.shared_prefix(key))
         except (LabError, OSError) as error:
             self.problem = (error if isinstance(error, LabError) else storage_error(error)).message
@@ -126,7 +153,7 @@ class Batch:
                     return key, self._live[key]
             return None
 
-    def _file(self, key: RecordingKey, run: Run) -> None:
+    def _file(self, key: RecordingKey, run: Run, settings: Settings) -> None:
         del self._live[key]
         if run.ending == "stopped":
             self.stopped[key] = run
@@ -134,7 +161,8 @@ class Batch:
         kept = self._ended[key] = self.experiment.as_kept(key, run)
         if is_result(kept):
             self._failures = 0
-            self._keep(key, run)
+            self._fits = {settings: True}  # Any others have not been held against this run.
+            self.keep(key, run)
             return
         self.problem, self._failures = kept.reason, self._failures + 1
         if self._failures == MAX_FAILURES_IN_A_ROW:

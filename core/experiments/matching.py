@@ -1,94 +1,121 @@
-"""Which recordings still count: those for which today's code would send the same requests."""
+"""Which recordings a lesson may show: the current ones, and a user's own earlier sets."""
 
-from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
-from core.course.recordings import RecordingKey, candidates
+from core.course.recordings import (
+    EarlierRun,
+    RecordingKey,
+    candidates,
+    made_by,
+    sets_of_earlier_releases,
+)
 from core.experiments.design import Experiment, Runs
+from core.experiments.fingerprint import Candidates, asked_for
 from core.models.settings import Settings
 from core.runs.run import Run
-from core.runs.spec import ModelSpec, PromptStyle, RunSpec
-
-Candidates = Mapping[RecordingKey, Sequence[Run]]
+from core.runs.spec import ModelSpec, PromptStyle
 
 # Where one model has a set in several styles, the one nearest to the chapter's loop is shown.
 STYLES: tuple[PromptStyle, ...] = ("free", "small", "standard")
 MAX_REMEMBERED = 512
 
-_remembered: dict[object, dict[str, Runs]] = {}
+
+class RecordedSet(NamedTuple):
+    runs: Runs
+    is_offered: bool  # Otherwise it is only there for a page that already shows its maker's runs.
 
 
-def same_requests(one: RunSpec, other: RunSpec) -> bool:
-    return _deciding_parts(one) == _deciding_parts(other)
-
-
-def _deciding_parts(spec: RunSpec) -> dict[str, object]:
-    parts = vars(spec) | {"timeout": None, "prompt": vars(spec.prompt) | {"style": None}}
-    if spec.strategy == "first_step" or not any(tool.searches for tool in spec.tools):
-        parts["search"] = spec.search.embeddings if spec.mode == "shortlist" else None
-    if spec.strategy == "first_step":  # It runs no tool, so what a report says cannot matter.
-        parts["tools"] = [
-            (t.name, t.description, t.document and t.document.file) for t in spec.tools
-        ]
-    return parts
+_remembered: dict[object, dict[str, RecordedSet]] = {}
 
 
 def fresh_runs(
     experiment: Experiment, settings: Settings, *folders: Path
 ) -> dict[RecordingKey, Run]:
     """The recordings that these settings would ask for in just the same way."""
-    return _matches(experiment, settings, candidates(experiment.run_keys(), *folders))
+    return asked_for(experiment, settings, candidates(experiment.run_keys(), *folders))
 
 
-def runs_by_model(experiment: Experiment) -> dict[str, Runs]:
-    """Each model's current runs, all from one set-up. The model with the most comes first."""
+def recorded_sets(experiment: Experiment) -> dict[str, RecordedSet]:
+    """By their maker's name, the fullest first. Each is of one model and one version."""
     found = candidates(experiment.run_keys())
     state = (experiment, *(run.id for runs in found.values() for run in runs))
-    if known := _remembered.get(state):  # Building a set's specs again would slow each click.
-        return known
-    models = dict.fromkeys(run.spec.model for runs in found.values() for run in runs)
-    sets = [(model.name, _fullest(experiment, model, found)) for model in models]
-    known = {name: runs for name, runs in sorted(sets, key=lambda each: -len(each[1])) if runs}
-    if len(_remembered) >= MAX_REMEMBERED:
-        _remembered.clear()
-    _remembered[state] = known
-    return known
+    if state not in _remembered:  # Building a set's specs again would slow each click.
+        if len(_remembered) >= MAX_REMEMBERED:
+            _remembered.clear()
+        _remembered[state] = _sets_among(experiment, found)
+    return _remembered[state]
 
 
-def _fullest(experiment: Experiment, model: ModelSpec, found: Candidates) -> Runs:
+def _sets_among(experiment: Experiment, found: Candidates) -> dict[str, RecordedSet]:
+    size, sets = len(experiment.run_keys()), []
+    models = list(dict.fromkeys(run.spec.model for runs in found.values() for run in runs))
+    for model in models:
+        if runs := current_runs(experiment, model, found):
+            sets.append(RecordedSet(runs, len(runs) == size))
+    for release, stored in sets_of_earlier_releases(experiment.run_keys()):
+        if (runs := as_earlier(experiment, stored, release)) and is_unedited(experiment):
+            sets.append(RecordedSet(runs, not is_current(experiment, stored)))
+
+    def place(each: RecordedSet) -> tuple[object, ...]:
+        """Among sets of one size, the user's own models come first, as their folders do."""
+        run = next(iter(each.runs.values()))
+        is_earlier = isinstance(run, EarlierRun)
+        return is_earlier and not each.is_offered, -len(each.runs), models.index(run.spec.model)
+
+    by_maker: dict[str, RecordedSet] = {}
+    for each in sorted(sets, key=place):
+        by_maker.setdefault(made_by(next(iter(each.runs.values()))), each)
+    return by_maker
+
+
+def current_runs(experiment: Experiment, model: ModelSpec, found: Candidates) -> Runs:
+    """One model's, under the prompt style and the embedder that have the most of them."""
+    if model.provider == "none":
+        return {}
+    own = {key: [run for run in runs if run.spec.model == model] for key, runs in found.items()}
+    specs = [run.spec for runs in own.values() for run in runs]
+    used = {spec.prompt.style for spec in specs}
+    styles = sorted(STYLES, key=lambda style: style not in used)
+    embedders = sorted({spec.search.embeddings or "" for spec in specs}, reverse=True)
+    name = f"{model.name}.gguf" if model.provider == "builtin" else model.name
     fullest: Runs = {}
-    specs = [run.spec for runs in found.values() for run in runs if run.spec.model == model]
-    for settings in _possible_settings(model, specs):
-        fullest = max(fullest, _matches(experiment, settings, found), key=len)
-        if len(fullest) == len(found):
+    for style, embedder in product(styles, embedders):
+        settings = Settings(model.provider, name, prompt=style, embeddings=embedder)
+        fullest = max(fullest, asked_for(experiment, settings, own), key=len)
+        if len(fullest) == sum(map(bool, own.values())):
             break
     return fullest
 
 
-def _possible_settings(model: ModelSpec, specs: Sequence[RunSpec]) -> Iterator[Settings]:
-    """What these runs may have been made with, the likeliest first."""
-    if model.provider == "none":
-        return
-    name = f"{model.name}.gguf" if model.provider == "builtin" else model.name
-    used = {spec.prompt.style for spec in specs}
-    styles = sorted(STYLES, key=lambda style: style not in used)
-    embedders = sorted({spec.search.embeddings or "" for spec in specs}, reverse=True)
-    for style, embedder in product(styles, embedders):
-        yield Settings(model.provider, name, prompt=style, embeddings=embedder)
+def is_current(experiment: Experiment, runs: Runs) -> bool:
+    """Whether today's code would ask one model for every one of these runs."""
+    found = {key: [run] for key, run in runs.items()}
+    first = next(iter(runs.values()), None)
+    return not first or len(current_runs(experiment, first.spec.model, found)) == len(runs)
 
 
-def _matches(
-    experiment: Experiment, settings: Settings, found: Candidates
-) -> dict[RecordingKey, Run]:
-    fresh: dict[RecordingKey, Run] = {}
-    # A run that follows another has its spec only in the second round, and is stale if that one is.
-    waiting = [key for key in found if found[key]]
-    for _ in range(2):
-        specs = {key: experiment.spec(key, settings, fresh) for key in waiting}
-        waiting = [key for key, spec in specs.items() if not spec]
-        for key, spec in specs.items():
-            same = (run for run in found[key] if spec and same_requests(run.spec, spec))
-            if run := next(same, None):
-                fresh[key] = run
-    return fresh
+def as_earlier(experiment: Experiment, runs: Runs, release: str) -> Runs:
+    """Marked, and only for the questions that have all their runs and are still worded the same."""
+
+    def is_there(key: RecordingKey) -> bool:
+        if key not in runs:
+            return False
+        today = experiment.spec(key, Settings(), {})
+        wording = today.question if today else experiment.wording(key.question)
+        return runs[key].spec.question == wording
+
+    keys = experiment.run_keys()
+    lacking = {key.question for key in keys if not is_there(key)}
+    return {key: EarlierRun.of(runs[key], release) for key in keys if key.question not in lacking}
+
+
+def is_unedited(experiment: Experiment) -> bool:
+    """A run that differs from a learner's own prompt or tools is no earlier version of it."""
+    from core.experiments.catalogue import to_record  # Its experiments import this module.
+
+    def beyond_the_grid(each: Experiment) -> object:
+        return type(each), vars(each) | {"conditions": (), "questions": ()}
+
+    return beyond_the_grid(experiment) in map(beyond_the_grid, to_record(experiment.language))

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from core.course.recordings import is_result
+from core.course.recordings import EarlierRun, is_result, made_by
 from core.experiments.design import Experiment, Outcome, Runs, Verdict
-from core.experiments.matching import runs_by_model
+from core.experiments.matching import recorded_sets
 from core.experiments.statistics import NOISE_LEVEL, chance_of_split, wilson
 from core.runs.run import Run
 
@@ -83,7 +83,12 @@ class Results:
 
     @property
     def models(self) -> str:
-        return ", ".join(sorted({run.spec.model.name for run in self.runs.values()}))
+        return ", ".join(sorted({made_by(run) for run in self.runs.values()}))
+
+    @property
+    def is_earlier(self) -> bool:
+        """An earlier release made its runs, with other requests than today's."""
+        return any(isinstance(run, EarlierRun) for run in self.runs.values())
 
     def column(self, condition: str) -> dict[str, Cell]:
         """The cells that count, by question."""
@@ -140,14 +145,14 @@ class Results:
 
 def recorded(experiment: Experiment, model: str | None = None) -> Results:
     """One model's recordings. By default, the first model's that has the most of them."""
-    sets = runs_by_model(experiment)
-    return Results(experiment, sets.get(model or next(iter(sets), ""), {}))
+    sets = recorded_sets(experiment)
+    chosen = sets.get(model or next(iter(sets), ""))
+    return Results(experiment, chosen.runs if chosen else {})
 
 
 def recorded_models(experiment: Experiment) -> list[str]:
-    """Those that have the whole set, the default first."""
-    sets = runs_by_model(experiment)
-    return [model for model in sets if len(sets[model]) == len(set(experiment.run_keys()))]
+    """Those that have the whole set, or made it under an earlier release. The default is first."""
+    return [model for model, each in recorded_sets(experiment).items() if each.is_offered]
 
 
 def cost_of(*runs: Run) -> Cost:

@@ -28,6 +28,7 @@ def as_table(results: Results, language: Language) -> str:
     lines = [
         text("batch.measured", language, model=results.models, language=_name(results, language))
     ]
+    lines += [text("record.earlier", language)] if results.is_earlier else []
     for score in results.scores():
         errors = text("batch.errors", language, errors=score.errors) if score.errors else ""
         errors += text("read.ungraded", language, n=score.ungraded) if score.ungraded else ""
@@ -41,7 +42,8 @@ def as_json(name: str, results: Results) -> dict[str, object]:
     return {
         "experiment": name,
         "language": results.experiment.language,
-        "model": results.models,
+        "model": ", ".join(sorted({run.spec.model.name for run in results.runs.values()})),
+        "earlier_version": results.is_earlier,
         "conditions": [
             score._asdict() | results.cost(score.name)._asdict() for score in results.scores()
         ],

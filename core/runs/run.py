@@ -99,6 +99,7 @@ class Run(Record):
     problem: Message | None = None
     seconds: Seconds = 0
     engine: str | None = Field(default=None, exclude_if=lambda name: name is None)  # if built in
+    release: str | None = Field(default=None, exclude_if=lambda name: name is None)  # if recorded
 
     @model_validator(mode="after")
     def _only_answered_has_an_answer(self) -> Self:

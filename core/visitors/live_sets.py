@@ -5,73 +5,77 @@ import zlib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
 from core.base.messages import LabError, Message
-from core.course.recordings import RecordingKey
+from core.course.recordings import FIRST_RELEASE, RELEASE, RecordingKey
 from core.experiments.batch import Batch
 from core.experiments.design import Experiment, Runs
+from core.experiments.fingerprint import fingerprint
+from core.experiments.matching import as_earlier, fresh_runs, is_current, is_unedited
 from core.models.settings import Settings
 from core.runs.run import Run, read_run
 from core.runs.spec import RunSpec
 from core.visitors import store
 
 MAX_SETS = 30
+KEY = TypeAdapter(RecordingKey)
+
+
+class SetId(NamedTuple):
+    design: str  # the experiment, with whatever the learner typed into it
+    release: str
+    maker: str  # Two models, or two prompt styles, never write into one set.
+
+    def __str__(self) -> str:
+        return "/".join(self)
 
 
 class Batches:
-    """One visitor's batches, by experiment. If the disk fails, they go on, and `report` is told."""
+    """One visitor's batches. If the disk fails, they go on, and `report` is told."""
 
     def __init__(self, visitor: str, report: Callable[[Message | None], None]) -> None:
         self._visitor, self._report = visitor, report
-        self._open: dict[str, Batch] = {}
-        self._ids: list[str] = []  # oldest first
+        self._open: dict[tuple[SetId, Experiment], Batch] = {}
+        self._reusing: dict[tuple[Experiment, Settings], Batch] = {}
+        self._keys: dict[SetId, list[RecordingKey]] = {}  # of the sets of earlier releases
+        self.ids: list[SetId] = []  # oldest first
         with self._storing():
-            self._ids = store.list_sets(visitor)
-            if self._ids:
-                self._upgrade()
+            _upgrade(visitor)
+        with self._storing():
+            self.ids = [SetId(*n.split("/")) for n in store.list_sets(visitor) if "/" in n]
 
     @property
     def running(self) -> bool:
         return any(batch.running for batch in list(self._open.values()))
 
-    def get(self, experiment: Experiment) -> Batch | None:
-        if not self._ids or (name := set_id(experiment)) not in self._ids:
-            return None
-        if name not in self._open:
-            with self._storing():
-                kept = store.load_set(self._visitor, name)
-                keys = (key for key in experiment.run_keys() if _name(key) in kept)
-                runs = {key: _unpack(experiment, key, kept[_name(key)]) for key in keys}
-                self._open[name] = self.new(experiment, runs)
-        return self._open.get(name)
+    def get(self, experiment: Experiment, settings: Settings | None = None) -> Batch | None:
+        """Their latest. With `settings`, the latest that can go on with them."""
+        with self._storing():
+            for id_ in self._sets_for(experiment):
+                batch = self._opened(id_, experiment)
+                if batch and (not settings or batch.can_resume_on(settings)):
+                    return batch
+        return None
 
-    def new(self, experiment: Experiment, known: Runs) -> Batch:
-        """It takes the place of the experiment's earlier batch only once it is started."""
-        return Batch(experiment, known, keep=partial(self._save, experiment))
-
-    def made_before(self, experiment: Experiment, settings: Settings) -> Runs:
-        """Runs from any of their sets that these settings would ask for in just the same way."""
-        if not self._ids:
-            return {}
-        specs = ((key, experiment.spec(key, settings, {})) for key in experiment.run_keys())
-        keys = {_request(key, spec): key for key, spec in specs if spec}
-        found = store.find_set_runs(self._visitor, list(keys))
-        return {keys[name]: _unpack(experiment, keys[name], found[name]) for name in found}
+    def new(self, experiment: Experiment, settings: Settings, *, reuse: bool = False) -> Batch:
+        """It is stored once it is started. With `reuse`, it has every run that is made already."""
+        if not reuse:
+            return Batch(experiment)
+        if not (batch := self._reusing.get((experiment, settings))):  # A page asks on each redraw.
+            known = {**fresh_runs(experiment, settings), **self._made_before(experiment, settings)}
+            batch = Batch(experiment, known)
+            self._reusing = {(experiment, settings): batch}
+        return batch
 
     def start(self, batch: Batch, settings: Settings, questions: Collection[str] = ()) -> None:
         """One at a time, so that the limit on runs at once holds. The others can be resumed."""
         settings.check()
         self.stop()
-        if self._open.get(name := set_id(batch.experiment)) is not batch:
-            self.drop(batch.experiment)
-            self._ids.append(name)
-            self._open[name] = batch
-            for key, run in batch.results().runs.items():
-                self._save(batch.experiment, key, run)
-            for oldest in self._ids[:-MAX_SETS]:
-                self._forget(oldest)
+        if batch not in self._open.values():
+            self._add(batch, settings)
         batch.start(settings, questions)
 
     def stop(self) -> None:
@@ -79,32 +83,83 @@ class Batches:
             batch.stop()
 
     def drop(self, experiment: Experiment) -> None:
-        if (name := set_id(experiment)) in self._ids:
-            self._forget(name)
+        """The set on show, and those of the same release that it hides."""
+        ids = [id_ for id_ in self._sets_for(experiment) if self._opened(id_, experiment)]
+        for id_ in (id_ for id_ in ids if id_.release == ids[0].release):
+            self._forget(id_)
 
-    def _upgrade(self) -> None:
-        """An earlier set becomes today's. If it cannot, its runs join those on the trace page."""
-        from core.visitors.earlier_sets import earlier_sets  # Most visitors have no stored set.
+    def forget(self, batch: Batch) -> None:
+        for id_ in [id_ for (id_, _), each in self._open.items() if each is batch]:
+            self._forget(id_)
 
-        for earlier, today in earlier_sets():
-            if (name := set_id(earlier)) not in self._ids:
-                continue
-            if today and set_id(today) not in self._ids:
-                store.rename_set(self._visitor, name, set_id(today))
-                self._ids[self._ids.index(name)] = set_id(today)
-                continue
-            for packed in store.load_set(self._visitor, name).values():
-                store.save_run(self._visitor, _stored_run(packed))
-            self._forget(name)
+    def keys_of(self, id_: SetId) -> list[RecordingKey]:
+        return [_key(name) for name in store.list_set_keys(self._visitor, str(id_))]
 
-    def _forget(self, name: str) -> None:
-        self._ids.remove(name)
-        self._open.pop(name, None)
+    def stored_run(self, id_: SetId, key: RecordingKey) -> Run | None:
+        packed = store.load_set(self._visitor, str(id_)).get(_name(key))
+        return _unpack(packed) if packed else None
+
+    def _sets_for(self, experiment: Experiment) -> list[SetId]:
+        """Newest first. An earlier release's set may have had other questions."""
+        design = design_of(experiment) if self.ids else ""
+        same = [id_ for id_ in reversed(self.ids) if id_.design == design]
+        earlier = [id_ for id_ in reversed(self.ids) if id_.release != RELEASE and id_ not in same]
+        # A pair on one question may hold a learner's own prompt, which its keys do not show.
+        if not (earlier and len(experiment.questions) > 1):
+            return same
+        for id_ in earlier:
+            if id_ not in self._keys:
+                self._keys[id_] = self.keys_of(id_)
+        keys = experiment.run_keys()
+        alike = [id_ for id_ in earlier if _is_same_grid(self._keys[id_], keys)]
+        return same + alike if alike and is_unedited(experiment) else same
+
+    def _opened(self, id_: SetId, experiment: Experiment) -> Batch | None:
+        """None if today's experiment can show nothing of a set from an earlier release."""
+        if (id_, experiment) not in self._open:
+            kept = store.load_set(self._visitor, str(id_))
+            keys = (key for key in experiment.run_keys() if _name(key) in kept)
+            runs: Runs = {key: experiment.as_kept(key, _unpack(kept[_name(key)])) for key in keys}
+            if id_.release != RELEASE and not is_current(experiment, runs):
+                runs = as_earlier(experiment, runs, id_.release)
+            self._open[id_, experiment] = Batch(experiment, runs, partial(self._save, id_))
+        batch = self._open[id_, experiment]
+        return batch if id_.release == RELEASE or batch.results().runs else None
+
+    def _add(self, batch: Batch, settings: Settings) -> None:
+        """It takes the place of a set that has its design and its maker."""
+        experiment = batch.experiment
+        specs = (experiment.spec(key, settings, {}) for key in experiment.run_keys())
+        id_ = SetId(design_of(experiment), RELEASE, fingerprint(next(filter(None, specs))))
+        if id_ in self.ids:
+            self._forget(id_)
+        self.ids.append(id_)
+        self._open[id_, experiment], self._reusing = batch, {}
+        batch.keep = partial(self._save, id_)
+        for key, run in batch.results().runs.items():
+            batch.keep(key, run)
+        for oldest in self.ids[:-MAX_SETS]:
+            self._forget(oldest)
+
+    def _made_before(self, experiment: Experiment, settings: Settings) -> Runs:
+        """Runs from any of their sets that these settings would ask for in just the same way."""
+        if not self.ids:
+            return {}
+        specs = ((key, experiment.spec(key, settings, {})) for key in experiment.run_keys())
+        keys = {_request(key, spec): key for key, spec in specs if spec}
+        found = store.find_set_runs(self._visitor, list(keys))
+        return {keys[name]: experiment.as_kept(keys[name], _unpack(found[name])) for name in found}
+
+    def _forget(self, id_: SetId) -> None:
+        self.ids.remove(id_)
+        self._open = {name: batch for name, batch in self._open.items() if name[0] != id_}
+        self._reusing = {}
         with self._storing():
-            store.delete_set(self._visitor, name)
+            store.delete_set(self._visitor, str(id_))
 
-    def _save(self, experiment: Experiment, key: RecordingKey, run: Run) -> None:
-        names = set_id(experiment), _name(key), _request(key, run.spec)
+    def _save(self, id_: SetId, key: RecordingKey, run: Run) -> None:
+        self._reusing = {}
+        names = str(id_), _name(key), _request(key, run.spec)
         with self._storing():
             store.save_set_run(self._visitor, *names, zlib.compress(run.model_dump_json().encode()))
 
@@ -117,23 +172,41 @@ class Batches:
 
 
 @lru_cache(maxsize=256)
-def set_id(experiment: Experiment) -> str:
+def design_of(experiment: Experiment) -> str:
     """Defaults are left out, so that a field which is added later changes no id."""
     fields = TypeAdapter(type(experiment)).dump_json(experiment, exclude_defaults=True)
     return hashlib.sha256(experiment.scene.encode() + fields).hexdigest()
+
+
+def _upgrade(visitor: str) -> None:
+    """Release 0.1 named a set by its design alone, so two models' runs could share one."""
+    for design in (name for name in store.list_sets(visitor) if "/" not in name):
+        for name, packed in store.load_set(visitor, design).items():
+            spec = _unpack(packed).spec
+            maker = hashlib.sha256(spec.model.model_dump_json().encode()).hexdigest()
+            id_ = SetId(design, FIRST_RELEASE, maker)
+            store.move_set_run(visitor, design, name, str(id_), _request(_key(name), spec))
+
+
+def _is_same_grid(stored: list[RecordingKey], today: list[RecordingKey]) -> bool:
+    def columns(keys: list[RecordingKey]) -> set[RecordingKey]:
+        return {key._replace(question="") for key in keys}
+
+    return len({key.question for key in stored}) > 1 and columns(stored) == columns(today)
 
 
 def _name(key: RecordingKey) -> str:
     return "/".join(map(str, key))
 
 
+def _key(name: str) -> RecordingKey:
+    return KEY.validate_python(name.split("/"))
+
+
 def _request(key: RecordingKey, spec: RunSpec) -> str:
-    return hashlib.sha256(f"{_name(key)} {spec.model_dump_json()}".encode()).hexdigest()
+    """The key tells apart the trials of one request."""
+    return f"{_name(key)} {fingerprint(spec)}"
 
 
-def _unpack(experiment: Experiment, key: RecordingKey, packed: bytes) -> Run:
-    return experiment.as_kept(key, _stored_run(packed))
-
-
-def _stored_run(packed: bytes) -> Run:
+def _unpack(packed: bytes) -> Run:
     return read_run(zlib.decompress(packed))

@@ -156,6 +156,11 @@ def list_sets(visitor: str) -> list[str]:
     return [row[0] for row in _select(query, visitor)]
 
 
+def list_set_keys(visitor: str, set_id: str) -> list[str]:
+    query = "SELECT take FROM set_runs WHERE visitor = ? AND set_id = ? ORDER BY rowid"
+    return [row[0] for row in _select(query, visitor, set_id)]
+
+
 def load_set(visitor: str, set_id: str) -> dict[str, bytes]:
     query = "SELECT take, run FROM set_runs WHERE visitor = ? AND set_id = ?"
     return {row[0]: row[1] for row in _select(query, visitor, set_id)}
@@ -169,13 +174,16 @@ def find_set_runs(visitor: str, requests: list[str]) -> dict[str, bytes]:
     return {row[0]: row[1] for row in _select(query, visitor, json.dumps(requests))}
 
 
-def save_set_run(visitor: str, set_id: str, take: str, request: str, run: bytes) -> None:
-    _change("REPLACE INTO set_runs VALUES (?, ?, ?, ?, ?)", visitor, set_id, take, request, run)
+def save_set_run(visitor: str, set_id: str, key: str, request: str, run: bytes) -> None:
+    _change("REPLACE INTO set_runs VALUES (?, ?, ?, ?, ?)", visitor, set_id, key, request, run)
 
 
-def rename_set(visitor: str, set_id: str, new_id: str) -> None:
-    query = "UPDATE set_runs SET set_id = ?3 WHERE visitor = ?1 AND set_id = ?2"
-    _change(query, visitor, set_id, new_id)
+def move_set_run(visitor: str, set_id: str, key: str, new_id: str, request: str) -> None:
+    query = (
+        "UPDATE OR REPLACE set_runs SET set_id = ?4, request = ?5"
+        " WHERE visitor = ?1 AND set_id = ?2 AND take = ?3"
+    )
+    _change(query, visitor, set_id, key, new_id, request)
 
 
 def delete_set(visitor: str, set_id: str) -> None:

@@ -6,8 +6,13 @@ from pathlib import Path
 import pytest
 
 from core.base.paths import ROOT
-from core.experiments.bench.design import example
+from core.cli.check_command import COMMANDS
+from core.experiments.bench.design import example, new_bench
+from core.experiments.bench.question_sheet import read_questions
+from core.experiments.bench.tool_list import read_tools
+from core.models.settings import Endpoint, Settings
 from core.running import runner
+from core.visitors.live_sets import Batches
 from tests.experiments.bench.test_files import FORMS, SCHEMA, SHEETS
 from tests.openai_server import Chunks, Failure, Stream, calling, chunk
 
@@ -75,6 +80,41 @@ def test_a_providers_fault_is_no_miss_and_no_pass_and_the_check_resumes(rag_lab,
         server.script(otherwise=swayed_by_order)
         status, out, _ = rag_lab(*CHECK, "--min", "0.5")
         assert (status, json.loads(out)["n"], len(server.requests)) == (0, 3, requests)
+
+
+def test_two_models_on_one_data_folder_never_get_each_others_answers(rag_lab, server, monkeypatch):
+    """Each check is cut short, the second while the first is under way. Then the first resumes."""
+
+    def check(model, *more):
+        monkeypatch.setenv("RAG_LAB_MODEL", model)
+        return rag_lab(*CHECK, *more)
+
+    def other_check():
+        other = Settings("endpoint", "good", Endpoint(server.url))
+        lists = [read_tools(Path("tools.json").read_bytes(), "tools.json")]
+        bench = new_bench(lists, read_questions(Path("q.csv").read_bytes(), "q.csv", *lists))
+        batches.start(batch := batches.new(bench, other), other, bench.questions[1:])
+        batch.wait()
+
+    def cut_short(request):
+        if request["model"] == "good":
+            return calling(("clock.now", {})) if asked(request) == "2024" else "You are welcome."
+        if "서울역" in asked(request):
+            return calling(("route", {}))
+        if not batches.ids:
+            other_check()
+        return Failure(400, "No.")
+
+    monkeypatch.setenv("RAG_LAB_CONCURRENCY", "1")
+    batches = Batches(COMMANDS, pytest.fail)
+    server.script(otherwise=cut_short)
+    assert check("bad")[0] == 1
+    server.script(otherwise=lambda request: calling(("route", {})))
+    status, out, _ = check("bad", "--min", "0.9")
+    assert (status, json.loads(out)["correct"], len(server.requests)) == (1, 1, 4)
+    server.script(otherwise=lambda request: calling(("route", {})))
+    status, out, _ = check("good", "--min", "0.9")
+    assert (status, json.loads(out)["correct"], len(server.requests)) == (0, 3, 2)
 
 
 def test_invented_and_unreadable_calls_are_misses_and_are_not_asked_again(rag_lab, server):

@@ -7,11 +7,11 @@ from dataclasses import replace
 import pytest
 
 from core.base.pinned_models import GRANITE, GRANITE_LARGE
-from core.course.recordings import SHIPPED, find_recording, own_recordings
+from core.course.recordings import SHIPPED, find_recording, own_recordings, save_recording
 from core.experiments.claims import cot, descriptions
-from core.experiments.matching import same_requests
+from core.experiments.fingerprint import fingerprint
 from core.experiments.openings import opening_of
-from core.experiments.recorder import keep, recording_batch
+from core.experiments.recorder import recording_batch
 from core.experiments.results import Results, recorded, recorded_models
 from core.running.specs import first_step_spec, new_spec
 
@@ -52,8 +52,21 @@ def test_only_a_first_step_outlives_a_change_of_the_reports(settings):
         return spec.changed(tools=tools)
 
     first_step, whole = first_step_spec("Who?", settings), new_spec("Who?", settings)
-    assert same_requests(first_step, with_other_reports(first_step))
-    assert not same_requests(whole, with_other_reports(whole))
+    assert fingerprint(first_step) == fingerprint(with_other_reports(first_step))
+    assert fingerprint(whole) != fingerprint(with_other_reports(whole))
+
+
+def test_an_experiment_may_fix_its_own_prompt_whatever_the_style(record, settings, home):
+    class Fixed(cot.ChainOfThought):
+        def spec(self, key, settings, earlier):
+            free = replace(settings, prompt="free")
+            return new_spec(self.wording(key.question), free, embeddings=False)
+
+    fixed = Fixed("en", ("direct",), ("apples",))
+    record(fixed, "test-model", "Final Answer: 9")
+    assert len(list(home.glob("recordings/test-model/free/cot/*"))) == 1
+    assert recorded_models(fixed) == ["test-model"]
+    assert not recording_batch(fixed, replace(settings, prompt="small"), own_recordings()).missing()
 
 
 def test_recordings_under_their_released_names_open(record):
@@ -66,7 +79,7 @@ def test_the_command_picks_a_model_and_passes_over_a_damaged_file(rag_lab, recor
     overlap = descriptions.overlap("en")
     key = overlap.run_keys()[0]
     run = find_recording(key, SHIPPED)
-    keep(key, run, own_recordings())
+    save_recording(key, run, own_recordings())
     (file,) = own_recordings().rglob("*.gz")
     file.write_bytes(file.read_bytes()[:50])
 

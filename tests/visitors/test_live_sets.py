@@ -1,15 +1,11 @@
-import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from core.base.texts import LANGUAGES
-from core.experiments.catalogue import compared_in, to_record
-from core.experiments.claims import cot, descriptions, plain_vs_agent
-from core.visitors import live_sets, store
-from core.visitors.earlier_sets import earlier_sets
+from core.experiments.claims import cot, descriptions
+from core.visitors import live_sets
 from core.visitors.live_sets import Batches
 from tests.openai_server import picking_the_first_tool
 
@@ -27,7 +23,7 @@ def own(description):
 
 
 def score(batches, experiment, settings, questions=()):
-    batch = batches.new(experiment, batches.made_before(experiment, settings))
+    batch = batches.new(experiment, settings, reuse=True)
     batches.start(batch, settings, questions)
     batch.wait()
     return batch
@@ -65,7 +61,7 @@ def test_a_discarded_set_and_the_oldest_past_the_limit_are_deleted(settings, mon
     for description in "abc":
         score(batches, own(description), settings, own(description).questions[:1])
     batches.drop(own("c"))
-    assert store.list_sets("visitor") == [live_sets.set_id(own("b"))]
+    assert [id_.design for id_ in after_a_restart().ids] == [live_sets.design_of(own("b"))]
 
 
 def test_a_set_in_store_format_3_opens(home):
@@ -74,22 +70,13 @@ def test_a_set_in_store_format_3_opens(home):
     assert after_a_restart().get(apples).results().is_whole
 
 
-def test_sets_whose_questions_have_changed_keep_every_run(home):
-    shutil.copy(DATA / "store-earlier-sets.sqlite", home / "runs.sqlite")
-    for _ in range(2):
-        batches = after_a_restart()
-        for language, question in (("en", "cooperation"), ("ko", "hop_rapidus_partner")):
-            cells = batches.get(plain_vs_agent.whole_set(language)).results().cells
-            assert set(cells) == {("plain", question), ("react", question)}
-        # The pair of a switch that has lost its question, and a second English set.
-        loose = [store.load_run("visitor", run.id) for run in store.list_runs("visitor")]
-        assert [run.spec.language for run in loose] == ["en"] * 4
-        assert len(store.list_sets("visitor")) == 2
-
-
-def test_every_released_set_is_todays_or_is_listed_as_an_earlier_one():
-    sets = [each for language in LANGUAGES for each in to_record(language)]
-    sets += [compared_in("cot", language) for language in LANGUAGES]
-    known = {live_sets.set_id(each) for each in (*sets, *dict(earlier_sets()))}
-    released = json.loads((DATA / "released-sets.json").read_text("utf-8"))
-    assert [name for id_, name in released.items() if id_ not in known] == []
+def test_a_redraw_builds_no_spec_for_each_question(settings, server, monkeypatch):
+    server.script(otherwise=lambda request: "9")
+    batches, sums, built = after_a_restart(), cot.whole_set("en"), []
+    score(batches, cot.opening("en"), settings)
+    batches.new(sums, settings, reuse=True)
+    spec = cot.ChainOfThought.spec
+    monkeypatch.setattr(cot.ChainOfThought, "spec", lambda *given: built.append(1) or spec(*given))
+    left = len(sums.run_keys()) - 2
+    assert batches.new(sums, settings, reuse=True).calls(settings) == (left, left)
+    assert len(built) == len(sums.run_keys()) / len(sums.questions)

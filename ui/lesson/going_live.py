@@ -6,8 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.base.messages import LabError
-from core.experiments.design import Experiment, Runs
-from core.experiments.matching import fresh_runs
+from core.experiments.design import Experiment
 from core.models.settings import Settings
 from ui.run.launching import with_download, without_downloads
 from ui.session.visitor import say, t, visitor
@@ -56,7 +55,7 @@ def live_buttons(
         # Runs of two models must never end up in one batch.
         resumes = batch and batch.can_resume_on(settings) and (reuse or batch.missing())
         if not (batch and resumes):
-            batch = batches.new(experiment, _reusable(experiment, settings) if reuse else {})
+            batch = batches.new(experiment, settings, reuse=reuse)
         elif not batch.missing():
             return
         low, high = batch.calls(settings, questions)
@@ -70,13 +69,6 @@ def live_buttons(
         st.rerun()
     draw(tag("p", "aside", _cost(low, high, settings)))
     warn_before_set(experiment, settings)
-
-
-def _reusable(experiment: Experiment, settings: Settings) -> Runs:
-    return {
-        **fresh_runs(experiment, settings),
-        **visitor().batches.made_before(experiment, settings),
-    }
 
 
 def _cost(low: int, high: int, settings: Settings) -> str:

@@ -11,8 +11,11 @@ from ui.widgets.html import Html, draw, tag
 
 def how_measured(results: Results, line: str = "", *more: str) -> DeltaGenerator:
     """Returns the popover, for the caller to add the way to its set and the choice of model."""
+    line = line or t("measured.real")
+    if results.is_earlier:
+        line = f"{line} {t('record.earlier_short')}"
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
-        st.html(tag("div", "lab", tag("p", "aside", line or t("measured.real"))), width="content")
+        st.html(tag("div", "lab", tag("p", "aside", line)), width="content")
         popover = st.popover(t("measured.open"), type="tertiary")
     details = popover.container(width=520, gap="xsmall")
     if results.runs:
@@ -24,6 +27,8 @@ def how_measured(results: Results, line: str = "", *more: str) -> DeltaGenerator
 def measured_on(results: Results) -> Html:
     runs, language = results.runs.values(), t(f"language.{results.experiment.language}")
     sentences = [t("batch.measured", model=results.models, language=language)]
+    if results.is_earlier:
+        sentences.append(t("record.earlier"))
     if days := sorted({str(run.started.date()) for run in runs}):
         sentences.append(t("measured.on", days=" ~ ".join(dict.fromkeys((days[0], days[-1])))))
     if any(run.spec.prompt.style == "small" and run.spec.tools for run in runs):

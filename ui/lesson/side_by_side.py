@@ -158,6 +158,7 @@ class SideBySide:
         if results.is_whole and not self.batch:
             return pair
         origin = t("pair.is_live" if self.batch else "pair.not_recorded")
+        origin = t("record.earlier") if results.is_earlier else origin
         return tag("div", "", pair, tag("p", "aside", origin))
 
     def _grade_on_show(self, key: RecordingKey, results: Results) -> str:

@@ -1,15 +1,16 @@
 """Be the agent: the learner writes each step, and the real loop runs it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import streamlit as st
 
 from core.base.messages import LabError
 from core.course.questions import questions
-from core.course.recordings import find_recording
+from core.course.recordings import made_by
 from core.experiments.claims.be_the_agent import ModelPaths
+from core.experiments.results import recorded
 from core.models.settings import Settings
 from core.running import forks, runner
 from core.runs.cards import cards_of
@@ -41,7 +42,8 @@ class OwnPath:
     def __post_init__(self) -> None:
         self.key = f"{self.question}-{self.paths.language}"
         self.wording = self.paths.wording(self.question)
-        self.recording = find_recording(self.paths.cell("react", self.question)[0])
+        paths = recorded(replace(self.paths, questions=(self.question,)))
+        self.recording = next(iter(paths.runs.values()), None)
         self.run = Run(spec=self._spec(()), ending="awaiting_learner")
         if steps := answers_kept("own-steps").get(self.wording):
             script = tuple(map(Event.model_validate, steps))
@@ -113,7 +115,7 @@ class OwnPath:
             alert("note", say(self.run.reason))
         runs = {t("path.yours"): self.run}
         if model := self.recording:
-            runs[t("path.models", model=model.spec.model.name, date=model.started.date())] = model
+            runs[t("path.models", model=made_by(model), date=model.started.date())] = model
         sides = [
             tag("section", "side", tag("h2", "", title), searches(cards_of(*run.events)))
             for title, run in runs.items()

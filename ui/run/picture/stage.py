@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from core.course.current import course
+from core.course.recordings import EarlierRun
 from core.models.settings import Settings
 from core.running.specs import new_spec
 from core.runs.run import Run
@@ -60,4 +61,5 @@ def help_given(run: Run) -> list[str]:
 
 
 def recorded_on(run: Run) -> str:
-    return t("picture.recording", model=run.spec.model.name, date=run.started.date())
+    line = t("picture.recording", model=run.spec.model.name, date=run.started.date())
+    return f"{line} · {t('record.earlier_short')}" if isinstance(run, EarlierRun) else line

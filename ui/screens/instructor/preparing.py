@@ -1,6 +1,7 @@
 """Instructor: the check before class, the teaching plans, and recording with one's own model."""
 
 from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
@@ -10,6 +11,7 @@ from core.classroom import setup_check
 from core.course.curriculum import lessons, plans, route
 from core.course.recordings import own_recordings
 from core.experiments import recorder
+from core.experiments.design import Experiment
 from core.models.settings import Settings
 from ui.screens.instructor.chores import chore_button, draw_findings, follow_chore
 from ui.session.visitor import t, visitor
@@ -59,15 +61,22 @@ def record() -> None:
     titles = {lesson.url: t(f"page.{lesson.page}") for lesson in lessons().values()}
     scenes = {scene: titles.get(scene, scene) for scene in recorder.scenes() if scene != "start"}
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        job = one_of(t("instructor.scene"), "scene", scenes), language, settings, own_recordings()
-        chore_button(t("instructor.record"), partial(recorder.record_scene, *job))
+        scene = one_of(t("instructor.scene"), "scene", scenes)
+        job = recorder.experiments_of([scene], [language]), settings, own_recordings()
+        chore_button(t("instructor.record"), partial(_record, *job))
     if follow_chore():
         return
-    done, total = recorder.count_scene(*job)  # What is on disk, however the recording ended.
+    done, total = recorder.count(*job)  # What is on disk, however the recording ended.
     if done == total:
         alert("good", t("instructor.recorded", total=total))
     else:
         alert("note", t("instructor.part_recorded", done=done, total=total))
+
+
+def _record(
+    experiments: list[Experiment], settings: Settings, folder: Path, progress: Progress
+) -> None:
+    list(recorder.record(experiments, settings, folder, progress))
 
 
 def _prepare(settings: Settings, progress: Progress) -> list[setup_check.Finding]:

@@ -19,6 +19,7 @@ from ui.lesson.recorded_sets import model_switch, results_on_show
 from ui.run.exporting import export_buttons
 from ui.run.picture.stage import recorded_on
 from ui.run.trace_view import PLAYERS, TraceView
+from ui.screens.trace.from_a_set import offer_runs_of_sets
 from ui.session.player import Player
 from ui.session.transient import Transient
 from ui.session.visitor import t, visitor
@@ -87,6 +88,7 @@ def save_and_open(run: Run) -> None:
         st.download_button(t("file.save"), run.to_json, name, "application/json", on_click="ignore")
         export_buttons([("", run)], "run")
         upload_field(t("file.open"), "saved-run", _import, MAX_RUN_MEGABYTES, ["json"])
+        offer_runs_of_sets(_open_a_copy)
 
 
 def offer_recording(run: Run) -> None:
@@ -129,7 +131,11 @@ def _view(name: str) -> None:
 
 
 def _import(file: str, data: bytes) -> None:
-    """It gets a new id, so that the file can neither replace a run nor pose as a recording."""
-    run = read_run(data).changed(id=uuid4().hex)
+    _open_a_copy(read_run(data))
+
+
+def _open_a_copy(run: Run) -> None:
+    """It gets a new id, so that it can neither replace a run nor pose as a recording."""
+    run = run.changed(id=uuid4().hex)
     store.save_run(visitor().id, run)
     _view(run.id)
