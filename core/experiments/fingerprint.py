@@ -8,23 +8,35 @@ from core.course.recordings import RecordingKey
 from core.experiments.design import Experiment
 from core.models.settings import Settings
 from core.runs.run import Run
-from core.runs.spec import RunSpec
+from core.runs.spec import RunSpec, SearchSpec, ToolCallingSpec, ToolSpec
 
 Candidates = Mapping[RecordingKey, Sequence[Run]]
+MAX_DIGESTS = 1024
+
+_digests: dict[int, tuple[ToolSpec, str]] = {}  # by a tool's id(), which lasts while it is in here
 
 
 def fingerprint(spec: RunSpec) -> str:
     """Of the model and of all that decides its requests. What cannot change one is left out."""
-    ignored: dict[str, Any] = {"timeout": True, "prompt": {"style"}}
-    if spec.strategy == "first_step":  # It runs no tool, so what a report says cannot matter.
-        ignored |= {"search": True, "tools": {"__all__": {"document": {"sha256"}}}}
-    elif not any(tool.searches for tool in spec.tools):
-        ignored["search"] = set(type(spec.search).model_fields) - _read_by_a_shortlist(spec)
-    return hashlib.sha256(spec.model_dump_json(exclude=ignored).encode()).hexdigest()
+    ignored: dict[str, Any] = {"timeout": True, "prompt": {"style"}, "tools": True}
+    runs_tools = spec.strategy != "first_step"
+    if not (runs_tools and any(tool.searches for tool in spec.tools)):
+        is_shortlist = isinstance(spec, ToolCallingSpec) and spec.mode == "shortlist"
+        ignored["search"] = set(SearchSpec.model_fields) - {"embeddings"} if is_shortlist else True
+    parts = [spec.model_dump_json(exclude=ignored), *map(_digest, spec.tools)]
+    if runs_tools:  # Otherwise what a report says cannot matter.
+        parts += [tool.document.sha256 for tool in spec.tools if tool.document]
+    return hashlib.sha256(" ".join(parts).encode()).hexdigest()
 
 
-def _read_by_a_shortlist(spec: RunSpec) -> set[str]:
-    return {"embeddings"} if vars(spec).get("mode") == "shortlist" else set()
+def _digest(tool: ToolSpec) -> str:
+    """A bench's thousands of runs share their tools, whose schemas may be long."""
+    if not (known := _digests.get(id(tool))):
+        if len(_digests) >= MAX_DIGESTS:
+            _digests.clear()
+        written = tool.model_dump_json(exclude={"document": {"sha256"}}).encode()
+        known = _digests[id(tool)] = tool, hashlib.sha256(written).hexdigest()
+    return known[1]
 
 
 def asked_for(

@@ -56,6 +56,20 @@ def test_only_a_first_step_outlives_a_change_of_the_reports(settings):
     assert fingerprint(whole) != fingerprint(with_other_reports(whole))
 
 
+def test_a_fingerprint_tells_apart_all_that_reaches_the_model_and_nothing_else(settings):
+    spec = new_spec("Who?", settings)
+    first, second = spec.tools
+    others = [
+        new_spec("Who?", replace(settings, model="another")),
+        spec.changed(temperature=1),
+        spec.changed(tools=(second, first)),
+        spec.changed(tools=(first, second.changed(description="Other."))),
+        spec.changed(search=spec.search.changed(k=1)),
+    ]
+    assert len({fingerprint(each) for each in (spec, *others)}) == 6
+    assert fingerprint(spec.changed(timeout=1)) == fingerprint(spec)
+
+
 def test_an_experiment_may_fix_its_own_prompt_whatever_the_style(record, settings, home):
     class Fixed(cot.ChainOfThought):
         def spec(self, key, settings, earlier):
