@@ -99,7 +99,7 @@ def test_a_conversation_outlives_a_failure_and_is_in_the_questions_language(less
     def ask(question, *replies):
         model.script(*replies)
         page.get_by_label(text("own.question", "ko"), exact=True).fill(question)
-        page.get_by_test_id("stFormSubmitButton").get_by_role("button").first.click()
+        page.get_by_label(text("own.question", "ko"), exact=True).press("Enter")
 
     ask("How many P0003?", calling(("table_query", {"query": "P0003"})), "Three of them.")
     expect(card(page, "answer")).to_have_text("Three of them.")

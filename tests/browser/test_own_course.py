@@ -29,7 +29,7 @@ def make_and_record(page, saved):
     for number, (question, (sources, facts)) in enumerate(QUESTIONS.items(), start=1):
         page.get_by_label("Question", exact=True).fill(question)
         for source in sources:
-            page.get_by_test_id("stForm").get_by_text(source, exact=True).click()
+            page.locator(".st-key-form-course-question").get_by_text(source, exact=True).click()
         page.get_by_label("Words that a right answer has").fill(facts)
         click(page, "Add the question")
         expect(page.get_by_text(f"{number}. {question}")).to_be_visible()

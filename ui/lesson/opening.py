@@ -36,12 +36,13 @@ def watch(
     about_the_set: Sequence[str],
     *,
     edit: Callable[[Experiment], Experiment] = lambda pair: pair,
+    whole: Experiment | None = None,  # the set that can be run live, if the learner has edited it
     field: str = "",
     before_question: Callable[[Results], Html] | None = None,
     **view: Any,
 ) -> Results | None:
     """Returns the pair's results once both runs have been shown. `view` goes to SideBySide."""
-    whole, model = opening.results.experiment, opening.results.models
+    whole, model = whole or opening.results.experiment, opening.results.models
     if in_place_of_the_screen(whole, key, model):
         return None
     stage, buttons = st.container(gap="xsmall"), quiet_row(key)

@@ -7,6 +7,7 @@ import streamlit as st
 from core.base.pinned_models import EMBEDDERS, downloads, size_in_words
 from core.base.texts import Language
 from core.classroom.setup_check import model_bytes_missing
+from core.course.curriculum import Place
 from core.models.settings import BUILTIN, Settings, web_search_is_on
 from core.running import runner
 from core.runs.events import Event
@@ -16,7 +17,7 @@ from ui.run.trace_view import PLAYERS
 from ui.session.player import Player
 from ui.session.role import may
 from ui.session.visitor import t, visitor
-from ui.shell.navigation import PAGES
+from ui.shell.navigation import PAGES, here, open_lessons
 from ui.widgets.dialogs import close_dialog
 
 
@@ -28,8 +29,21 @@ def launch(spec: RunSpec, settings: Settings, original: tuple[Event, ...] = ()) 
     me.live = runner.start(spec, settings, me.save, original)
     run_id = me.live.snapshot.run.id
     PLAYERS.get()[run_id] = Player(playing=True, following=True)
+    lesson, screen = here()
+    if lesson.page == "trace":  # A retry or a fork belongs where the run on show does.
+        origin = asked_from(st.query_params.get("run", ""))
+    else:
+        origin = Place(lesson.page, screen) if screen else None
+    if origin:
+        me.kept("asked-from")[run_id] = origin
     close_dialog()
     st.switch_page(PAGES["trace"], query_params={"run": run_id})
+
+
+def asked_from(run_id: str) -> Place | None:
+    """The lesson's screen on which the run was started, if the course still has it."""
+    place = Place(*visitor().kept("asked-from").get(run_id, [""]))
+    return place if any(place in lesson.places for lesson in open_lessons()) else None
 
 
 def with_download(label: str, settings: Settings, more_bytes: int = 0) -> str:

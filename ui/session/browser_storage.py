@@ -28,13 +28,12 @@ def recognise_guest() -> None:
     first_query = st.session_state.setdefault("first-query", st.query_params.to_dict())
 
     def come_back() -> None:
-        if is_id(earlier := st.session_state["browser-storage"].earlier):
+        if is_id(earlier := st.session_state["unseen-storage"].earlier):
             become(earlier)
             st.query_params.from_dict(first_query)  # The first drawing used it up.
 
-    st.html("<style>.st-key-browser-storage { display: none }</style>")
     st.components.v2.component("browser_storage", js=SCRIPT)(
-        key="browser-storage",
+        key="unseen-storage",
         data={"name": COOKIE, "id": visitor().id.removeprefix(GUEST)},
         on_earlier_change=come_back,
     )

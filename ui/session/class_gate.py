@@ -42,18 +42,18 @@ class ClassDoor:
         if not room or scope["type"] == "lifespan" or _is_health_check(scope["path"]):
             return await self.app(scope, receive, send)
         request = HTTPConnection(scope)
-        held = role_of(room, request.cookies.get(PASS))
+        admitted = role_of(room, request.cookies.get(PASS))
         shown = request.query_params.get("instructor") or request.query_params.get("code")
         answer: ASGIApp = self.app
         if scope["type"] == "websocket":
-            answer = self.app if held else WebSocketClose()
+            answer = self.app if admitted else WebSocketClose()
         elif role := role_of(room, shown):
             # An instructor who tries the join link stays the instructor.
-            is_instructor = "instructor" in (role, held)
+            is_instructor = "instructor" in (role, admitted)
             answer = _let_in(
                 request, room.codes.instructor if is_instructor else room.codes.student
             )
-        elif not held:
+        elif not admitted:
             answer = _ask_for_the_code("room.wrong_code" if shown else "room.ask_code")
         return await answer(scope, receive, send)
 

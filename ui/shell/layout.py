@@ -13,14 +13,14 @@ from ui.session.browser_storage import recognise_guest
 from ui.session.visitor import say, student_room, visitor
 from ui.shell.menu import NAME, draw_menu, draw_top_line
 from ui.shell.navigation import here, listed_pages, open_page
+from ui.shell.page_script import run_page_script
 from ui.shell.projector import CurtainError, draw_clicker
 from ui.shell.sidebar import draw_sidebar
 from ui.shell.storage_notice import draw_storage_notice
 from ui.widgets.dialogs import draw_open_dialog
-from ui.widgets.double_click import ignore_second_clicks
 from ui.widgets.html import alert
 from ui.widgets.links import begin_link, offer_link
-from ui.widgets.typed_text import save_overtaken_edits
+from ui.widgets.typed_text import guard_unsent_text, save_overtaken_edits
 
 SIDEBAR_PIXELS = 270
 _load_env_file_once = cache(load_env_file)
@@ -47,7 +47,8 @@ def main() -> None:
         draw_open_dialog((here(), st.query_params.get("run")))
     except LabError as error:
         alert("problem", say(error.message))
-    ignore_second_clicks()
+    run_page_script()
+    guard_unsent_text("page")
     if visitor().projector:
         draw_clicker()
     if not student_room():

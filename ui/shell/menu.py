@@ -13,19 +13,21 @@ from ui.widgets.html import Html, draw, tag
 
 NAME = "Agentic RAG Lab"
 MARK = "app/static/mark.svg"
-# Streamlit's own page_icon loads NumPy and Pillow, which would delay the first page.
-SET_ICON = f"<script>document.querySelector('link[rel~=icon]').href = '{MARK}'</script>"
 
 
 def draw_menu(pages: dict[str, st.Page]) -> None:
     on_route = [lesson for lesson in open_lessons() if lesson.section == "route"]
     others = [lesson for lesson in open_lessons() if lesson not in on_route]
     with st.container(key="menu", gap=None):
-        st.html(tag("div", "lab", _brand()) + SET_ICON, unsafe_allow_javascript=True)
+        draw(_brand())
         _draw_section("route", on_route, pages)
-        with st.expander(t("route.deeper"), expanded=here()[0] in others, type="compact"):
-            for section, group in groupby(others, key=lambda lesson: lesson.section):
-                _draw_section(section, list(group), pages)
+        is_deeper = here()[0] in others
+        title, key = t("route.deeper"), f"deeper-{is_deeper}"
+        fold = st.expander(title, is_deeper, key=key, type="compact", on_change="rerun")
+        if fold.open:  # Its links would take a good part of every click's time.
+            with fold:
+                for section, group in groupby(others, key=lambda lesson: lesson.section):
+                    _draw_section(section, list(group), pages)
 
 
 def draw_top_line() -> None:

@@ -31,6 +31,11 @@ def text_field(label: str, name: str, default: str = "", **options: Any) -> str:
     return shared_text(label, name, text, partial(fields.__setitem__, name), **options)
 
 
+def text_of(name: str, default: str) -> str:
+    """What a text_field holds, where it is not drawn."""
+    return str(visitor().fields.get(_in_language(name), default))
+
+
 def write_over(name: str, text: str | None) -> None:
     """Sets a text_field, or with None resets it. What it held is offered back."""
     name, fields = _in_language(name), visitor().fields
@@ -42,8 +47,7 @@ def write_over(name: str, text: str | None) -> None:
 
 def original_button(defaults: Mapping[str, str]) -> None:
     """Resets the text_fields of these names."""
-    fields = visitor().fields
-    edited = [n for n, text in defaults.items() if fields.get(_in_language(n), text) != text]
+    edited = [name for name, text in defaults.items() if text_of(name, text) != text]
 
     def reset() -> None:
         for name in edited:

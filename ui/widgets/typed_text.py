@@ -1,7 +1,10 @@
 """Fields for text, none of which loses what was typed in it."""
 
+import re
+import zlib
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -13,6 +16,7 @@ from ui.session.transient import Transient
 from ui.session.visitor import t, visitor
 from ui.widgets.html import draw, tag
 
+SCRIPT = Path(__file__).with_name("typed_text.js").read_text(encoding="utf-8")
 MOST_OFFERED_BACK = 10  # earlier texts of one field
 
 
@@ -23,6 +27,7 @@ class Editor(NamedTuple):
 
 EDITORS = Transient("text-editors", dict[str, Editor], "tab")
 LATEST = Transient("latest-texts", dict[str, str])  # by field, from whichever tab
+CHECKSUMS = Transient("text-checksums", dict[str, list[int]], "tab")  # of the texts shown and sent
 
 
 def shared_text(
@@ -30,12 +35,16 @@ def shared_text(
 ) -> str:
     """The caller keeps the text. Another tab's, if it is written over unseen, is offered back."""
     state, latest, editors = st.session_state, LATEST.get(), EDITORS.get()
+    css_class = "st-key-" + re.sub("[^a-zA-Z0-9_-]", "-", key.strip())  # as Streamlit makes it
+    checksums = CHECKSUMS.get().setdefault(css_class, [0, 0])
+    checksums[0] = _checksum(kept)
 
     def edit(text: str) -> None:
         if (unseen := latest[key]) not in (editors[key].shown, text):
             offer_back(key, unseen)
         save(text)
         latest[key], editors[key] = text, Editor(text, edit)
+        checksums[1] = _checksum(text)
 
     # Setting it each time would undo the letters that were typed while the page was drawn.
     if state.get(key, kept) != kept:
@@ -82,6 +91,18 @@ def save_overtaken_edits() -> None:
     for key, editor in list(EDITORS.get().items()):
         if st.session_state.get(key, editor.shown) != editor.shown:
             editor.edit(st.session_state[key])
+
+
+def guard_unsent_text(part: str) -> None:
+    """After the last field of a page or a dialog: tells typed_text.js which texts have arrived."""
+    if checksums := CHECKSUMS.get():
+        st.components.v2.component("typed_text", js=SCRIPT)(
+            key=f"unseen-{part}-text", data=checksums
+        )
+
+
+def _checksum(text: str) -> int:
+    return zlib.adler32(text.encode(errors="replace"))
 
 
 def _earlier() -> Kept:

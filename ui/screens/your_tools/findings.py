@@ -37,6 +37,8 @@ def draw_misses(bench: Bench, results: Results, condition: str) -> None:
     parts = [_miss(bench, condition, miss) for miss in misses[:MAX_SHOWN]]
     if len(misses) > MAX_SHOWN:
         parts.append(tag("p", "aside", t("bench.more_misses", count=len(misses) - MAX_SHOWN)))
+    if not (misses or _is_finished(bench, results, condition)):
+        return
     title = t("bench.misses", count=len(misses)) if misses else t("bench.no_misses")
     box = [tag("div", "bench-misses", *parts, tabindex="0")] if parts else []
     draw(tag("h2", "over", title), *box)
@@ -81,10 +83,16 @@ def offer_every_pick(bench: Bench, results: Results) -> None:
         st.download_button(t("set.csv"), results.to_csv, "bench.csv", "text/csv", on_click="ignore")
 
 
+def _is_finished(bench: Bench, results: Results, condition: str) -> bool:
+    return results.score(condition).n == len(bench.questions)
+
+
 def _score(bench: Bench, results: Results, condition: str) -> Html:
     score = results.score(condition)
-    if not score.n:
-        return tag("div", "setup", tag("b", "", _title(bench, condition)), tag("p", "", "…"))
+    if not _is_finished(bench, results, condition):
+        so_far = t("bench.so_far", n=score.n, total=len(bench.questions))
+        parts = tag("p", "score", t("bench.not_finished")), tag("p", "aside", so_far)
+        return tag("div", "setup", tag("b", "", _title(bench, condition)), *parts)
     interval = t("bench.interval", low=f"{score.low:.0%}", high=f"{score.high:.0%}")
     tokens = t("bench.tokens", tokens=f"{report.tool_tokens(results, condition):,}")
     return tag(

@@ -114,13 +114,19 @@ def _keep_drafts(live: LiveRun, listed: ToolList, kept: Kept, progress: Progress
 
 def _review(drafted: Sequence[Case], names: Sequence[str]) -> None:
     draw(tag("h2", "", t("bench.drafts")), tag("p", "aside", t("bench.about_drafts")))
-    rows = _editor([{"keep": True, **case._asdict()} for case in drafted], names, num_rows="fixed")
+    unticked = work.kept().get("unticked", [])
+    shown = [{"keep": case.question not in unticked, **case._asdict()} for case in drafted]
+    rows = _editor(shown, names, num_rows="fixed")
+    if rows != shown:
+        unticked = [_case(row).question for row in rows if not row["keep"]]
+        work.kept().update(drafts=[_case(row) for row in rows], unticked=unticked)
     with st.container(horizontal=True, gap="xsmall"):
         accepted, discarded = st.button(t("bench.accept")), st.button(t("bench.discard"))
     if accepted:
         work.add_questions(_case(row) for row in rows if row["keep"])
     if accepted or discarded:
-        work.kept()["drafts"] = []
+        work.kept().update(drafts=[], unticked=[])
+    if accepted or discarded or rows != shown:
         st.rerun()
 
 

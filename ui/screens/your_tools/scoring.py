@@ -1,21 +1,25 @@
 """Your tools: test them, see the misses, edit a description, and test again."""
 
+from typing import Any
+
 import streamlit as st
 
 from core.experiments.bench import report
-from core.experiments.bench.design import AFTER, Bench, new_bench
+from core.experiments.bench.design import AFTER, Bench
 from core.experiments.bench.tool_list import ToolList
 from core.experiments.results import Results, recorded
 from ui.lesson.going_live import follow_batch, live_buttons
 from ui.screens.your_tools import findings, work
 from ui.session.visitor import t, visitor
+from ui.widgets.fields import one_of
 from ui.widgets.html import alert, draw, tag
 from ui.widgets.typed_text import shared_text
 
 
 def score_and_improve(loaded: ToolList) -> None:
-    bench = work.bench_of(loaded)
-    tested, results = _latest_results(bench, new_bench([loaded], bench.cases))
+    now = {"edits": work.kept().get("edits", {}), "questions": work.kept()["questions"]}
+    bench = work.bench_of(loaded, now)
+    tested, results = _latest_results(loaded, now) or (bench, Results(bench, {}))
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         label = t("bench.run_again" if AFTER in bench.conditions else "bench.run")
@@ -32,15 +36,16 @@ def score_and_improve(loaded: ToolList) -> None:
         _edit(loaded, results)
 
 
-def _latest_results(bench: Bench, unedited: Bench) -> tuple[Bench, Results]:
-    """While an edit waits for its test, the misses that led to it stay on show."""
-    for each in (bench, st.session_state.get("bench_tested", unedited), unedited):
-        if batch := visitor().batches.get(each):
-            st.session_state.bench_tested = each
-            return each, batch.results()
-        if (shipped := recorded(each)).is_whole:  # They have loaded the example.
-            return each, shipped
-    return bench, Results(bench, {})
+def _latest_results(loaded: ToolList, now: dict[str, Any]) -> tuple[Bench, Results] | None:
+    """While a change waits for its test, the misses that led to it stay on show."""
+    for version in filter(None, (now, work.kept().get("tested"), now | {"edits": {}})):
+        bench = work.bench_of(loaded, version)
+        batch = visitor().batches.get(bench)
+        results = batch.results() if batch else recorded(bench)  # The example is recorded.
+        if batch or results.is_whole:
+            work.kept()["tested"] = version
+            return bench, results
+    return None
 
 
 def _draw_results(bench: Bench, results: Results) -> None:
@@ -62,16 +67,17 @@ def _edit(loaded: ToolList, results: Results) -> None:
     misses = report.misses(results, results.experiment.conditions[-1])
     confused = [name for miss in misses for name in miss.confused if name in originals]
     draw(tag("h2", "", t("bench.edit")))
-    name = st.selectbox(t("bench.tool"), dict.fromkeys([*confused, *originals]), key="bench-edited")
+    name = one_of(t("bench.tool"), "bench-edited", {each: each for each in [*confused, *originals]})
 
     def keep(text: str) -> None:
         work.kept()["edits"] = work.kept().get("edits", {}) | {name: text}
+        visitor().fields["bench-edited"] = name  # New misses must not take it off the screen.
 
     description = edits.get(name, originals[name])
     key = f"bench-description-{name}"
     shared_text(t("bench.description"), key, description, keep, lines=4, max_chars=None)
-    if description != originals[name]:
-        draw(tag("p", "aside", t("bench.as_loaded", description=originals[name])))
     with st.container(horizontal=True, gap="xsmall"):
         st.button(t("bench.apply"))  # A text area sends its text only once it is left.
         st.download_button(t("bench.save_tools"), edited.text, edited.file, on_click="ignore")
+    if description != originals[name]:
+        draw(tag("p", "aside", t("bench.as_loaded", description=originals[name])))

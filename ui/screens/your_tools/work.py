@@ -1,6 +1,7 @@
 """What a visitor has put on the bench. All of it outlives a restart."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from core.experiments.bench.design import Bench, new_bench
 from core.experiments.bench.question_sheet import Case, check_count, checked
@@ -20,7 +21,9 @@ def loaded_tools() -> ToolList | None:
 
 
 def load_tools(listed: ToolList) -> None:
-    kept().update(tools={"file": listed.file, "text": listed.text}, edits={}, drafts=[])
+    kept().update(
+        tools={"file": listed.file, "text": listed.text}, edits={}, drafts=[], tested=None
+    )
 
 
 def edited_tools(loaded: ToolList) -> ToolList:
@@ -39,8 +42,9 @@ def add_questions(cases: Iterable[Case]) -> None:
     kept()["questions"] = together
 
 
-def bench_of(loaded: ToolList) -> Bench:
+def bench_of(loaded: ToolList, work: Mapping[str, Any]) -> Bench:
     """Once a description is edited, the tools as they came are the version to beat."""
-    edited = edited_tools(loaded)
-    cases = checked(dict(enumerate(questions(), start=1)), t("bench.table"), edited)
+    edited = loaded.edited(work["edits"]) if work["edits"] else loaded
+    rows = {number: Case(*row) for number, row in enumerate(work["questions"], start=1)}
+    cases = checked(rows, t("bench.table"), edited)
     return new_bench([loaded] if edited.tools == loaded.tools else [loaded, edited], cases)
