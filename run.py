@@ -2,7 +2,8 @@
 
     python run.py              serve the app
     python run.py ask "..."    or any other command of rag-lab
-    python run.py test         ruff, mypy and pytest; further arguments go to pytest alone
+    python run.py test         ruff, mypy and pytest
+    python run.py test --all   with the slow tests too; any other arguments run pytest alone
 
 It uses only the standard library, since it runs before anything is installed.
 """
@@ -26,7 +27,8 @@ LOG = VENV / "install.log"
 WHEELS_ONLY = "--only-binary=:all:"  # Students have no compiler.
 OPTIONAL = "# only for"
 PIP_INSTALL = [PYTHON, "-m", "pip", "install", WHEELS_ONLY, "--disable-pip-version-check"]
-IN_PARALLEL = ["pytest", "--numprocesses=3", "--dist=loadfile"]
+STATIC_CHECKS = [["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"]]
+IN_PARALLEL = ["--numprocesses=3", "--dist=worksteal"]
 LOG_LINES_SHOWN = 12
 
 
@@ -121,12 +123,11 @@ def set_up(requirements: str) -> None:
 
 def test(pytest_arguments: list[str]) -> int:
     """The checks run side by side, since the browser tests spend much of their time waiting."""
-    checks = [["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], IN_PARALLEL]
+    checks = [["pytest", *pytest_arguments]]
+    if pytest_arguments in ([], ["--all"]):
+        checks = [*STATIC_CHECKS, ["pytest", *IN_PARALLEL, *pytest_arguments]]
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Tests start the app dozens of times.
-    running = [
-        subprocess.Popen([PYTHON, "-m", *check], cwd=ROOT)
-        for check in ([["pytest", *pytest_arguments]] if pytest_arguments else checks)
-    ]
+    running = [subprocess.Popen([PYTHON, "-m", *check], cwd=ROOT) for check in checks]
     failed = [process.args for process in running if process.wait()]
     for command in failed:
         print("Failed:", command, file=sys.stderr)

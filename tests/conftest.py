@@ -2,7 +2,9 @@ import contextlib
 import os
 import shutil
 import tempfile
+from functools import cache, partial
 from pathlib import Path
+from pkgutil import resolve_name
 
 import platformdirs
 import pytest
@@ -25,6 +27,11 @@ KEY = "sk-test-0123456789abcdef"
 NO_LOCAL_SERVERS = {"RAG_LAB_OLLAMA_URL": "off", "RAG_LAB_LMSTUDIO_URL": "off"}
 # Downloaded models are kept between test runs, apart from the user's own data.
 CACHE = platformdirs.user_cache_path("agentic-rag-lab-tests", ensure_exists=True)
+MODEL_LOADERS = (
+    "core.retrieval.split:encoding",
+    "core.retrieval.embeddings:_local_embedder",
+    "core.retrieval.reranker:_loaded_once",
+)
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -72,11 +79,31 @@ def cached_models():
         return [download(model) for model in (GPT2_VOCABULARY, *EMBEDDERS.values(), RERANKER)]
 
 
+@pytest.fixture(scope="session")
+def loaded_models():
+    return {}
+
+
 @pytest.fixture
-def downloaded(home, cached_models):
-    """The vocabulary, the embedders and the reranker are there."""
+def downloaded(home, cached_models, loaded_models, monkeypatch):
+    """The vocabulary, the embedders and the reranker are there.
+
+    Every test has them in a new folder, so each would load them and embed the same reports again.
+    Here a model is loaded once, and embeds a text once.
+    """
     for folder in cached_models:
         shutil.copytree(folder, home / "models" / folder.name, copy_function=os.link)
+
+    def once(load, *arguments):
+        name = arguments[-1].name  # of the model's folder
+        if name not in loaded_models:
+            model = loaded_models[name] = load(*arguments)
+            if hasattr(model, "token_vectors"):
+                model.token_vectors = cache(model.token_vectors)
+        return loaded_models[name]
+
+    for loader in MODEL_LOADERS:
+        monkeypatch.setattr(loader.replace(":", "."), partial(once, resolve_name(loader)))
 
 
 @pytest.fixture(scope="session")

@@ -62,6 +62,7 @@ class Silence:
 
 class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True  # Or a reply's body waits 40 ms behind its headers.
 
     def do_GET(self):
         """`server.pages` has JSON by path, or a function from the headers to a Whole."""

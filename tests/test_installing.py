@@ -49,6 +49,7 @@ def resolve(target):
     )
 
 
+@pytest.mark.slow
 def test_the_requirements_resolve_to_wheels_on_every_platform():
     first = resolve(WHOLE[0])  # It fills uv's cache for the others.
     if "Failed to fetch" in first.stderr and not os.environ.get("CI"):

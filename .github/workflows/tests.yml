@@ -25,4 +25,4 @@ jobs:
       # Every runner has Chrome. The test of the public link needs nginx, and runs on Linux alone.
       - if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y nginx fonts-noto-cjk
-      - run: python run.py test
+      - run: python run.py test --all

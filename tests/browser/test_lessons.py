@@ -7,11 +7,12 @@ from playwright.sync_api import expect
 from core.base.texts import text
 from core.experiments.claims import cot, descriptions, plain_vs_agent, scorecard
 from core.experiments.results import recorded
-from tests.browser.conftest import card, click
+from tests.browser.conftest import SKIP_EACH_PAIR, card, click
 from tests.openai_server import calling, verdict
 
 
 def guess_and_watch(page):
+    page.evaluate(SKIP_EACH_PAIR)
     click(page, text("guess.second", "en"))
     expect(page.locator(".side")).to_have_count(2)
     expect(page.locator(".alert").first).to_contain_text("guessed")

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from core.base.texts import text
 from core.course.curriculum import route
 from scripts.app_in_browser import settle
-from tests.browser.conftest import control
+from tests.browser.conftest import SKIP_EACH_PAIR, control
 
 MOST_SCREENS, MOST_WORDS, MOST_TABS = 12, 120, 150
 # What a model, a document or a question says, code, and the labels of controls.
@@ -84,11 +84,16 @@ def walk(page, language):
 
 @pytest.mark.parametrize(
     ("language", "theme", "width"),
-    [("en", "light", 1280), ("ko", "dark", 1280), ("en", "dark", 390)],
+    [
+        ("ko", "dark", 1280),
+        pytest.param("en", "light", 1280, marks=pytest.mark.slow),
+        pytest.param("en", "dark", 390, marks=pytest.mark.slow),
+    ],
 )
 def test_the_route_by_keyboard(visit, app, language, theme, width):
     assert len(route()) <= MOST_SCREENS
     page = visit(app.url, width, locale=language, color_scheme=theme, reduced_motion="reduce")
+    page.evaluate(SKIP_EACH_PAIR)
     faults = set()
     for place, is_last_look in walk(page, language):
         check = access_faults if is_last_look else layout_faults

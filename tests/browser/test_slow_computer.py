@@ -1,5 +1,6 @@
 """On a slow computer, a page that moves by itself must not undo what a click did."""
 
+import pytest
 from playwright.sync_api import expect
 
 from core.base.texts import text
@@ -8,15 +9,20 @@ from tests.browser.conftest import ask, card
 from tests.openai_server import final
 
 
-def slow_down(page):
-    """Returns a list that fills with the addresses that the page goes to."""
-    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
-    seen = []
-    page.on("framenavigated", lambda frame: seen.append(frame.url.rpartition("/")[2]))
-    return seen
+@pytest.fixture
+def slow_down(visit, request):
+    def slow_down(page):
+        """Returns a list that fills with the addresses that the page goes to."""
+        request.addfinalizer(page.close)  # The next test must not be given this tab.
+        page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
+        seen = []
+        page.on("framenavigated", lambda frame: seen.append(frame.url.rpartition("/")[2]))
+        return seen
+
+    return slow_down
 
 
-def test_a_guess_is_not_undone_while_its_runs_play(lesson):
+def test_a_guess_is_not_undone_while_its_runs_play(lesson, slow_down):
     page = lesson("descriptions")
     seen = slow_down(page)
     page.locator(".st-key-guess_second button").click()
@@ -24,7 +30,7 @@ def test_a_guess_is_not_undone_while_its_runs_play(lesson):
     assert set(seen) == {"descriptions?screen=watch"}
 
 
-def test_next_is_not_undone_while_a_pair_plays(lesson):
+def test_next_is_not_undone_while_a_pair_plays(lesson, slow_down):
     page = lesson("cot?screen=watch")
     seen = slow_down(page)
     page.locator(".st-key-next-screen button").click()
@@ -33,7 +39,7 @@ def test_next_is_not_undone_while_a_pair_plays(lesson):
     assert set(seen) == {"cot?screen=understand"}
 
 
-def test_asking_while_start_plays_opens_the_trace(visit, app, model):
+def test_asking_while_start_plays_opens_the_trace(visit, app, model, slow_down):
     model.script(final("So."))
     page = visit(app.url, ready=".card.thought")
     seen = slow_down(page)

@@ -1,4 +1,5 @@
 from itertools import pairwise
+from random import Random
 
 import pytest
 from langchain_core.documents import Document
@@ -38,6 +39,7 @@ ON_THE_LARGER_MODEL = [
 SETS = [
     (each, Settings()) for language in LANGUAGES for each in to_record(language)
 ] + ON_THE_LARGER_MODEL
+SAMPLE = 3  # runs of each set that are replayed without --all
 each_trace = pytest.mark.parametrize(("style", "key"), PLAN, ids=str)
 
 
@@ -81,17 +83,18 @@ def test_todays_code_sends_the_recorded_requests(style, key, server):
     replay(recording, server)
 
 
+@pytest.mark.parametrize("sample", [SAMPLE, pytest.param(None, marks=pytest.mark.slow, id="all")])
 @pytest.mark.parametrize(
     ("experiment", "chosen"),
     SETS,
     ids=[f"{s.model}-{e.scene}-{e.language}-{e.conditions[0]}" for e, s in SETS],
 )
 def test_each_experiment_is_recorded_whole_with_todays_requests(
-    experiment, chosen, server, downloaded
+    experiment, chosen, sample, server, downloaded
 ):
     fresh = fresh_runs(experiment, chosen, SHIPPED)
     assert set(fresh) == set(experiment.run_keys())
-    for recording in fresh.values():
+    for recording in Random(0).sample(list(fresh.values()), len(fresh))[:sample]:
         replay(recording, server)
 
 

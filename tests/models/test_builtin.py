@@ -1,10 +1,13 @@
 """The built-in model's whole path, with a model that is small enough for a test."""
 
 import dataclasses
+import inspect
 import json
 import os
 import subprocess
 import sys
+import zlib
+from importlib.metadata import version
 from math import exp
 from pathlib import Path
 
@@ -58,9 +61,10 @@ SMOLLM = HubModel(
 
 @pytest.fixture(scope="module")
 def gguf():
+    """It is kept until the converter changes, so that today's converter is the one tested."""
+    converter = Path(inspect.getfile(convert)).read_bytes() + version("gguf").encode()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("RAG_LAB_HOME", str(CACHE))
-        SMOLLM.gguf.unlink(missing_ok=True)  # so that today's converter is the one tested
+        patch.setenv("RAG_LAB_HOME", str(CACHE / f"converted-{zlib.crc32(converter):08x}"))
         path = server.install(SMOLLM)
         assert (SMOLLM.folder.exists(), SMOLLM.bytes_missing()) == (False, 0)
     yield path
