@@ -30,7 +30,7 @@ CACHE = platformdirs.user_cache_path("agentic-rag-lab-tests", ensure_exists=True
 MODEL_LOADERS = (
     "core.retrieval.split:encoding",
     "core.retrieval.embeddings:_local_embedder",
-    "core.retrieval.reranker:_loaded_once",
+    "core.small_model.reranker:_loaded_once",
 )
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
