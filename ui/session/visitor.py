@@ -1,5 +1,6 @@
 """What the server remembers about one visitor across clicks, page switches and reloads."""
 
+import threading
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -99,11 +100,14 @@ class Visitor:
 
 
 visitors: InMemory[Visitor] = InMemory()
+# Every sentence on a page asks who is looking, and the session is slow to answer.
+_drawing = threading.local()  # A thread draws for one tab only.
 
 
 def visitor() -> Visitor:
-    found: Visitor | None = st.session_state.get("visitor")  # Every sentence on a page asks.
+    found: Visitor | None = getattr(_drawing, "visitor", None) or st.session_state.get("visitor")
     if found:
+        _drawing.visitor = found
         return found
     cookie = st.context.cookies.get(COOKIE)
     return become(str(cookie) if is_id(cookie) else new_id())
@@ -114,7 +118,7 @@ def become(browser_id: str) -> Visitor:
     name = GUEST + browser_id if role() == "guest" else browser_id
     korean = str(st.context.locale).lower().startswith("ko")
     found = visitors.see(name, lambda: Visitor(name, "ko" if korean else "en"))
-    st.session_state.visitor = found
+    st.session_state.visitor = _drawing.visitor = found
     return found
 
 

@@ -45,4 +45,4 @@ function start() {
   };
 }
 
-export default ({ data }) => (window.setUpPage ??= start())(data);
+export default ({ data }) => (window.setUpPage ??= start())(JSON.parse(data.json));

@@ -1,5 +1,6 @@
 """Runs page.js, and gives it the words that Streamlit itself has only in English."""
 
+import json
 import re
 from functools import cache
 from pathlib import Path
@@ -15,8 +16,9 @@ SCRIPT = Path(__file__).with_name("page.js").read_text(encoding="utf-8")
 
 def run_page_script() -> None:
     language = visitor().language
-    data = {"language": language, "icon": MARK, "words": _translations(language)}
-    st.components.v2.component("page", js=SCRIPT)(key="unseen-page", data=data)
+    # As text, since Streamlit would load pandas to look for tables in a list.
+    data = json.dumps({"language": language, "icon": MARK, "words": _translations(language)})
+    st.components.v2.component("page", js=SCRIPT)(key="unseen-page", data={"json": data})
 
 
 @cache

@@ -88,4 +88,4 @@ function checksum(text) {
   return high * 65536 + low;
 }
 
-export default ({ data }) => (window.keepTypedText ??= start())(data);
+export default ({ data }) => (window.keepTypedText ??= start())(JSON.parse(data.json));

@@ -1,5 +1,6 @@
 """Fields for text, none of which loses what was typed in it."""
 
+import json
 import re
 import zlib
 from collections.abc import Callable
@@ -96,9 +97,8 @@ def save_overtaken_edits() -> None:
 def guard_unsent_text(part: str) -> None:
     """After the last field of a page or a dialog: tells typed_text.js which texts have arrived."""
     if checksums := CHECKSUMS.get():
-        st.components.v2.component("typed_text", js=SCRIPT)(
-            key=f"unseen-{part}-text", data=checksums
-        )
+        data = {"json": json.dumps(checksums)}  # A list would make Streamlit load pandas.
+        st.components.v2.component("typed_text", js=SCRIPT)(key=f"unseen-{part}-text", data=data)
 
 
 def _checksum(text: str) -> int:

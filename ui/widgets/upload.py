@@ -9,7 +9,7 @@ from ui.session.transient import Transient
 from ui.session.visitor import say
 from ui.widgets.html import alert
 
-Reader = Callable[[str, bytes], Message | None]
+Take = Callable[[str, bytes], Message | None]
 UPLOADS = Transient("uploads", int, "tab")
 OUTCOMES = Transient("upload-outcomes", dict[str, list[tuple[str, Message]]], "tab")
 
@@ -17,19 +17,19 @@ OUTCOMES = Transient("upload-outcomes", dict[str, list[tuple[str, Message]]], "t
 def upload_field(
     label: str,
     name: str,
-    read: Reader,
+    take: Take,
     megabytes: int,
     endings: Sequence[str] | None = None,
     *,
     several: bool = False,
 ) -> None:
-    """`read` gets each file's name and bytes. What it returns or raises is told below the field."""
+    """`take` gets each file's name and bytes. What it returns or raises is told below the field."""
     key = f"upload-{name}-{UPLOADS.get()}"
 
-    def read_all() -> None:
+    def take_all() -> None:
         UPLOADS.set(UPLOADS.get() + 1)  # A new widget lets go of the old one's copy of the files.
         files = st.session_state[key] if several else [st.session_state[key]]
-        take_files(name, read, ((file.name, file.getvalue()) for file in files if file))
+        take_files(name, take, ((file.name, file.getvalue()) for file in files if file))
 
     st.file_uploader(
         label,
@@ -37,18 +37,18 @@ def upload_field(
         accept_multiple_files=several,
         key=key,
         max_upload_size=megabytes,
-        on_change=read_all,
+        on_change=take_all,
     )
     with st.container():  # It keeps its place: a field that moves loses what is being typed.
         for level, told in OUTCOMES.get().pop(name, []):
             alert(level, say(told))
 
 
-def take_files(field: str, read: Reader, files: Iterable[tuple[str, bytes]]) -> None:
+def take_files(field: str, take: Take, files: Iterable[tuple[str, bytes]]) -> None:
     outcomes = OUTCOMES.get()[field] = []
     for file, data in files:
         try:
-            if told := read(file, data):
+            if told := take(file, data):
                 outcomes.append(("good", told))
         except LabError as error:
             outcomes.append(("problem", error.message))
