@@ -19,7 +19,7 @@ SCREENS = {
     "cot": ("predict", "watch", "understand"),
     "descriptions": ("watch", "apart", "build", "traps", "own", "understand"),
     "temperature": ("watch", "dial", "understand"),
-    "plain-vs-agent": ("watch", "kinds", "understand"),
+    "plain-vs-agent": ("watch", "understand"),
 }
 ROUNDS = 9
 

@@ -8,9 +8,7 @@ from ui.shell.navigation import next_button
 SCREENS = {
     "before": preparing.before_class,
     "room": in_class.run_the_room,
-    "handed_in": in_class.handed_in,
     "report": report.what_the_class_learnt,
-    "plan": preparing.lesson_plan,
     "record": preparing.record,
     "course": own_course.make_a_course,
 }

@@ -1,27 +1,22 @@
-"""Review: test yourself, look things up, and carry the chapter's code over to today."""
+"""Review: test yourself, learn the terms, and carry the chapter's code over to today."""
 
 from ui.lesson.screen_row import choose_screen
 from ui.screens.review import practice, reference
 from ui.session.visitor import visitor
 from ui.shell.navigation import next_button
 
-WITH_PROGRESS = {
-    "quiz": practice.quiz,
-    "flashcards": practice.flashcards,
-    "checklist": practice.checklist,
-}
-TO_READ = {
-    "exercises": reference.exercises,
-    "glossary": reference.glossary,
-    "today": reference.from_the_book_to_today,
-    "beyond": reference.beyond,
-}
+screen, progress = choose_screen(), visitor().kept("review")
 
-screen = choose_screen()
-if screen in WITH_PROGRESS:
-    progress = visitor().kept("review")
-    WITH_PROGRESS[screen](progress)
-    practice.draw_progress(progress)
+if screen == "quiz":
+    practice.quiz(progress)
+    if not visitor().projector:
+        reference.exercises()
+elif screen == "flashcards":
+    practice.flashcards(progress)
+    reference.every_term()
 else:
-    TO_READ[screen]()
+    practice.checklist(progress)
+    reference.from_the_book_to_today()
+
+practice.draw_progress(progress)
 next_button()

@@ -9,20 +9,15 @@ from ui.screens.tool_calling import calls
 from ui.session.visitor import t
 from ui.shell.navigation import next_button
 
-setups = [t("tool_calling.text"), t("tool_calling.json")]
 screen = choose_screen()
 
 if screen == "predict":
-    predict("tool_calling", setups)
+    predict("tool_calling", [t("tool_calling.text"), t("tool_calling.json")])
 elif screen == "watch":
-    watch_lesson("tool_calling", notes=setups, tell=searches)
-elif screen == "sent":
-    calls.what_was_sent()
-elif screen == "schema":
-    calls.the_schema()
-elif screen == "by_hand":
-    calls.by_hand()
+    watch_lesson("tool_calling", notes=calls.first_replies, tell=searches)
+elif screen == "graph":
+    calls.the_graph()
 else:
-    recap("tool_calling")
+    recap("tool_calling", chart=lambda results: calls.the_schema())
 
 next_button()

@@ -53,7 +53,8 @@ with st.container(horizontal=True, vertical_alignment="center", key="footer"):
     if not visitor().projector:
         ask_button(player)
         if picked:
-            follow_up_button(view.run)
+            if view.run.spec.strategy == "tool-calling" and not view.run.spec.critic:
+                follow_up_button()
             fork_button(view)
             log = partial(draw_verbose_log, view.run, player.shown)
             dialog_button(t("tab.log"), "terminal", log, before=player.pause)

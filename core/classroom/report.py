@@ -128,7 +128,9 @@ def _reach(reached: dict[Place, set[str]]) -> list[Reach]:
     return [
         Reach(
             lesson.page,
-            len(set().union(*(reached[place] for place in lesson.places))),
+            len(
+                set().union(*(seen for place, seen in reached.items() if place.page == lesson.page))
+            ),
             len(set.intersection(*(reached[place] for place in lesson.main_places))),
         )
         for lesson in lessons().values()

@@ -28,6 +28,8 @@ class Lesson(Record):
     screens: tuple[str, ...] = ()
     results: tuple[str, ...] = ()  # the screens that give a result away
     deeper: tuple[str, ...] = ()  # the screens that the route passes by
+    # By screen, the names of earlier screens that links and stored progress may still have.
+    merged: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     # By screen, an experiment that an instructor's own course may have no material for.
     needs: dict[str, str] = Field(default_factory=dict)
     right_option: str = ""  # of its check question
@@ -37,6 +39,11 @@ class Lesson(Record):
     examples: tuple[str, ...] = ()  # other runs that its screens play
     experiments: dict[str, str] = Field(default_factory=dict)  # by their name in the command
     any_course: bool = False  # They run on an instructor's own course too.
+
+    def place_named(self, screen: str) -> Place:
+        """A name that it has never had opens its first screen."""
+        found = (p for p in self.places if screen in (p.screen, *self.merged.get(p.screen, ())))
+        return next(found, self.places[0])
 
     @property
     def places(self) -> list[Place]:

@@ -31,9 +31,14 @@ def compared_in(lesson: str, language: Language) -> Experiment:
     return pair
 
 
+def with_recordings() -> list[Lesson]:
+    """The lessons whose runs can be recorded on the current course."""
+    taught = (row for row in lessons().values() if row.any_course or course().is_shipped)
+    return [row for row in taught if row.compares or row.examples or row.experiments]
+
+
 def to_record(language: Language) -> list[Experiment]:
-    taught = (lesson for lesson in lessons().values() if lesson.any_course or course().is_shipped)
-    return [each for lesson in taught for each in recorded_for(lesson, language)]
+    return [each for lesson in with_recordings() for each in recorded_for(lesson, language)]
 
 
 def recorded_for(lesson: Lesson, language: Language) -> list[Experiment]:

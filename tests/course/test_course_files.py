@@ -2,7 +2,6 @@
 
 import io
 import unicodedata
-import unicodedata
 import zipfile
 
 import pytest

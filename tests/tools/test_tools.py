@@ -1,3 +1,4 @@
+import json
 import threading
 from fractions import Fraction
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -9,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.base.paths import ROOT
-from core.base.texts import LANGUAGES, text
+from core.base.texts import LANGUAGES
 from core.course.questions import questions
 from core.experiments.claims.company import QUESTIONS
 from core.tools.definition import ToolError
@@ -134,8 +135,9 @@ def test_a_result_is_capped():
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("question", QUESTIONS)
-def test_each_hint_finds_every_fact(question, language):
-    calls = [line.split(": ", 1) for line in text(f"hint.{question}", language).splitlines()]
+def test_the_tools_can_find_every_fact_of_a_company_question(question, language):
+    solutions = json.loads((ROOT / "tests/data/company-solutions.json").read_text("utf-8"))
+    calls = [line.split(": ", 1) for line in solutions[question][language]]
     results = {name: call(name, tool_input, language) for name, tool_input in calls}
     assert all(fact.is_in(results[fact.tool], language) for fact in questions()[question].fact)
 

@@ -129,7 +129,7 @@ def test_work_is_handed_in_beside_an_endpoint_and_its_score_is_reported(monkeypa
     assert [work.question for work in room.handed_in.values()] == ["왜요?", ""]
     assert server.requests == []
 
-    teacher = Tab(monkeypatch, "instructor").open("instructor", "handed_in")
+    teacher = Tab(monkeypatch, "instructor").open("instructor", "report")
     next(each for each in teacher.app.button if str(each.key).startswith("handed-1")).click()
     teacher.run()
     server.script(otherwise=lambda request: action("nippon", "정책"))

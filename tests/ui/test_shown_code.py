@@ -1,14 +1,12 @@
 """All the code that pages show or hand out is run here."""
 
-import json
-
 import pytest
-from langchain_core.utils.function_calling import convert_to_openai_tool
+from langchain.agents import create_agent
+from langchain.tools import tool
 from langchain_openai import ChatOpenAI
 
 from assets.snippets import book_style, by_hand, today
 from assets.snippets.pdf_to_tool import pdf_to_tool
-from core.base.paths import ASSETS
 from core.course.samples import sample_pdf
 from core.retrieval.embeddings import open_embedder
 from tests.openai_server import action, calling, final
@@ -19,9 +17,11 @@ pytestmark = pytest.mark.usefixtures("offline_tiktoken")
 
 
 def test_the_book_style_set_up(server, capsys):
-    tool = pdf_to_tool(str(USA), "usa_ict", "The US report.", open_embedder("builtin", "en", None))
+    search = pdf_to_tool(
+        str(USA), "usa_ict", "The US report.", open_embedder("builtin", "en", None)
+    )
     server.script(action("usa_ict", "main laws"), final("The 1996 act."))
-    assert book_style.ask("Which laws?", "test-model", [tool]) == "The 1996 act."
+    assert book_style.ask("Which laws?", "test-model", [search]) == "The 1996 act."
     assert "Section 230" in server.requests[1]["messages"][0]["content"]
     assert "Entering new AgentExecutor chain" in capsys.readouterr().out
 
@@ -43,11 +43,14 @@ def test_the_table_from_the_book_to_today(server, capsys):
     assert server.requests[-1]["messages"][0]["content"] == "I am Min."
 
 
-@pytest.mark.parametrize("build", [by_hand.in_one_call, by_hand.by_hand])
+@pytest.mark.parametrize("build", [create_agent, by_hand.by_hand])
 def test_the_graph_by_hand_is_the_same_agent(server, build):
+    @tool
+    def order_status(order_id: str) -> str:
+        """Gives an order's delivery status."""
+        return "in transit"
+
     server.script(calling(("order_status", {"order_id": "A1002"})), "On its way.")
-    agent = build(ChatOpenAI(model="test-model"), [by_hand.order_status])
+    agent = build(ChatOpenAI(model="test-model"), [order_status])
     messages = agent.invoke({"messages": [("user", "Where is A1002?")]})["messages"]
     assert [turn.text for turn in messages] == ["Where is A1002?", "", "in transit", "On its way."]
-    shown = json.loads((ASSETS / "snippets" / "order_status.json").read_text("utf-8"))
-    assert server.requests[0]["tools"] == [shown] == [convert_to_openai_tool(by_hand.order_status)]

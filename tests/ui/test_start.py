@@ -69,7 +69,7 @@ def test_start_and_its_set_are_those_of_the_model_that_makes_a_second_hop(langua
         label = text(f"start.{name}", language, read=text(f"outcome.{outcome}", language))
         assert label in page
     app.switch_page(str(ROOT / "pages" / "plain.py"))
-    app.query_params = {"lang": language, "screen": "kinds"}
+    app.query_params = {"lang": language, "screen": "understand"}
     shown(app)
     measured = text(
         "batch.measured",

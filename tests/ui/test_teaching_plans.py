@@ -15,7 +15,7 @@ def test_a_plan_takes_its_minutes_and_says_what_to_do_in_each_lesson(name):
 
 
 def test_off_the_plan_the_keys_reach_every_screen_but_the_instructors():
-    path = projector_path(Place("review", "glossary"), "50")
+    path = projector_path(Place("review", "today"), "50")
     taught = (lesson for lesson in lessons().values() if lesson.page != "instructor")
     assert path == [place for lesson in taught for place in lesson.places]
 
@@ -23,7 +23,7 @@ def test_off_the_plan_the_keys_reach_every_screen_but_the_instructors():
 def test_choosing_a_plan_leads_through_its_screens_and_no_others():
     app = AppTest.from_string("from ui.shell import main; main()", default_timeout=120).run()
     app.switch_page(str(ROOT / "pages" / "instructor.py"))
-    app.query_params["screen"] = "plan"
+    app.query_params["screen"] = "before"
     app.run().button("plan-50").click().run()
     seen = []
     for _ in range(30):

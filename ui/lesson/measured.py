@@ -14,10 +14,8 @@ def how_measured(results: Results, line: str = "", *more: str) -> DeltaGenerator
     line = line or t("measured.real")
     if results.is_earlier:
         line = f"{line} {t('record.earlier_short')}"
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
-        st.html(tag("div", "lab", tag("p", "aside", line)), width="content")
-        popover = st.popover(t("measured.open"), type="tertiary")
-    details = popover.container(width=520, gap="xsmall")
+    st.html(tag("div", "lab", tag("p", "aside", line)), width="content")
+    details = st.popover(t("measured.open"), type="tertiary").container(width=520, gap="xsmall")
     if results.runs:
         with details:
             draw(measured_on(results), *(tag("p", "aside", each) for each in more), gaps(results))

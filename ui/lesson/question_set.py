@@ -9,7 +9,7 @@ from core.experiments.results import Results, recorded
 from ui.lesson.going_live import button_row, follow_batch, live_buttons
 from ui.lesson.grid import draw_grid
 from ui.lesson.measured import gaps, measured_on
-from ui.lesson.recorded_sets import comparable, model_switch, results_on_show
+from ui.lesson.recorded_sets import results_on_show
 from ui.session.transient import Transient
 from ui.session.visitor import t, visitor
 from ui.shell.navigation import here
@@ -21,20 +21,6 @@ OPEN_SET = Transient("open-set", tuple[object, ...], "tab")  # the screen, and w
 
 def not_recorded() -> str:
     return t("set.not_recorded", language=t(f"language.{visitor().language}"))
-
-
-def summary_of(experiment: Experiment, model: str | None = None) -> Results | None:
-    """For a screen that sums a set up: what can be compared. It says what is missing."""
-    results = results_on_show(experiment, model)
-    model_switch(experiment, results.models, "summary")
-    shared = comparable(results)
-    if not shared.cells:
-        is_begun = visitor().batches.get(experiment)
-        alert("note", t("set.nothing_yet") if is_begun else not_recorded())
-        return None
-    if (n := len(shared.experiment.questions)) < len(experiment.questions):
-        alert("note", t("opening.part", n=n, size=len(experiment.questions)))
-    return shared
 
 
 def whole_set_button(experiment: Experiment, key: str) -> None:

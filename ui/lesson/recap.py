@@ -1,7 +1,8 @@
 """A lesson's last screen: one sentence, one chart, a few lines of code, and a check question."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -23,7 +24,7 @@ from ui.lesson.question_set import (
 from ui.lesson.recorded_sets import comparable, model_switch, results_on_show
 from ui.session.visitor import t, visitor
 from ui.widgets.charts import count_chart, labels
-from ui.widgets.html import alert, draw, tag
+from ui.widgets.html import Html, alert, draw, tag
 
 
 def recap(
@@ -31,18 +32,19 @@ def recap(
     whole: Experiment | None = None,
     charted: Sequence[str] = (),
     costs: Sequence[str] = (),
+    chart: Callable[[Results], Html] | None = None,
 ) -> None:
-    """`whole` may have more conditions than the lesson's pair. The chart has those in `charted`."""
+    """`whole` may have other conditions than the pair. The chart has those in `charted`."""
     opening = opening_of_lesson(lesson)
     pair, model = opening.results.experiment, opening.results.models
     whole = whole or pair
     if in_place_of_the_screen(whole, f"{lesson}-recap", model, costs):
         return
     draw(tag("p", "takeaway", t(f"{lesson}.takeaway")))
-    chart, code = st.columns([5, 4], gap="medium")
+    evidence, code = st.columns([5, 4], gap="medium")
     results = _to_chart(opening, whole, charted)
-    with chart.container(gap="xxsmall"):
-        _draw_chart(lesson, opening, results)
+    with evidence.container(gap="xxsmall"):
+        _draw_chart(opening, results, chart or partial(count_chart, counted=t(f"{lesson}.counted")))
     lines = catalogue(visitor().language)[sentence_key(f"{lesson}.code")]
     code.code(lines.strip(), wrap_lines=True)
     check_question(lesson)
@@ -59,6 +61,8 @@ def recap(
 def _to_chart(opening: Opening, whole: Experiment, charted: Sequence[str]) -> Results:
     """The visitor's own finished set. Else recordings, which must have the lesson's very runs."""
     pair, batch = opening.results, visitor().batches.get(whole)
+    if not set(pair.experiment.conditions) <= set(whole.conditions):  # It is another experiment.
+        return results_on_show(whole)
     results = results_on_show(whole, pair.models)
     conditions = tuple(charted or pair.experiment.conditions)
     shared = comparable(Results(replace(whole, conditions=conditions), results.runs))
@@ -66,14 +70,16 @@ def _to_chart(opening: Opening, whole: Experiment, charted: Sequence[str]) -> Re
     return shared if is_own or comparable(pair).cells.items() <= shared.cells.items() else pair
 
 
-def _draw_chart(lesson: str, opening: Opening, results: Results) -> None:
+def _draw_chart(opening: Opening, results: Results, chart: Callable[[Results], Html]) -> None:
     if not (shared := comparable(results)).cells:
         alert("note", not_recorded())
         return
-    charted = opening_of(Results(opening.results.experiment, results.runs))
+    charted = opening_of(
+        Results(opening.results.experiment, {**opening.results.runs, **results.runs})
+    )
     if warnings := caveats(charted) + _against_the_takeaway(charted):
         alert("note", *warnings)
-    draw(count_chart(shared, t(f"{lesson}.counted")))
+    draw(chart(shared))
 
 
 def _against_the_takeaway(opening: Opening) -> list[str]:

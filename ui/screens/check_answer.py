@@ -7,18 +7,15 @@ import streamlit as st
 from core.agent.answer_checks import unsupported
 from core.experiments.claims import checks
 from core.experiments.claims.checks import FLAGGED, PASSED
-from ui.lesson.measured import measured_on
-from ui.lesson.question_set import folded_set, summary_of
+from core.experiments.results import Results
 from ui.session.visitor import t, visitor
-from ui.widgets.charts import table
+from ui.widgets.charts import labels, table
 from ui.widgets.fields import text_field
 from ui.widgets.html import Html, alert, draw, tag
 
-EXAMPLE = "returns_number"
-
 
 def try_the_plain_check() -> None:
-    *observations, example = (line.text for line in checks.lines_of(EXAMPLE, visitor().language))
+    *observations, example = _caught_by_the_plain_check()
     draw(tag("p", "", t("check_answer.plain")))
     known, written = st.columns(2, gap="medium")
     with known:
@@ -35,27 +32,26 @@ def try_the_plain_check() -> None:
             alert("note", t("notice.supported"))  # Passing it does not make an answer right.
 
 
-def check_the_checks() -> None:
+def slips_of_each_check(results: Results) -> Html:
+    rows = []
+    for checker, name in zip(
+        results.experiment.conditions, labels(results.experiment), strict=True
+    ):
+        counts = (checks.slips(results, checker, wanted) for wanted in (FLAGGED, PASSED))
+        rows.append((name, *(f"{n} / {of}" for n, of in counts)))
+    titles = ("", t("check_answer.misses"), t("check_answer.false_alarms"))
+    return tag(
+        "div", "", table("slips", titles, rows), tag("p", "aside", t("check_answer.measured"))
+    )
+
+
+def _caught_by_the_plain_check() -> list[str]:
+    """The Observations and the answer of the first faulty case in which it marks something."""
     language = visitor().language
     whole = checks.whole_set(language)
-    draw(tag("p", "", t("check_answer.measured")))
-    if results := summary_of(whole):
-        rows = []
-        for checker in whole.conditions:
-            counts = (checks.slips(results, checker, wanted) for wanted in (FLAGGED, PASSED))
-            rows.append(
-                (
-                    whole.label(checker, language),
-                    *(t("check_answer.of", n=n, of=of) for n, of in counts),
-                )
-            )
-        titles = (
-            t("check_answer.check_name"),
-            t("check_answer.misses"),
-            t("check_answer.false_alarms"),
-        )
-        draw(table("slips", titles, rows), measured_on(results))
-    folded_set(whole, "checks")
+    faulty = (name for name in whole.questions if whole.wanted(name) == FLAGGED)
+    cases = ([line.text for line in checks.lines_of(name, language)] for name in faulty)
+    return next(case for case in cases if unsupported(case[-1], case[:-1]))
 
 
 def _with_marks(answer: str, marked: list[str]) -> Html:

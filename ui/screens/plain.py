@@ -9,10 +9,9 @@ from core.experiments.graders.answers import asked_facts
 from core.experiments.graders.facts import judge_fact
 from core.experiments.results import Cost, Results, cost_of
 from core.runs.run import Run
-from ui.lesson.predictions import winner
-from ui.run.compact import MARKS, what_was_read
+from ui.run.compact import MARKS
 from ui.session.visitor import t, visitor
-from ui.widgets.charts import labels, table
+from ui.widgets.charts import count_of, labels, table
 from ui.widgets.html import Html, tag
 
 # A set's runs are made several at a time, so their seconds cannot be compared.
@@ -40,57 +39,26 @@ def facts_and_costs(results: Results) -> Html:
 
 
 def by_kind(results: Results) -> Html:
-    """Right answers and model calls for each kind of question, and who came out ahead."""
-    kinds = defaultdict(list)
-    for question in results.experiment.questions:
+    """Complete answers for each kind of question, and what they cost."""
+    whole, kinds = results.experiment, defaultdict(list)
+    for question in whole.questions:
         kinds[questions()[question].kind].append(question)
     rows = []
     for kind, chosen in kinds.items():
-        part = Results(replace(results.experiment, questions=tuple(chosen)), results.runs)
-        scores = part.scores()
-        if not all(score.n for score in scores):
-            continue
-        calls = [part.cost(score.name).calls / score.n for score in scores]
-        cells = (
-            t("plain.kind_cell", correct=score.correct, n=score.n, calls=_figure(mean))
-            for score, mean in zip(scores, calls, strict=True)
-        )
-        rows.append((t(f"question_kind.{kind}"), *cells, _ahead(part, calls)))
-    return table("", (t("plain.kind"), *labels(results.experiment), t("plain.ahead")), rows)
+        part = Results(replace(whole, questions=tuple(chosen)), results.runs)
+        rows.append((t(f"question_kind.{kind}"), *map(count_of, part.scores())))
+    calls = (_figure(results.cost(name).calls / len(whole.questions)) for name in whole.conditions)
+    counts = table("", (t("plain.counted"), *labels(whole)), [*rows, (t("plain.calls"), *calls)])
+    return tag("div", "", counts, _told_or_not(results))
 
 
-def _ahead(results: Results, calls: list[float]) -> str:
-    """Cost decides only between equal counts, and ungraded answers leave the count open."""
-    names, happened = labels(results.experiment), winner(results)
-    if happened in ("first", "second"):
-        return t("plain.better", name=names[happened == "second"])
-    if not happened:
-        return t("outcome.ungraded")
-    is_any_right = any(score.correct for score in results.scores())
-    cheaper = names[calls.index(min(calls))]
-    return t("plain.cheaper", name=cheaper) if is_any_right else t("plain.neither")
-
-
-def with_and_without_phrase(results: Results) -> Html:
-    columns = []
-    for question in (PROMPTED, UNPROMPTED):
-        if cell := results.column("react").get(question):
-            actions = [event for event in cell.runs[0].events if event.kind == "action"]
-            lines = (tag("li", "", tag("code", "", a.tool or ""), " ", a.text) for a in actions)
-            mark = f"{MARKS[cell.verdict.outcome]} {what_was_read(cell.verdict)}"
-            parts = (
-                tag("h2", "", t(f"plain.{question}")),
-                tag("p", "", cell.runs[0].spec.question),
-                tag(
-                    "div",
-                    "trail",
-                    tag("b", "", t("plain.searches", n=len(actions))),
-                    tag("ol", "", *lines),
-                ),
-                tag("p", f"verdict is-{cell.verdict.outcome}", mark),
-            )
-            columns.append(tag("section", "side", *parts))
-    return tag("div", "pair", *columns)
+def _told_or_not(results: Results) -> str:
+    """The chapter says that the agent splits its question unasked, but the question tells it to."""
+    cells = [results.column("react").get(name) for name in (PROMPTED, UNPROMPTED)]
+    searches = [sum(e.kind == "action" for e in cell.runs[0].events) for cell in cells if cell]
+    if len(searches) < 2:
+        return ""
+    return tag("p", "aside", t("plain.phrase", told=searches[0], not_told=searches[1]))
 
 
 def _fate(fact: Fact, question: Question, run: Run) -> Html:

@@ -1,19 +1,28 @@
-"""What the learner predicted on the route, and what the recorded sets say."""
+"""The chapter in four sentences, and how the learner's predictions fared."""
 
 from typing import Literal
 
 import streamlit as st
 
 from core.course.curriculum import Lesson, route
-from ui.lesson.predictions import guess_label, opening_of_lesson, prediction
-from ui.lesson.recorded_sets import comparable
+from ui.lesson.predictions import guess_label, prediction
 from ui.session.visitor import student_room, t
 from ui.shell.navigation import PAGES, open_lessons
-from ui.widgets.charts import count_chart
 from ui.widgets.html import draw, tag
 
 Standing = Literal["right", "wrong", "undecided", "hidden", "skipped"]
 WAYS_ON = {"write_the_agent": "code", "be_the_agent": "psychology", "documents": "upload_file"}
+TAKEAWAYS = ("react", "cot", "rag", "care")
+
+
+def draw_takeaways() -> None:
+    cards = (
+        tag(
+            "li", "setup", tag("b", "", t(f"summary.{name}")), tag("p", "", t(f"summary.{name}_is"))
+        )
+        for name in TAKEAWAYS
+    )
+    draw(tag("ol", "takeaways", *cards))
 
 
 def draw_predictions() -> None:
@@ -22,14 +31,14 @@ def draw_predictions() -> None:
     standings = [_standing(lesson.page) for lesson in lessons]
     right, wrong = standings.count("right"), standings.count("wrong")
     score = t("summary.score", right=right, n=right + wrong) if right or wrong else ""
-    draw(tag("p", "lead", score or t("summary.no_score")))
+    draw(tag("h2", "", score or t("summary.no_score")))
     for column, lesson, standing in zip(st.columns(len(lessons)), lessons, standings, strict=True):
         with column.container(key=f"prediction-{standing}-{lesson.page}", height="stretch"):
             _draw_prediction(lesson, standing)
 
 
 def draw_ways_on() -> None:
-    draw(tag("h2", "ask", t("route.deeper")))
+    draw(tag("h2", "", t("route.deeper")))
     with st.container(horizontal=True, key="ways-on"):
         for page, icon in WAYS_ON.items():
             label = t(f"summary.{page}")
@@ -50,18 +59,11 @@ def _standing(lesson: str) -> Standing:
 def _draw_prediction(lesson: Lesson, standing: Standing) -> None:
     """A result shows only after its prediction, so that a skipped lesson is not spoilt."""
     name, made = lesson.page, prediction(lesson.page)
-    parts = [
-        tag("p", "standing icon", t(f"summary.{standing}")),
-        tag("h2", "", t(f"page.{lesson.page}")),
-        tag("p", "aside", t(f"{name}.predict")),
-    ]
+    parts = [tag("h2", "", t(f"page.{name}")), tag("p", "standing icon", t(f"summary.{standing}"))]
     if made.guess:
-        parts.append(
-            tag("p", "", t("summary.yours"), " ", tag("b", "", guess_label(name, made.guess)))
-        )
-    shared = comparable(opening_of_lesson(name).results)
-    if standing not in ("skipped", "hidden") and shared.cells:
-        parts += [count_chart(shared, ""), tag("p", "aside", shared.models)]
+        parts.append(tag("p", "", t("summary.yours", guess=guess_label(name, made.guess))))
+    if standing == "wrong":
+        parts.append(tag("p", "", t("summary.result", result=guess_label(name, made.happened))))
     draw(tag("div", "prediction", *parts))
     if standing in ("skipped", "wrong", "undecided"):
         screen = "predict" if standing == "skipped" else lesson.results[0]

@@ -46,8 +46,7 @@ def _arrive(url: str) -> None:
     """The URL alone says which screen is on show, so that the browser's Back returns to it."""
     lesson, screen = next(row for row in lessons().values() if row.url == url), ""
     if lesson.screens:
-        wanted = st.query_params.get("screen")
-        screen = wanted if wanted in lesson.screens else lesson.screens[0]
+        screen = lesson.place_named(st.query_params.get("screen", "")).screen
         LAST_SCREENS.get()[lesson.page] = screen
     before, screen_before = HERE.get() or (lesson, screen)
     if (before, screen_before) != (lesson, screen):

@@ -23,9 +23,9 @@ def has_finished(lesson: Lesson) -> bool:
 
 
 def left_off() -> Place | None:
-    """None also if that screen is no longer in the course."""
-    place = Place(*visitor().kept("route").get("last", [""]))
-    return place if place.page in lessons() and place in lessons()[place.page].places else None
+    """None also if that lesson is no longer in the course."""
+    page, screen = visitor().kept("route").get("last", ["", ""])
+    return lessons()[page].place_named(screen) if page in lessons() else None
 
 
 def _name(place: Place) -> str:

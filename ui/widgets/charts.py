@@ -47,13 +47,13 @@ def labels(experiment: Experiment, *only: str) -> list[str]:
 def count_chart(results: Results, counted: str) -> Html:
     """For beginners: a bar and a count for each condition, with no interval."""
     rows = [
-        (name, bar(score.correct / score.n, "is-right"), _count(score))
+        (name, bar(score.correct / score.n, "is-right"), count_of(score))
         for name, score in zip(labels(results.experiment), results.scores(), strict=True)
     ]
     return table("bars counts", ("", counted, ""), rows)
 
 
-def _count(score: Score) -> str:
+def count_of(score: Score) -> str:
     ungraded = f" ({t('outcome.ungraded')} {score.ungraded})" if score.ungraded else ""
     return f"{score.correct} / {score.n}{ungraded}"
 

@@ -71,7 +71,7 @@ def ask_first(action: str, loss: str, act: Callable[[], object]) -> None:
 
 
 def dialog_button(
-    title: str, icon: str, draw: Callable[[], None], before: Callable[[], None]
+    title: str, icon: str, draw: Callable[[], None], before: Callable[[], None] = lambda: None
 ) -> None:
     """A quiet button for what only some readers want."""
 

@@ -173,5 +173,9 @@ def checked(language: Language, question: str = "") -> Company:
     return Company(language, (MODES[0], "with_critic"), chosen)
 
 
-def in_each_mode(language: Language) -> list[Company]:
-    return [Company(language, MODES[1:], QUESTIONS[:1]), one_run(language, "shortlist", GREETING)]
+def in_each_mode(language: Language) -> Company:
+    return Company(language, MODES, QUESTIONS[:1])
+
+
+def with_no_tool_that_fits(language: Language) -> Company:
+    return one_run(language, "shortlist", GREETING)

@@ -1,4 +1,4 @@
-"""Instructor: run the room, and see what students handed in."""
+"""Instructor: run the room, and the work that a student handed in."""
 
 from functools import partial
 
@@ -14,7 +14,6 @@ from core.course.curriculum import lessons
 from core.course.samples import NEWS, source_of
 from core.running.specs import new_spec
 from ui.lesson.tally import POLL_SECONDS, follow_tally
-from ui.lesson.tool_choice import tool_lines
 from ui.run.launching import launch, without_downloads
 from ui.session.role import require
 from ui.session.visitor import say, t, visitor
@@ -23,8 +22,6 @@ from ui.shell.sidebar import chosen_settings, current_settings
 from ui.widgets.fields import bound, write_over
 from ui.widgets.html import Html, alert, draw, tag
 from ui.widgets.polling import keep_drawing
-
-MOST_HANDED_IN = 10  # on one page
 
 
 def room_or_advice() -> Room | None:
@@ -53,23 +50,6 @@ def run_the_room() -> None:
         follow_tally(room)
 
 
-def handed_in() -> None:
-    room = current_room()
-    works = list(room.handed_in.values()) if room else []
-    with st.container(horizontal=True, vertical_alignment="center"):
-        draw(tag("p", "", t("instructor.handed_in", count=len(works))))
-        st.button(t("instructor.refresh"), icon=":material/refresh:")
-    first = 1
-    if len(works) > MOST_HANDED_IN:
-        first = st.number_input(t("instructor.from"), 1, len(works), step=MOST_HANDED_IN)
-    for number, work in list(enumerate(works))[first - 1 :][:MOST_HANDED_IN]:
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            draw(tag("p", "body", work.question or tool_lines(work.tools)))
-            # A student may replace their work between this drawing and the click.
-            if st.button(t("instructor.run"), f"handed-{number}-{hash(work)}"):
-                _run(work)
-
-
 def _how_to_join(room: Room) -> Html:
     import segno
 
@@ -93,7 +73,7 @@ def _load(room: Room) -> Html:
     )
 
 
-def _run(work: HandedIn) -> None:
+def run_handed_in(work: HandedIn) -> None:
     require("teach")
     me = visitor()
     if work.question:

@@ -11,6 +11,7 @@ from core.classroom import setup_check
 from core.course.curriculum import lessons, plans, route
 from core.course.recordings import own_recordings
 from core.experiments import recorder
+from core.experiments.catalogue import recorded_for, with_recordings
 from core.experiments.design import Experiment
 from core.models.settings import Settings
 from ui.screens.instructor.chores import chore_button, draw_findings, follow_chore
@@ -29,9 +30,10 @@ def before_class() -> None:
         chore_button(t("instructor.check"), lambda _: list(setup_check.examine(settings)))
         chore_button(t("instructor.prepare"), lambda progress: _prepare(settings, progress))
     draw_findings()
+    _offer_plans()
 
 
-def lesson_plan() -> None:
+def _offer_plans() -> None:
     draw(tag("p", "", t("instructor.about_plans")))
     for column, (name, plan) in zip(st.columns(len(plans())), plans().items(), strict=True):
         with column.container(gap="xxsmall"):
@@ -58,11 +60,10 @@ def _teach_by(plan: str) -> None:
 def record() -> None:
     settings, language = current_settings(), visitor().language
     draw(tag("p", "", t("instructor.about_record", model=settings.model_spec.name)))
-    titles = {lesson.url: t(f"page.{lesson.page}") for lesson in lessons().values()}
-    scenes = {scene: titles.get(scene, scene) for scene in recorder.scenes() if scene != "start"}
+    names = {row.page: t(f"page.{row.page}") for row in with_recordings()}
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        scene = one_of(t("instructor.scene"), "scene", scenes)
-        job = recorder.experiments_of([scene], [language]), settings, own_recordings()
+        lesson = lessons()[one_of(t("instructor.scene"), "scene", names)]
+        job = recorded_for(lesson, language), settings, own_recordings()
         chore_button(t("instructor.record"), partial(_record, *job))
     if follow_chore():
         return

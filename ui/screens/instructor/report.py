@@ -1,16 +1,23 @@
-"""Instructor: what the class learnt."""
+"""Instructor: what the class learnt, and what it handed in."""
+
+from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
 from core.classroom.report import Asked, Report, class_report
+from core.classroom.room import Room
+from core.classroom.student_work import HandedIn
 from ui.lesson.predictions import guess_label
 from ui.lesson.tally import tally_table
 from ui.lesson.tool_choice import tool_lines
-from ui.screens.instructor.in_class import room_or_advice
+from ui.screens.instructor.in_class import room_or_advice, run_handed_in
 from ui.session.visitor import t, visitor
 from ui.shell.navigation import PAGES
 from ui.widgets.charts import bar, table
 from ui.widgets.html import draw, tag
+
+MOST_HANDED_IN = 10  # on one page
 
 
 def what_the_class_learnt() -> None:
@@ -27,11 +34,11 @@ def what_the_class_learnt() -> None:
             "text/csv",
             icon=":material/download:",
         )
-    parts = {
+    parts: dict[str, Callable[[Report], None]] = {
         "missed": _most_missed,
         "answers": _first_answers,
         "reach": _how_far,
-        "descriptions": _descriptions,
+        "handed_in": partial(_handed_in, room),
     }
     tabs = st.tabs([t(f"report.{name}") for name in parts])
     for tab, draw_part in zip(tabs, parts.values(), strict=True):
@@ -66,12 +73,23 @@ def _how_far(report: Report) -> None:
     draw(table("bars", (t("report.lesson"), "", t("report.finished"), t("report.opened")), rows))
 
 
-def _descriptions(report: Report) -> None:
-    for tools, score in report.descriptions:
-        scored = t("report.score", **score._asdict()) if score else t("report.not_scored")
-        draw(tag("div", "setup", tag("b", "", scored), tag("p", "body", tool_lines(tools))))
-    if not report.descriptions:
-        draw(tag("p", "aside", t("report.no_descriptions")))
+def _handed_in(room: Room, report: Report) -> None:
+    """Questions come in the order of their words, since that of handing in could give one away."""
+    asked = sorted(work.question for work in room.handed_in.values() if work.question)
+    works = [(HandedIn(question), "") for question in asked] + [
+        (HandedIn(tools=tools), t("report.score", **score._asdict()) if score else "")
+        for tools, score in report.descriptions
+    ]
+    draw(tag("p", "aside", t("instructor.handed_in", count=len(works))))
+    first = 1
+    if len(works) > MOST_HANDED_IN:
+        first = st.number_input(t("instructor.from"), 1, len(works), step=MOST_HANDED_IN)
+    for number, (work, score) in list(enumerate(works))[first - 1 :][:MOST_HANDED_IN]:
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            draw(tag("b", "", score), tag("p", "body", work.question or tool_lines(work.tools)))
+            # A student may replace their work between this drawing and the click.
+            if st.button(t("instructor.run"), f"handed-{number}-{hash(work)}"):
+                run_handed_in(work)
 
 
 def _link(asked: Asked) -> None:

@@ -1,6 +1,7 @@
 """A form that puts the learner's own question to the company's agent."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -14,14 +15,21 @@ from ui.run.launching import launch, may_search_the_web, with_download, without_
 from ui.screens.many_tools.toolbox import tools_on_offer
 from ui.session.visitor import say, t, visitor
 from ui.shell.sidebar import current_settings
+from ui.widgets.dialogs import dialog_button
 from ui.widgets.fields import some_of
 from ui.widgets.html import alert, draw, tag
 from ui.widgets.model_limits import warn_of_no_tool_calls
 from ui.widgets.typed_text import draft_field, form
 
+Change = Callable[[RunSpec], RunSpec]
+
+
+def ask_button(key: str, mode: Mode = "model_decides", change: Change = lambda spec: spec) -> None:
+    dialog_button(t("many_tools.own_question"), "chat", partial(ask_the_company, key, mode, change))
+
 
 def ask_the_company(
-    key: str, mode: Mode = "model_decides", change: Callable[[RunSpec], RunSpec] = lambda spec: spec
+    key: str, mode: Mode = "model_decides", change: Change = lambda spec: spec
 ) -> None:
     offered = tools_on_offer(visitor().language)
     names = [name for name in offered if name != WEB_SEARCH or may_search_the_web()]

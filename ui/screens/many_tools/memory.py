@@ -1,8 +1,5 @@
 """Many tools: a follow-up question with and without memory, and a conversation of one's own."""
 
-import streamlit as st
-
-from core.course.curriculum import Place
 from core.experiments.claims import company
 from core.experiments.results import Results
 from core.running.specs import following
@@ -13,7 +10,7 @@ from ui.lesson.opening import outcome, watch
 from ui.lesson.recorded_sets import opening_on_show
 from ui.screens.many_tools.asking import ask_the_company
 from ui.session.visitor import t, visitor
-from ui.shell.navigation import go_to
+from ui.widgets.dialogs import dialog_button
 from ui.widgets.fields import switch
 from ui.widgets.html import Html, draw, tag
 
@@ -22,10 +19,15 @@ RECENT_RUNS = 20  # among which a conversation is looked for
 
 def remember() -> None:
     opening = opening_on_show(company.memory(visitor().language))
-    watch(opening, "memory", outcome(opening.results), before_question=_what_came_before)
+    about = [t("many_tools.about_memory"), *outcome(opening.results)]
+    watch(opening, "memory", about, before_question=_what_came_before)
 
 
-def follow_up() -> None:
+def follow_up_button() -> None:
+    dialog_button(t("many_tools.follow_up"), "forum", _follow_up)
+
+
+def _follow_up() -> None:
     """It goes on from the visitor's own last answer, or else from the recorded one."""
     recorded = opening_on_show(company.memory(visitor().language)).example
     last = _last_conversation() or _first_run(recorded)
@@ -38,13 +40,6 @@ def follow_up() -> None:
     draw(tag("h2", "over", t("many_tools.so_far")), *turns)
     is_on = switch(t("many_tools.memory"), "memory", default=True)
     ask_the_company("memory", change=lambda spec: following(last, spec) if is_on else spec)
-
-
-def follow_up_button(run: Run) -> None:
-    """For the trace page, where a question to the company's agent is answered."""
-    is_company = run.spec.strategy == "tool-calling" and not run.spec.critic
-    if is_company and st.button(t("screen.follow_up"), type="tertiary", icon=":material/forum:"):
-        go_to(Place("many_tools", "follow_up"))
 
 
 def _turn(question: str, answer: str) -> Html:

@@ -134,7 +134,9 @@ def checklist(progress: Kept) -> None:
     def tick(item: str, is_done: bool) -> None:
         progress[item] = DONE if is_done else ""
 
-    for name in entries("checklist"):
-        item = f"tick.{name}"
-        kept = bound(item, progress.get(item) == DONE, partial(tick, item))
-        st.checkbox(t(f"checklist.{name}"), **kept)
+    draw(tag("h2", "", t("review.checklist")))
+    with st.container(gap="xxsmall"):
+        for name in entries("checklist"):
+            item = f"tick.{name}"
+            kept = bound(item, progress.get(item) == DONE, partial(tick, item))
+            st.checkbox(t(f"checklist.{name}"), **kept)

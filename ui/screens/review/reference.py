@@ -29,34 +29,27 @@ BOOK_CODE = {
 }
 
 
-def glossary() -> None:
+def every_term() -> None:
     rows = [
-        (tag("b", "", t(f"glossary.{name}_term")), t(f"glossary.{name}"))
-        for name in entries("glossary", "_term")
+        (tag("b", "", t(f"flashcard.{name}_q")), t(f"flashcard.{name}_a"))
+        for name in entries("flashcard", "_q")
     ]
-    draw(table("terms", (t("review.term"), t("review.meaning")), rows))
+    with st.expander(t("review.every_term")):
+        draw(table("terms", (t("review.term"), t("review.meaning")), rows))
 
 
 def exercises() -> None:
-    for number, name in enumerate(entries("exercise", "_q"), start=1):
-        st.markdown(f"**{number}.** {t(f'exercise.{name}_q')}")
-        with st.expander(t("review.worked_answer", number=number)):
-            st.markdown(t(f"exercise.{name}_a"))
-            if name == "third_tool":
-                st.code(function_source("assets/snippets/today.py", "third_tool"))
-
-
-def beyond() -> None:
-    names = entries("beyond", "_title")
-    for pair in (names[:2], names[2:]):
-        for column, name in zip(st.columns(2, border=True), pair, strict=True):
-            column.markdown(f"**{t(f'beyond.{name}_title')}**\n\n{t(f'beyond.{name}')}")
-    st.markdown(f"**{t('review.reading')}**")
-    st.markdown("\n".join(f"- [{t(f'reading.{name}')}]({url})" for name, url in READING.items()))
+    draw(tag("h2", "ask", t("review.exercises")))
+    with st.container(gap="xxsmall"):
+        for name in entries("exercise", "_q"):
+            with st.expander(t(f"exercise.{name}_q"), type="compact"):
+                st.markdown(t(f"exercise.{name}_a"))
+                if name == "third_tool":
+                    st.code(function_source("assets/snippets/today.py", "third_tool"))
 
 
 def from_the_book_to_today() -> None:
-    draw(tag("p", "", t("review.about_today")))
+    draw(tag("h2", "ask", t("review.about_today")))
     rows = [
         (
             tag("div", "", tag("code", "", old), tag("p", "aside", t(f"today.{name}"))),
@@ -65,3 +58,5 @@ def from_the_book_to_today() -> None:
         for name, old in BOOK_CODE.items()
     ]
     draw(table("today", (t("review.in_2025"), t("review.today")), rows))
+    links = (f"[{t(f'reading.{name}')}]({url})" for name, url in READING.items())
+    st.markdown(f"**{t('review.reading')}** {' · '.join(links)}")

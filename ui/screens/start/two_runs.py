@@ -37,7 +37,7 @@ def draw_the_two_runs() -> Player:
         with st.container(horizontal=True, vertical_alignment="center", key="start-runs"):
             name = _choose(cells, question)
             st.page_link(
-                PAGES["plain"], label=_how_picked(opening), query_params={"screen": "kinds"}
+                PAGES["plain"], label=_how_picked(opening), query_params={"screen": "understand"}
             )
     view = TraceView(Snapshot(cells[name].runs[0]), _player(name), questions()[question])
     draw_stage(view, recorded_on(view.run))

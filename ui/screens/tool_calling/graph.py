@@ -1,7 +1,5 @@
 """The LangGraph graph of each mode. A test holds these edges to the compiled graphs'."""
 
-from typing import Literal
-
 import streamlit as st
 
 from core.runs.run import Run
@@ -17,7 +15,7 @@ EDGES: dict[Mode, set[tuple[str, str]]] = {
 }
 
 
-def draw_graph(mode: Mode, run: Run | None = None, direction: Literal["LR", "TD"] = "LR") -> None:
+def draw_graph(mode: Mode, run: Run | None = None) -> None:
     """With a run, also the way that it took."""
     lines = [
         f'{a}_["{t(f"node.{a}")}"] --> {b}_["{t(f"node.{b}")}"]' for a, b in sorted(EDGES[mode])
@@ -25,7 +23,7 @@ def draw_graph(mode: Mode, run: Run | None = None, direction: Literal["LR", "TD"
     if mode == "shortlist":
         lines.append(f'shortlist_ -. "{t("node.none_fits")}" .-> model_')
     lines.append(f"classDef default font-size:{28 if visitor().projector else 18}px")
-    st.mermaid_chart("\n".join([f"flowchart {direction}", *lines]))
+    st.mermaid_chart("\n".join(["flowchart LR", *lines]))
     if run:
         draw(_way(run))
 
