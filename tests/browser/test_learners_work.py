@@ -93,7 +93,7 @@ def test_a_double_click_deletes_one_file(lesson):
 
 
 def test_a_conversation_outlives_a_failure_and_is_in_the_questions_language(lesson, model):
-    page = lesson("many-tools?screen=follow_up&lang=ko")
+    page = lesson("many-tools?screen=memory&lang=ko")
     address = page.url
 
     def ask(question, *replies):
@@ -101,15 +101,20 @@ def test_a_conversation_outlives_a_failure_and_is_in_the_questions_language(less
         page.get_by_label(text("own.question", "ko"), exact=True).fill(question)
         page.get_by_label(text("own.question", "ko"), exact=True).press("Enter")
 
+    def follow_up():
+        click(page, text("many_tools.follow_up", "ko"))
+
+    follow_up()
     ask("How many P0003?", calling(("table_query", {"query": "P0003"})), "Three of them.")
     expect(card(page, "answer")).to_have_text("Three of them.")
     sent = model.requests[1]
     assert f"{sent['tools']}{sent['messages'][-1]}".isascii()
-    click(page, text("screen.follow_up", "ko"))
+    follow_up()
     expect(page.locator(".turn").last).to_contain_text("Three of them.")
     ask("And its price?", Failure(400))
     expect(page.locator(".alert.problem")).to_be_visible()
     page.goto(address)
+    follow_up()
     ask("And its price?", "Ten.")
     expect(card(page, "answer")).to_have_text("Ten.")
     assert "Three of them." in str(model.requests[0]["messages"])

@@ -5,7 +5,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from core.base.texts import text
-from core.experiments.claims import cot, descriptions, plain_vs_agent, scorecard
+from core.experiments.claims import cot, descriptions, plain_vs_agent
 from core.experiments.results import recorded
 from tests.browser.conftest import SKIP_EACH_PAIR, card, click
 from tests.openai_server import calling, verdict
@@ -62,7 +62,7 @@ def test_temperature(lesson):
     expect(bars.locator("code")).to_have_text(["japan_ict", "usa_ict"])
     cold = page.locator(".replies").inner_text()
     page.get_by_role("slider").press("End")
-    expect(page.locator("h2.over")).to_contain_text("2.0")
+    expect(page.locator("h2.over")).to_contain_text("Temperature 2")
     assert page.locator(".replies").inner_text() != cold
     expect(bars).not_to_contain_text("100%")
 
@@ -71,17 +71,18 @@ def test_plain_or_agent(lesson):
     page = lesson("plain-vs-agent")
     guess_and_watch(page)
     expect(page.get_by_text("Input tokens")).to_be_visible()
-    screen(page, "kinds")
+    screen(page, "understand")
     expect(page.locator(".figures").first).to_contain_text("Multi-hop")
     assert recorded(plain_vs_agent.whole_set("en")).is_whole
 
 
 def test_tool_calling(lesson):
-    page = lesson("tool-calling?screen=sent")
+    page = lesson("tool-calling?screen=watch")
     expect(page.locator(".raw").last).to_contain_text('"arguments"')
+    click(page, "Next: The graph")
     expect(page.locator(".way")).to_contain_text("question → model → tools")
     expect(page.get_by_test_id("stMermaidChart").locator("img, svg").first).to_be_visible()
-    click(page, "Next: The schema")
+    click(page, "Next: Understand")
     expect(page.get_by_test_id("stCode").first).to_contain_text("@tool")
 
 
@@ -97,10 +98,7 @@ def test_many_tools(lesson, model):
     click(page, "Call it")
     expect(page.locator(".card.observation .body")).to_have_text("품목: 배, 수: 1200")
 
-    screen(page, "scorecard")
-    expect(page.locator("button.cell")).to_have_count(3 * len(scorecard.CASES))
-    screen(page, "modes")
-    page.get_by_text("Pick the tools").click()
+    click(page, "Ask your own question")
     model.script(calling(("table_query", {"query": "배"})), "1,200.")
     page.get_by_label("Your question").fill("How many?")
     page.get_by_role("button", name="Ask", exact=True).click()
@@ -109,11 +107,13 @@ def test_many_tools(lesson, model):
 
 
 def test_check_the_answer(lesson, model):
-    page = lesson("check-the-answer?screen=plain_check")
-    expect(page.locator("mark")).to_have_text(["12"])
-    screen(page, "slips")
-    expect(page.locator(".slips")).to_contain_text("False alarms")
-    screen(page, "ask")
+    page = lesson("check-the-answer?screen=understand")
+    expect(page.locator(".slips")).to_contain_text("Sound answers rejected")
+    click(page, "Try the plain check")
+    expect(page.get_by_role("dialog").locator("mark")).to_have_count(1)
+    page.keyboard.press("Escape")
+    screen(page, "watch")
+    click(page, "Ask your own question")
     model.script(*["It is 99.", verdict(1, "No source.")] * 3)
     page.get_by_label("Your question").fill("How many?")
     page.get_by_role("button", name="Ask", exact=True).click()

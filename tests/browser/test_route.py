@@ -104,7 +104,8 @@ def test_the_route_by_keyboard(visit, app, language, theme, width):
     )
 
     expect(page.locator(".prediction")).to_have_count(3)
-    expect(page.locator(".prediction")).to_contain_text([text("summary.yours", language)] * 3)
+    yours = text("summary.yours", language, guess="").strip()
+    expect(page.locator(".prediction")).to_contain_text([yours] * 3)
     expect(page.locator(".stops .done")).to_have_count(len(route()) - 1)
 
 
@@ -121,6 +122,6 @@ def test_start_offers_to_go_on_and_the_summary_leads_back(lesson, app):
     menu.get_by_role("link", name=text("page.summary", "en")).click()
     expect(menu.get_by_role("link", name=text("page.cot", "en"))).to_contain_text("done")
     expect(page.locator('[class*="st-key-prediction-skipped"]')).to_have_count(2)
-    expect(page.locator(".prediction .counts")).to_have_count(1)
+    expect(page.locator(".prediction", has_text="Result:")).to_have_count(1)
     page.get_by_role("link", name=text("summary.predict", "en")).first.click()
     expect(page.locator("h1")).to_have_text(text("descriptions.title", "en"))
