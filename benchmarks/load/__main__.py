@@ -19,7 +19,7 @@ from benchmarks.load.group import Class, a_class
 from benchmarks.load.visitor import Visitor
 from core.runs.run import read_run
 from core.visitors.database import open_database
-from core.visitors.store import STORE_FORMAT
+from core.visitors.schema import STORE_FORMAT
 from scripts.app_in_browser import CLASSROOM
 
 USUAL = (

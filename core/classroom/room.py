@@ -11,11 +11,11 @@ import psutil
 from core.base.messages import BadInputError, CapError, LabError, Message
 from core.base.pinned_models import downloads
 from core.classroom import ledger
-from core.classroom.student_work import TOPICS, HandedIn, StudentWork, class_values
+from core.classroom.student_work import TOPICS, HandedIn, StudentWork
 from core.models.settings import variable
 from core.runs.live_run import LiveRun
 from core.runs.run_queue import RunQueue
-from core.visitors.kept import Kept
+from core.visitors.kept import Kept, class_values
 
 CLASS_TOKENS, VISITOR_TOKENS = 3_000_000, 100_000
 # Problems that a student can do something about. Of the rest, only the instructor is told.

@@ -6,10 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 from core.course.curriculum import Place
 from core.runs.spec import ToolSpec
-from core.visitors.kept import Kept
-from core.visitors.saver import Saver
+from core.visitors.kept import Kept, class_values
 
-CLASS = "class"  # The store keeps the class's values as if it were one more visitor.
 TOPICS = ("answers", "handed_in", "scores", "reached", "switches", "revealed")  # of one class
 
 
@@ -43,10 +41,6 @@ class ToolScore(NamedTuple):
     correct: int
     n: int
     model: str
-
-
-def class_values(topic: str) -> Kept:
-    return Kept(CLASS, topic, Saver())
 
 
 class StudentWork:

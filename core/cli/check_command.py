@@ -14,6 +14,7 @@ from core.experiments.bench.question_sheet import read_questions
 from core.experiments.bench.tool_list import MAX_MEGABYTES, read_tools
 from core.models.settings import Settings, from_environment
 from core.visitors.live_sets import Batches
+from core.visitors.saver import Saver
 
 FILE = click.File("rb")
 COMMANDS = "commands"  # in the place of a visitor's id
@@ -62,7 +63,7 @@ def check(
 def _run(bench: Bench, settings: Settings) -> Batch:
     """Only an unfinished check resumes: the model behind a name can change."""
     settings.check()
-    batches = Batches(COMMANDS, lambda problem: terminal.status(problem, None) if problem else None)
+    batches = Batches(COMMANDS, saver := Saver())
     batch = batches.get(bench, settings) or batches.new(bench, settings)
     left, saved = len(batch.missing()), len(batch.results().runs)
     plan = message("bench.resumes" if saved else "bench.requests", left=left, saved=saved)
@@ -70,6 +71,8 @@ def _run(bench: Bench, settings: Settings) -> Batch:
     batches.start(batch, settings)
     if terminal.watch_batch(batch, settings):
         batches.forget(batch)
+    elif saver.problem:  # It could not resume from here.
+        terminal.warn(saver.problem.say(terminal.language()))
     return batch
 
 

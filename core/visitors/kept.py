@@ -1,12 +1,14 @@
-"""A visitor's small values, such as what they typed, as a dict that outlives a restart."""
+"""Small values, such as what a visitor typed, as a dict that outlives a restart."""
 
 import json
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Callable, Iterator, MutableMapping
 from functools import partial
 from typing import Any
 
 from core.visitors import store
 from core.visitors.saver import Saver
+
+CLASS_SAVER = Saver()
 
 
 class Kept(MutableMapping[str, Any]):
@@ -16,10 +18,19 @@ class Kept(MutableMapping[str, Any]):
     it. If the disk fails, the values live on in memory until `saver` can write them.
     """
 
-    def __init__(self, visitor: str, topic: str, saver: Saver) -> None:
-        self._place, self._saver = (visitor, topic), saver
+    def __init__(
+        self,
+        load: Callable[[], dict[str, str]],
+        write: Callable[[str, str | None], None],
+        saver: Saver,
+    ) -> None:
+        self._write, self._saver = write, saver
         self._values: dict[str, str] = {}
-        saver.save(self._place, self._load)
+
+        def read() -> None:
+            self._values = load() | self._values
+
+        saver.save(load, read)
 
     def __getitem__(self, name: str) -> Any:
         return json.loads(self._values[name])
@@ -29,11 +40,11 @@ class Kept(MutableMapping[str, Any]):
         if self._values.get(name) != written:
             self._values.pop(name, None)  # The newest comes last, as it does in the store.
             self._values[name] = written
-            self._saver.save((*self._place, name), partial(self._write, name))
+            self._save(name)
 
     def __delitem__(self, name: str) -> None:
         del self._values[name]
-        self._saver.save((*self._place, name), partial(self._write, name))
+        self._save(name)
 
     def __iter__(self) -> Iterator[str]:
         return iter(list(self._values))  # A copy, since another tab may set a value meanwhile.
@@ -41,11 +52,15 @@ class Kept(MutableMapping[str, Any]):
     def __len__(self) -> int:
         return len(self._values)
 
-    def _load(self) -> None:
-        self._values = store.load_kept(*self._place) | self._values
+    def _save(self, name: str) -> None:
+        self._saver.save((self._write, name), lambda: self._write(name, self._values.get(name)))
 
-    def _write(self, name: str) -> None:
-        if (written := self._values.get(name)) is None:
-            store.delete_kept(*self._place, name)
-        else:
-            store.save_kept(*self._place, name, written)
+
+def visitor_values(visitor: str, topic: str, saver: Saver) -> Kept:
+    place = (visitor, topic)
+    return Kept(partial(store.load_kept, *place), partial(store.save_kept, *place), saver)
+
+
+def class_values(topic: str) -> Kept:
+    load, write = partial(store.load_class_values, topic), partial(store.save_class_value, topic)
+    return Kept(load, write, CLASS_SAVER)

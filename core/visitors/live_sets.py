@@ -2,14 +2,14 @@
 
 import hashlib
 import zlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
-from core.base.messages import LabError, Message
+from core.base.messages import LabError
 from core.course.recordings import FIRST_RELEASE, RELEASE, RecordingKey
 from core.experiments.batch import Batch
 from core.experiments.design import Experiment, Runs
@@ -19,6 +19,7 @@ from core.models.settings import Settings
 from core.runs.run import Run, read_run
 from core.runs.spec import RunSpec
 from core.visitors import store
+from core.visitors.saver import Saver
 
 MAX_SETS = 30
 KEY = TypeAdapter(RecordingKey)
@@ -34,17 +35,17 @@ class SetId(NamedTuple):
 
 
 class Batches:
-    """One visitor's batches. If the disk fails, they go on, and `report` is told."""
+    """One visitor's batches. If the disk fails, they go on in memory."""
 
-    def __init__(self, visitor: str, report: Callable[[Message | None], None]) -> None:
-        self._visitor, self._report = visitor, report
+    def __init__(self, visitor: str, saver: Saver) -> None:
+        self._visitor, self._saver = visitor, saver
         self._open: dict[tuple[SetId, Experiment], Batch] = {}
         self._reusing: dict[tuple[Experiment, Settings], Batch] = {}
         self._keys: dict[SetId, list[RecordingKey]] = {}  # of the sets of earlier releases
         self.ids: list[SetId] = []  # oldest first
-        with self._storing():
+        with self._reading():
             _upgrade(visitor)
-        with self._storing():
+        with self._reading():
             self.ids = [SetId(*n.split("/")) for n in store.list_sets(visitor) if "/" in n]
 
     @property
@@ -53,7 +54,7 @@ class Batches:
 
     def get(self, experiment: Experiment, settings: Settings | None = None) -> Batch | None:
         """Their latest. With `settings`, the latest that can go on with them."""
-        with self._storing():
+        with self._reading():
             for id_ in self._sets_for(experiment):
                 batch = self._opened(id_, experiment)
                 if batch and (not settings or batch.can_resume_on(settings)):
@@ -154,21 +155,25 @@ class Batches:
         self.ids.remove(id_)
         self._open = {name: batch for name, batch in self._open.items() if name[0] != id_}
         self._reusing = {}
-        with self._storing():
-            store.delete_set(self._visitor, str(id_))
+        self._saver.save(id_, partial(store.delete_set, self._visitor, str(id_)))
 
     def _save(self, id_: SetId, key: RecordingKey, run: Run) -> None:
         self._reusing = {}
         names = str(id_), _name(key), _request(key, run.spec)
-        with self._storing():
-            store.save_set_run(self._visitor, *names, zlib.compress(run.model_dump_json().encode()))
+        packed = zlib.compress(run.model_dump_json().encode())
+
+        def write() -> None:
+            if id_ in self.ids:  # It may have been dropped while the disk was full.
+                store.save_set_run(self._visitor, *names, packed)
+
+        self._saver.save((id_, key), write)
 
     @contextmanager
-    def _storing(self) -> Iterator[None]:
+    def _reading(self) -> Iterator[None]:
         try:
             yield
         except LabError as error:
-            self._report(error.message)
+            self._saver.problem = error.message
 
 
 @lru_cache(maxsize=256)

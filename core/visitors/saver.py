@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 
 from core.base.log import log
 from core.base.messages import LabError, Message
@@ -16,25 +17,20 @@ class Saver:
         self._lock = threading.RLock()
 
     def save(self, what: Hashable, write: Callable[[], None]) -> None:
-        """It takes the place of a waiting write of the same thing."""
+        """It takes the place of a waiting write of the same thing, and follows the others."""
         with self._lock:
-            if problem := self._attempt(what, write):
-                log.warning("Work was not saved: %s", problem.key)
-                self.problem = problem
-            else:
-                self.try_again()
+            self._waiting.pop(what, None)
+            self.try_again()
+            try:
+                write()
+            except LabError as error:
+                log.warning("Work was not saved: %s", error.message.key)
+                self._waiting[what], self.problem = write, error.message
 
     def try_again(self) -> None:
-        """It stops at the first failure, so a disk that is still full costs one attempt."""
-        with self._lock:
-            if not any(self._attempt(*waiting) for waiting in list(self._waiting.items())):
-                self.problem = None
-
-    def _attempt(self, what: Hashable, write: Callable[[], None]) -> Message | None:
-        self._waiting.pop(what, None)
-        try:
-            write()
-        except LabError as error:
-            self._waiting[what] = write  # Last in the queue, where it holds up no smaller one.
-            return error.message
-        return None
+        """In their order, and only up to the first that fails again."""
+        with self._lock, suppress(LabError):
+            for what, write in list(self._waiting.items()):
+                write()
+                del self._waiting[what]
+            self.problem = None

@@ -1,4 +1,4 @@
-"""Visitors' runs, sources, progress and kept values, in SQLite, so that they outlive a restart."""
+"""Visitors' runs, sources and kept values, and the class's values, in SQLite."""
 
 import json
 import sqlite3
@@ -11,48 +11,13 @@ from core.runs.run import Run, read_run
 from core.runs.spec import Document, ToolSpec, is_table
 from core.visitors import limits
 from core.visitors.database import is_in_use, once_more_if_damaged, open_database
+from core.visitors.schema import SCHEMA, STORE_FORMAT
 
-STORE, STORE_FORMAT = "runs.sqlite", 4
-# This also brings an older store up to date, since each statement may be run twice.
-SCHEMA = """
-CREATE TABLE IF NOT EXISTS runs (
-    visitor TEXT, id TEXT, question TEXT, run BLOB, PRIMARY KEY (visitor, id)
-);
-CREATE TABLE IF NOT EXISTS sources (
-    visitor TEXT, file TEXT, sha256 TEXT, language TEXT, name TEXT, description TEXT,
-    PRIMARY KEY (visitor, file)
-);
-CREATE TABLE IF NOT EXISTS progress (
-    visitor TEXT, item TEXT, mark TEXT, PRIMARY KEY (visitor, item)
-);
-CREATE TABLE IF NOT EXISTS kept (
-    visitor TEXT, topic TEXT, name TEXT, json TEXT, PRIMARY KEY (visitor, topic, name)
-);
-CREATE TABLE IF NOT EXISTS set_runs (
-    visitor TEXT, set_id TEXT, take TEXT, request TEXT, run BLOB,
-    PRIMARY KEY (visitor, set_id, take)
-);
-CREATE TABLE IF NOT EXISTS guests (visitor TEXT PRIMARY KEY, last_saved REAL, bytes INTEGER);
-"""
-# Up to format 3, these lessons' guesses and answers were stored under other names than their ids.
-RENAMED_LESSONS = {
-    "calls": "tool_calling",
-    "many": "many_tools",
-    "critic": "check_answer",
-    "fault": "break_it",
-}
-RENAME_LESSON = """
-UPDATE OR IGNORE kept SET name = '{new}' || substr(name, length('{old}') + 1)
-    WHERE topic IN ('guesses', 'checks', 'revealed', 'fields') AND name || '-' GLOB '{old}-*';
-UPDATE OR IGNORE kept SET name = replace(name, '", "{old}', '", "{new}')
-    WHERE topic = 'answers' AND name GLOB '*", "{old}["-]*';
-"""
-SCHEMA += "".join(RENAME_LESSON.format(old=old, new=new) for old, new in RENAMED_LESSONS.items())
+STORE = "runs.sqlite"
 # Each table of visitors' data, and about how many bytes a row of it takes.
 TABLES = {
     "runs": "length(run)",
     "sources": "length(CAST(file || name || description AS BLOB))",
-    "progress": "length(item || mark)",
     "kept": "length(topic || name || json)",
     "set_runs": "length(run)",
 }
@@ -122,32 +87,34 @@ def owners(sha256: str) -> set[str]:
     return {row[0] for row in _select("SELECT visitor FROM sources WHERE sha256 = ?", sha256)}
 
 
-def load_progress(visitor: str) -> dict[str, str]:
-    rows = _select("SELECT item, mark FROM progress WHERE visitor = ?", visitor)
-    return {row[0]: row[1] for row in rows}
-
-
-def save_progress(visitor: str, item: str, mark: str) -> None:
-    _change("REPLACE INTO progress VALUES (?, ?, ?)", visitor, item, mark)
-
-
-def clear_progress(visitor: str) -> None:
-    _change("DELETE FROM progress WHERE visitor = ?", visitor)
-
-
 def load_kept(visitor: str, topic: str) -> dict[str, str]:
     """Each value as JSON, by its name, in the order in which they were last set."""
     query = "SELECT name, json FROM kept WHERE visitor = ? AND topic = ? ORDER BY rowid"
     return {row[0]: row[1] for row in _select(query, visitor, topic)}
 
 
-def save_kept(visitor: str, topic: str, name: str, written: str) -> None:
-    _change("REPLACE INTO kept VALUES (?, ?, ?, ?)", visitor, topic, name, written)
+def save_kept(visitor: str, topic: str, name: str, written: str | None) -> None:
+    """None deletes it."""
+    if written is None:
+        query = "DELETE FROM kept WHERE visitor = ? AND topic = ? AND name = ?"
+        _change(query, visitor, topic, name)
+    else:
+        _change("REPLACE INTO kept VALUES (?, ?, ?, ?)", visitor, topic, name, written)
 
 
-def delete_kept(visitor: str, topic: str, name: str) -> None:
-    query = "DELETE FROM kept WHERE visitor = ? AND topic = ? AND name = ?"
-    _change(query, visitor, topic, name)
+def load_class_values(topic: str) -> dict[str, str]:
+    query = "SELECT name, json FROM class_values WHERE topic = ? ORDER BY rowid"
+    return {row[0]: row[1] for row in _select(query, topic)}
+
+
+def save_class_value(topic: str, name: str, written: str | None) -> None:
+    def write() -> None:
+        with _database() as database:
+            database.execute("REPLACE INTO class_values VALUES (?, ?, ?)", (topic, name, written))
+            if written is None:
+                database.execute("DELETE FROM class_values WHERE json IS NULL")
+
+    once_more_if_damaged(write)
 
 
 def list_sets(visitor: str) -> list[str]:
@@ -217,7 +184,8 @@ def _select(query: str, *values: object) -> list[sqlite3.Row]:
 
 
 def _change(query: str, visitor: str, *values: object) -> None:
-    """Every write comes through here, so that a guest's limits hold for all that they store."""
+        query = "DELETE FROM kept WHERE visitor = ? AND topic = ? AND name = ?"
+        _change(query, visitor, topic, name)
 
     def write() -> None:
         with _database() as database:

@@ -13,6 +13,7 @@ from core.experiments.bench.tool_list import read_tools
 from core.models.settings import Endpoint, Settings
 from core.running import runner
 from core.visitors.live_sets import Batches
+from core.visitors.saver import Saver
 from tests.experiments.bench.test_files import FORMS, SCHEMA, SHEETS
 from tests.openai_server import Chunks, Failure, Stream, calling, chunk
 
@@ -106,7 +107,7 @@ def test_two_models_on_one_data_folder_never_get_each_others_answers(rag_lab, se
         return Failure(400, "No.")
 
     monkeypatch.setenv("RAG_LAB_CONCURRENCY", "1")
-    batches = Batches(COMMANDS, pytest.fail)
+    batches = Batches(COMMANDS, Saver())
     server.script(otherwise=cut_short)
     assert check("bad")[0] == 1
     server.script(otherwise=lambda request: calling(("route", {})))

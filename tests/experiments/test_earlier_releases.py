@@ -17,6 +17,7 @@ from core.experiments.claims import cot, plain_vs_agent
 from core.experiments.results import recorded, recorded_models
 from core.visitors import store
 from core.visitors.live_sets import Batches
+from core.visitors.saver import Saver
 from tests.course.example import reply
 
 DATA = Path(__file__).parents[1] / "data"
@@ -46,7 +47,7 @@ def change_requests(monkeypatch):
 def live_sets(home):
     """The sums' set, a pair with an edited example, own descriptions, and two crossed checks."""
     shutil.copy(DATA / "store-live-sets-0.1.sqlite", home / "runs.sqlite")
-    return lambda visitor="visitor": Batches(visitor, pytest.fail)
+    return lambda visitor="visitor": Batches(visitor, Saver())
 
 
 def ids(results):

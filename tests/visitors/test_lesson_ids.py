@@ -7,8 +7,8 @@ from contextlib import closing
 from pathlib import Path
 
 from core.classroom.report import class_report
-from core.classroom.student_work import StudentWork, class_values
-from core.visitors.kept import Kept
+from core.classroom.student_work import StudentWork
+from core.visitors.kept import class_values, visitor_values
 from core.visitors.saver import Saver
 
 FORMAT_3 = Path(__file__).parents[1] / "data" / "store-format-3.sqlite"
@@ -32,7 +32,7 @@ def test_guesses_checks_and_a_class_from_format_3_open(home):
         database.executemany("INSERT INTO kept VALUES (?, ?, ?, ?)", rows)
 
     def kept(topic):
-        return dict(Kept("me", topic, Saver()))
+        return dict(visitor_values("me", topic, Saver()))
 
     assert set(kept("guesses")) == {"cot", "tool_calling", "many_tools", "break_it-no_stop"}
     assert kept("checks") == {"check_answer": "b"}

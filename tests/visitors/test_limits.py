@@ -51,7 +51,7 @@ def test_what_guests_store_is_limited_for_each_and_in_all(monkeypatch):
     assert refusal(store.save_kept, BEN, "fields", "a", large) == "stored_in_all"
     assert list(store.load_kept(ANN, "fields")) == ["a"]
     store.save_kept(OWNER, "fields", "a", large * 2)
-    store.delete_kept(ANN, "fields", "a")
+    store.save_kept(ANN, "fields", "a", None)
     store.save_kept(BEN, "fields", "a", large)
 
 
@@ -70,7 +70,6 @@ def test_only_guests_expire_and_all_of_theirs_goes(home, settings):
         uploads.add(visitor, "notes.txt", f"The notes of {visitor}.".encode())
         uploads.set_table(visitor, "rows.csv", f"name,age\n{visitor},3\n".encode())
         store.save_run(visitor, Run(spec=new_spec("Why?", settings)))
-        store.save_progress(visitor, "quiz.stop", "b")
         store.save_kept(visitor, "fields", "name", '"x"')
 
     def rows(visitor):

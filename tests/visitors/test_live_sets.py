@@ -7,13 +7,14 @@ import pytest
 from core.experiments.claims import cot, descriptions
 from core.visitors import live_sets
 from core.visitors.live_sets import Batches
+from core.visitors.saver import Saver
 from tests.openai_server import picking_the_first_tool
 
 DATA = Path(__file__).parents[1] / "data"
 
 
 def after_a_restart():
-    return Batches("visitor", pytest.fail)
+    return Batches("visitor", Saver())
 
 
 def own(description):
@@ -41,7 +42,7 @@ def test_a_half_done_set_outlives_a_restart_and_goes_on_only_with_its_model(sett
     assert batch.results().runs == before.results().runs and len(batch.missing()) == 3
     assert batch.can_resume_on(settings)
     assert not batch.can_resume_on(replace(settings, model="another"))
-    assert Batches("someone else", pytest.fail).get(mine) is None
+    assert Batches("someone else", Saver()).get(mine) is None
 
 
 def test_after_an_edit_only_the_new_condition_runs_and_a_new_model_runs_all(settings, server):

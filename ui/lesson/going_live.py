@@ -1,6 +1,7 @@
 """The buttons that start, stop and resume a batch on the visitor's own model."""
 
 from collections.abc import Collection
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -11,6 +12,7 @@ from core.models.settings import Settings
 from ui.run.launching import with_download, without_downloads
 from ui.session.visitor import say, t, visitor
 from ui.shell.sidebar import current_settings
+from ui.widgets.dialogs import ask_first
 from ui.widgets.html import alert, draw, tag
 from ui.widgets.model_limits import warn_after_set, warn_before_set
 from ui.widgets.polling import keep_drawing
@@ -54,6 +56,7 @@ def live_buttons(
         settings = without_downloads(current_settings(), experiment.language)
         # Runs of two models must never end up in one batch.
         resumes = batch and batch.can_resume_on(settings) and (reuse or batch.missing())
+        is_replaced = not (resumes or reuse) and batches.get(experiment, settings)
         if not (batch and resumes):
             batch = batches.new(experiment, settings, reuse=reuse)
         elif not batch.missing():
@@ -64,11 +67,20 @@ def live_buttons(
         return
 
     label = t("batch.resume") if resumes and not reuse else with_download(label, settings)
+    start = partial(batches.start, batch, settings, questions)
     if st.button(label, f"run-{key}", type="primary" if main else "secondary", icon=BOLT):
-        batches.start(batch, settings, questions)
+        if is_replaced:
+            ask_first(label, t("batch.replaces"), start)
+        else:
+            start()
         st.rerun()
     draw(tag("p", "aside", _cost(low, high, settings)))
     warn_before_set(experiment, settings)
+
+
+def drop_button(experiment: Experiment, key: str, label: str) -> None:
+    drop = partial(visitor().batches.drop, experiment)
+    st.button(label, f"drop-{key}", on_click=ask_first, args=(label, t("batch.drops"), drop))
 
 
 def _cost(low: int, high: int, settings: Settings) -> str:
@@ -88,7 +100,7 @@ def follow_batch(experiment: Experiment) -> None:
     batch = visitor().batches.get(experiment)
     if not batch:
         return
-    if problem := visitor().save_problem:
+    if problem := visitor().saver.problem:
         alert("problem", t("file.not_kept"), say(problem))
     if not batch.running:
         if batch.problem:

@@ -15,7 +15,7 @@ from core.experiments.design import Experiment
 from core.experiments.results import Results, recorded
 from core.runs.cards import Card, cards_of, typed_so_far
 from core.runs.live_run import Snapshot
-from ui.lesson.going_live import button_row, live_buttons, quiet_row
+from ui.lesson.going_live import button_row, drop_button, live_buttons, quiet_row
 from ui.lesson.measured import how_measured
 from ui.lesson.recorded_sets import chosen_model, model_switch
 from ui.lesson.run_dialog import open_cell
@@ -88,7 +88,7 @@ class SideBySide:
     def _live_buttons(self) -> None:
         live_buttons(self.pair, "pair", t("pair.live"))
         if self.batch and not self.batch.running and self.recordings.is_whole:
-            st.button(t("pair.recording"), on_click=visitor().batches.drop, args=(self.pair,))
+            drop_button(self.pair, "pair", t("pair.recording"))
 
     def _buttons(self) -> None:
         if not self.results().is_whole:

@@ -9,7 +9,7 @@ from core.experiments.design import Experiment
 from core.experiments.results import Results, recorded
 from core.runs.probabilities import tool_chances_at
 from core.runs.run import Run
-from ui.lesson.going_live import follow_batch, live_buttons, quiet_row
+from ui.lesson.going_live import drop_button, follow_batch, live_buttons, quiet_row
 from ui.lesson.grid import draw_marks
 from ui.lesson.opening import choose_pair, draw_set_line, how_it_was_picked, outcome
 from ui.lesson.outline import question_line
@@ -68,7 +68,7 @@ def _offer_live(five: Experiment) -> None:
     if batch := visitor().batches.get(five):
         live_buttons(five, "five", t("temperature.five"))
         if not batch.running:
-            st.button(t("pair.recording"), on_click=visitor().batches.drop, args=(five,))
+            drop_button(five, "five", t("pair.recording"))
         return
     with st.popover(t("pair.live"), type="tertiary", icon=":material/bolt:"):
         live_buttons(five, "five", t("temperature.five"))

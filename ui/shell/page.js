@@ -18,14 +18,19 @@ function closeSidebarOnAPhone({ target }) {
   setTimeout(() => document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click());
 }
 
-// Each of `words` is a pattern in another language, and what this page's language has for it.
+const translated = new WeakMap(); // by text node, since the page's language may change again
+
 function translate(words) {
   for (const part of document.querySelectorAll(STREAMLITS_OWN)) {
     const texts = document.createTreeWalker(part, NodeFilter.SHOW_TEXT);
     while (texts.nextNode()) {
       const node = texts.currentNode;
-      const found = words.find(([pattern]) => pattern.test(node.nodeValue));
-      if (found) node.nodeValue = node.nodeValue.replace(...found);
+      const before = translated.get(node);
+      const english = before?.ours === node.nodeValue ? before.english : node.nodeValue;
+      const found = words.find(([pattern]) => pattern.test(english));
+      const ours = found ? english.replace(...found) : english;
+      translated.set(node, { english, ours });
+      if (ours !== node.nodeValue) node.nodeValue = ours;
     }
   }
 }

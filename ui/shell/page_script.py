@@ -7,7 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.base.texts import LANGUAGES, Language, catalogue
+from core.base.texts import Language, catalogue
 from ui.session.visitor import visitor
 from ui.shell.menu import MARK
 
@@ -23,13 +23,14 @@ def run_page_script() -> None:
 
 @cache
 def _translations(language: Language) -> list[tuple[str, str]]:
-    """From every other language, since a page may change its language while they are on show."""
+    """Each is a pattern and its replacement, as JavaScript writes them."""
+    if language == "en":
+        return []
     return [
         (
-            re.sub(r"\\{(\w+)\\}", r"(?<\1>.+)", re.escape(catalogue(other)[key])),
+            re.sub(r"\\{(\w+)\\}", r"(?<\1>.+)", re.escape(catalogue("en")[key])),
             re.sub(r"{(\w+)}", r"$<\1>", ours),
         )
         for key, ours in catalogue(language).items()
-        for other in LANGUAGES
-        if key.startswith("streamlit.") and catalogue(other)[key] != ours
+        if key.startswith("streamlit.")
     ]

@@ -9,9 +9,9 @@ from core.base.messages import LabError
 from core.base.texts import Language
 from core.classroom.ledger import Codes
 from core.classroom.room import StudentSeat, current_room
-from core.classroom.student_work import class_values
 from core.models.providers import HOSTED
 from core.models.settings import BUILTIN, Settings, from_environment
+from core.visitors.kept import class_values
 from core.visitors.limits import EXPIRY_HOURS, OwnKeySeat
 from ui.session.model_choice import EVERY_CHOICE, ModelChoice
 from ui.session.role import may, role

@@ -3,6 +3,8 @@
 import streamlit as st
 
 from core.visitors.database import losses
+from core.visitors.kept import CLASS_SAVER
+from core.visitors.saver import Saver
 from ui.session.role import may
 from ui.session.visitor import say, t, visitor
 from ui.widgets.html import alert
@@ -12,8 +14,10 @@ GUESTS_LIMITS = ("problem.stored_each", "problem.stored_in_all")
 
 def draw_storage_notice() -> None:
     """It stays until all is saved, or it is dismissed. Only the host reads the remedy."""
-    visitor().saver.try_again()
-    is_host, problem = may("teach"), visitor().saver.problem
+    is_host = may("teach")
+    for saver in _savers():
+        saver.try_again()
+    problem = next((saver.problem for saver in _savers() if saver.problem), None)
     sentences = [say(loss) for loss in list(losses.values()) if is_host]
     if problem:
         is_theirs = is_host or problem.key in GUESTS_LIMITS
@@ -24,7 +28,12 @@ def draw_storage_notice() -> None:
             st.button(t("host.dismiss"), "dismiss-storage", on_click=_dismiss)
 
 
+def _savers() -> list[Saver]:
+    return [visitor().saver, CLASS_SAVER] if may("teach") else [visitor().saver]
+
+
 def _dismiss() -> None:
-    visitor().saver.problem = None
+    for saver in _savers():
+        saver.problem = None
     if may("teach"):
         losses.clear()

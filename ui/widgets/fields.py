@@ -111,10 +111,15 @@ def choice_row(
     labelled: bool = False,
 ) -> None:
     """One is always pressed. The caller keeps which, and hears of a change through `choose`."""
+
+    def shown(option: Option) -> str:
+        """Streamlit looks for an emoji in a first word that is not ASCII, slowly at first."""
+        return options[option] if options[option].split(" ")[0].isascii() else f" {options[option]}"
+
     st.segmented_control(
         label,
         list(options),
-        format_func=options.__getitem__,
+        format_func=shown,
         required=True,
         label_visibility="visible" if labelled else "collapsed",
         **bound(key, chosen, choose),

@@ -38,7 +38,7 @@ def score_and_improve(loaded: ToolList) -> None:
 
 def _latest_results(loaded: ToolList, now: dict[str, Any]) -> tuple[Bench, Results] | None:
     """While a change waits for its test, the misses that led to it stay on show."""
-    for version in filter(None, (now, work.kept().get("tested"), now | {"edits": {}})):
+    for version in (now, work.kept().get("tested") or now, now | {"edits": {}}):
         bench = work.bench_of(loaded, version)
         batch = visitor().batches.get(bench)
         results = batch.results() if batch else recorded(bench)  # The example is recorded.
