@@ -184,8 +184,7 @@ def _select(query: str, *values: object) -> list[sqlite3.Row]:
 
 
 def _change(query: str, visitor: str, *values: object) -> None:
-        query = "DELETE FROM kept WHERE visitor = ? AND topic = ? AND name = ?"
-        _change(query, visitor, topic, name)
+    """Every write of a visitor comes through here, so that a guest's limits hold for all."""
 
     def write() -> None:
         with _database() as database:
