@@ -7,6 +7,7 @@ import streamlit as st
 from core.course.curriculum import Place
 from ui.run.ask import ask_button
 from ui.run.fork import draw_original, fork_button, retry_button
+from ui.run.launching import asked_from
 from ui.run.picture.stage import draw_empty_stage, draw_question, draw_stage
 from ui.run.trace_view import TraceView
 from ui.screens.many_tools.memory import follow_up_button
@@ -15,7 +16,7 @@ from ui.screens.trace.run_picker import offer_recording, origin_of, pick_run, sa
 from ui.screens.trace.verbose_log import draw_verbose_log
 from ui.session.player import Player
 from ui.session.visitor import say, t, visitor
-from ui.shell.navigation import go_to, next_button
+from ui.shell.navigation import back_button, next_button
 from ui.widgets.dialogs import dialog_button
 from ui.widgets.fields import switch
 from ui.widgets.html import alert
@@ -46,15 +47,17 @@ else:
     draw_empty_stage()
 
 with st.container(horizontal=True, vertical_alignment="center", key="footer"):
-    if not (picked and view.run.spec.code):
+    if picked and view.run.spec.code:
+        back_button(Place("write_the_agent", "write_run"), t("write.back"))
+    elif picked and (lesson := asked_from(view.run.id)):
+        back_button(lesson, t("route.back", name=t(f"page.{lesson.page}")))
+    else:
         next_button()
-    elif st.button(t("write.back"), "back-to-code", type="primary", icon=":material/code:"):
-        go_to(Place("write_the_agent", "write_run"))
     if not visitor().projector:
         ask_button(player)
         if picked:
             if view.run.spec.strategy == "tool-calling" and not view.run.spec.critic:
-                follow_up_button()
+                follow_up_button(view.run)
             fork_button(view)
             log = partial(draw_verbose_log, view.run, player.shown)
             dialog_button(t("tab.log"), "terminal", log, before=player.pause)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.experiments.design import Experiment
 from core.experiments.results import Results, recorded
-from ui.lesson.going_live import button_row, follow_batch, live_buttons
+from ui.lesson.going_live import button_row, drop_button, follow_batch, live_buttons
 from ui.lesson.grid import draw_grid
 from ui.lesson.measured import gaps, measured_on
 from ui.lesson.recorded_sets import results_on_show
@@ -84,11 +84,11 @@ def _whole_set(
     experiment: Experiment, key: str, costs: Sequence[str], model: str | None = None
 ) -> None:
     """Here a live set is shown as it fills."""
-    batches, batch = visitor().batches, visitor().batches.get(experiment)
+    batch = visitor().batches.get(experiment)
     with button_row():
         live_buttons(experiment, key, t("set.live"))
         if batch and not batch.running:
-            st.button(t("set.discard"), f"drop-{key}", on_click=batches.drop, args=(experiment,))
+            drop_button(experiment, key, t("set.discard"))
     follow_batch(experiment)
     results = batch.results() if batch else results_on_show(experiment, model)
     if not (batch or results.cells):

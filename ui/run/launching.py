@@ -1,5 +1,6 @@
 """Starts a live run from any page, and shows it on the trace page."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
@@ -21,7 +22,12 @@ from ui.shell.navigation import PAGES, here, open_lessons
 from ui.widgets.dialogs import close_dialog
 
 
-def launch(spec: RunSpec, settings: Settings, original: tuple[Event, ...] = ()) -> None:
+def launch(
+    spec: RunSpec,
+    settings: Settings,
+    original: tuple[Event, ...] = (),
+    on_start: Callable[[str], None] = lambda run_id: None,
+) -> None:
     """A visitor has one live run at a time."""
     me = visitor()
     if me.live:
@@ -36,6 +42,7 @@ def launch(spec: RunSpec, settings: Settings, original: tuple[Event, ...] = ()) 
         origin = Place(lesson.page, screen) if screen else None
     if origin:
         me.kept("asked-from")[run_id] = origin
+    on_start(run_id)
     close_dialog()
     st.switch_page(PAGES["trace"], query_params={"run": run_id})
 

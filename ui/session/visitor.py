@@ -64,14 +64,6 @@ class Visitor:
         return Batches(self.id, self.saver)
 
     @property
-    def plan(self) -> str:
-        return str(self.memory.get("teaching-plan", ""))
-
-    @plan.setter
-    def plan(self, plan: str) -> None:
-        self.memory["teaching-plan"] = plan
-
-    @property
     def fields(self) -> Kept:
         """What they typed or chose, by the field's name."""
         return self.kept("fields")

@@ -80,6 +80,11 @@ def go_to(place: Place) -> None:
     st.switch_page(PAGES[place.page], query_params=query_for(place.screen))
 
 
+def back_button(place: Place, label: str) -> None:
+    if st.button(label, "back-to-lesson", type="primary", icon=":material/arrow_back:"):
+        go_to(place)
+
+
 def next_button(*, main: bool = True) -> None:
     """Along the route. A projector has its own, which follows the teaching plan."""
     lesson, screen = here()

@@ -10,7 +10,7 @@ from core.base.messages import LabError
 from ui.session.transient import Transient
 from ui.session.visitor import say, t
 from ui.widgets import html
-from ui.widgets.typed_text import save_overtaken_edits
+from ui.widgets.typed_text import guard_unsent_text, save_overtaken_edits
 
 Width = Literal["small", "medium", "large"]
 
@@ -45,7 +45,10 @@ def draw_open_dialog(place: object) -> None:
     @st.dialog(dialog.title, width=dialog.width, on_dismiss=close_dialog)
     def inside() -> None:
         save_overtaken_edits()  # A dialog is redrawn without the page.
+        if OPEN.get() is not dialog:  # One of its buttons has opened another.
+            st.rerun()
         dialog.draw()
+        guard_unsent_text("dialog")
 
     inside()
 

@@ -17,7 +17,7 @@ from core.models.settings import Settings
 from ui.screens.instructor.chores import chore_button, draw_findings, follow_chore
 from ui.session.visitor import t, visitor
 from ui.shell.navigation import PAGES, go_to
-from ui.shell.projector import hide_results
+from ui.shell.projector import PLAN, hide_results
 from ui.shell.sidebar import current_settings
 from ui.widgets.fields import one_of
 from ui.widgets.html import alert, draw, tag
@@ -53,7 +53,8 @@ def _offer_plans() -> None:
 
 def _teach_by(plan: str) -> None:
     hide_results()
-    visitor().plan, visitor().projector = plan, True
+    PLAN.set(plan)
+    visitor().projector = True
     go_to(plans()[plan][0].places[0] if plan else route()[0])
 
 

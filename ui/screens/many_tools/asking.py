@@ -29,7 +29,10 @@ def ask_button(key: str, mode: Mode = "model_decides", change: Change = lambda s
 
 
 def ask_the_company(
-    key: str, mode: Mode = "model_decides", change: Change = lambda spec: spec
+    key: str,
+    mode: Mode = "model_decides",
+    change: Change = lambda spec: spec,
+    on_start: Callable[[str], None] = lambda run_id: None,
 ) -> None:
     offered = tools_on_offer(visitor().language)
     names = [name for name in offered if name != WEB_SEARCH or may_search_the_web()]
@@ -50,6 +53,6 @@ def ask_the_company(
         language = language_of(question)
         settings, tools = without_downloads(current_settings(), language), tools_on_offer(language)
         granted = [tools[name] for name in names if name in picked]
-        launch(change(company_spec(question, settings, granted, mode)), settings)
+        launch(change(company_spec(question, settings, granted, mode)), settings, on_start=on_start)
     except LabError as error:
         alert("problem", say(error.message))
