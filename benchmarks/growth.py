@@ -25,7 +25,7 @@ from core.runs.events import Event
 from core.runs.live_run import LiveRun
 from core.runs.run import ModelCall
 from core.small_model.text_calls import calls_in_text
-from core.tools.engines.spreadsheet import read_table
+from core.tools.engines.spreadsheet import read_sheet
 from core.visitors import store
 
 Work = Callable[[], object]
@@ -60,7 +60,7 @@ def auditing(log: str) -> None:
 
 def tabling(text: str) -> None:
     with suppress(BadInputError):
-        read_table(text.encode(), "a.csv")
+        read_sheet(text.encode(), "a.csv")
 
 
 def indexing(text: str) -> None:

@@ -6,10 +6,24 @@ import openpyxl
 import pytest
 
 from core.base.messages import BadInputError
-from core.tools.engines.spreadsheet import read_sheet, read_table
+from core.tools.definition import ToolError
+from core.tools.engines.spreadsheet import read_sheet
+from core.tools.kit.table_query import on_own_table
 from core.tools.lookup import kit_tool, source_tool
 
 TABLES = Path(__file__).parents[1] / "data" / "tables"
+
+
+def read_table(data, name):
+    return read_sheet(data, name).table
+
+
+def answer(data, query):
+    """The values of the result, and the names of the notes."""
+    sheet = read_sheet(data.encode() if isinstance(data, str) else data, "a.csv")
+    rows = on_own_table(*sheet).call(f"SELECT {query}", "en").splitlines()
+    values = " ".join(cell.partition(": ")[2] for row in rows for cell in row.split(", "))
+    return values, " ".join(note.key.removeprefix("table.") for note in sheet.notes)
 
 
 @pytest.mark.parametrize(
@@ -62,6 +76,7 @@ def test_a_table_is_the_same_however_it_was_saved(data):
 
 
 DAYS = ["2024-03-15", "2024-11-02", None]
+TIMES = ["2024-03-15 09:00", "2024-11-02 13:05:09", None]
 
 
 @pytest.mark.parametrize(
@@ -74,7 +89,12 @@ DAYS = ["2024-03-15", "2024-11-02", None]
         ("15.03.2024|02.11.2024", DAYS, ["table.dates_rewritten"]),
         ("15 Mar 2024|2 Nov 2024", DAYS, ["table.dates_rewritten"]),
         ("3/5/2024|11/2/2024", ["3/5/2024", "11/2/2024", None], ["table.dates_ambiguous"]),
-        ("1.2.3|1.10.24", ["1.2.3", "1.10.24", None], []),
+        ("1.2.3|1.10.0", ["1.2.3", "1.10.0", None], []),
+        ("24. 3. 1.|24. 11. 2.", ["24. 3. 1.", "24. 11. 2.", None], ["table.dates_ambiguous"]),
+        ("2024-03-15 09:00|2024-11-02", ["2024-03-15 09:00", *DAYS[1:]], []),
+        ("2024-03-15 9:00|2024-11-02 오후 1:05:09", TIMES, ["table.dates_rewritten"]),
+        ("3/15/2024 9:00 AM|11/2/2024 1:05:09 pm", TIMES, ["table.dates_rewritten"]),
+        ("3/5/2024 9:00|1/2/2024", ["3/5/2024 9:00", "1/2/2024", None], ["table.dates_ambiguous"]),
     ],
 )
 def test_dates_sort_as_dates_or_a_note_says_that_they_do_not(written, days, notes):
@@ -125,23 +145,30 @@ DATA = "a,10,1\nb,30,2"
         (f"곳,길이,무게\n,(m),(g)\n{DATA}", "곳 길이_(m) 무게_(g)", ROWS, ""),
         (f"place,2023,2024\n{DATA}", "place 2023 2024", ROWS, ""),
         (f"place,2024-01,2024-02\n{DATA}", "place 2024-01 2024-02", ROWS, ""),
+        ("k,1,2,3\na,10,1,0", "k 1 2 3", [("a", 10, 1, 0)], ""),
+        ("a,10kg\nb,3kg", "column_1 column_2", [("a", 10), ("b", 3)], "no_header unit"),
         (f",0,1\n{DATA}", "column_1 0 1", ROWS, ""),
         (DATA, "column_1 column_2 column_3", ROWS, "no_header"),
         ("```csv\nk,x,y\na,\uff11\uff10,1\nb,30,2\n```", "k x y", ROWS, ""),
         (f"k,x,y\n,$,%\n{DATA}", "k x y", ROWS, ""),
         (f"k,x,y\n-,-,-\n{DATA}", "k x y", ROWS, ""),
         ("k,x,y\na,10,1\nk,x,y\nb,30,2", "k x y", ROWS, ""),
-        ('k,x,y\na,10 %,1명\nb,3.0E+01,="2"', "k x y", ROWS, ""),
+        ('k,x,y\na,10 %,1명\nb,3.0E+01,="2"', "k x y", ROWS, "unit"),
         (f"k,x,y\n{DATA}\n합  계,40,3\n\n출처: 군청", "k x y", ROWS, "footnotes totals"),
         (f"k,x,y\n전국,40,1.5\n{DATA}", "k x y", ROWS, "totals"),
-        (f"k,x,y\n{DATA}\nGrand Total,99,9", "k x y", ROWS, "totals"),
-        (f"k,x,y\n{DATA}\nAll,7,7", "k x y", [*ROWS, ("All", 7, 7)], ""),
+        (f"k,x,y\n{DATA}\nTotal,99,9", "k x y", [*ROWS, ("Total", 99, 9)], "perhaps_totals"),
+        (f"k,x,y\n{DATA}\nAll,7,7", "k x y", [*ROWS, ("All", 7, 7)], "perhaps_totals"),
         (f"k,x,y\n{DATA}\nc,40,3", "k x y", [*ROWS, ("c", 40, 3)], ""),
         (f"k,x,y\n{DATA}\nc,,", "k x y", [*ROWS, ("c", None, None)], ""),
         (f"k,x,y\nc,NA,#DIV/0!\n{DATA}", "k x y", [("c", None, None), *ROWS], ""),
         (f"k,x,y\nc,휴관,…\n{DATA}", "k x y", [("c", None, None), *ROWS], "blanked"),
         ("floor\n1\n2\nB1", "floor", [("1",), ("2",), ("B1",)], "kept_as_text"),
-        ("k,x\n시,2400\n" + "구,600\n" * 4, "k x", [("구", 600)] * 4, "totals"),
+        (
+            "k,x\n시,2400\n" + "구,600\n" * 4,
+            "k x",
+            [("시", 2400), *[("구", 600)] * 4],
+            "equals_the_rest",
+        ),
         (
             "곳,성별,수\n가,계,3\n가,남,1\n가,여,2\n나,계,9\n나,남,4\n나,여,5",
             "곳 성별 수",
@@ -149,12 +176,114 @@ DATA = "a,10,1\nb,30,2"
             "totals",
         ),
     ],
-    ids=range(24),
+    ids=range(26),
 )
 def test_a_sheets_layout(text, columns, rows, notes):
     sheet = read_sheet(text.encode(), "a.csv")
     assert sheet.table == (columns.split(), rows)
     assert [note.key for note in sheet.notes] == [f"table.{note}" for note in notes.split()]
+
+
+@pytest.mark.parametrize(
+    ("file", "query", "result", "notes"),
+    [
+        ("subtotals.csv", "sum(Sales) FROM data", "4200", "totals"),
+        ("total_and_average.csv", "sum(score) FROM data", "300", "totals"),
+        ("equals_the_rest.csv", "sum(cost) FROM data", "2400", "equals_the_rest"),
+        ("unknown_unit.csv", "sum(매출) FROM data", "2185", "unit"),
+        ("mixed_units.csv", "price FROM data", "$120 €80 ₩45000 $30", "mixed_units"),
+        ("whole_decimals.csv", "revenue / units FROM data", "2.5 2.5 8.25", ""),
+        ("year_month.csv", "시점 FROM data WHERE 방문자 = 410", "2024.10", "kept_as_text"),
+        ("date_with_time.csv", '"order" FROM data ORDER BY placed', "A C B", "dates_rewritten"),
+        ("merged_groups.xlsx", "sum(수량) FROM data WHERE 지점 = '강변'", "60", ""),
+        ("unsaved_formulas.xlsx", "sum(amount) FROM data", "NULL", "unsaved_formulas"),
+    ],
+)
+def test_no_value_changes_its_meaning(file, query, result, notes):
+    assert answer((TABLES / file).read_bytes(), query) == (result, notes)
+
+
+@pytest.mark.parametrize(
+    ("rows", "result", "notes"),
+    [
+        ("서울소계,30|가,10|나,20|부산 계,7|다,7|총 계,37", "37", "totals"),
+        (
+            "a,1|b,2|Subtotal,3|c,4|Subtotal,4|Total East,7|d,9|Subtotal,9|Total West,9",
+            "16",
+            "totals",
+        ),
+        ("a,80|b,91|c,70|평균,80.3|Average,80", "241", "totals"),
+        ("2023,5|2024,6|합계,11", "11", "totals"),
+        ("a,5|b,6|시계,11|기계,30", "52", ""),
+        ("a,5|b,6|Total Care,20|Average Joe,9", "40", "perhaps_totals"),
+        ("a,1.5 kg|b,2 kg|c,품절", "3.5", "unit blanked"),
+        ("a,3.5억 원|b,2억 원|c,-", "5.5", "unit"),
+        ("a,3|b,4|c,1~2", "", "kept_as_text"),
+        ("a,-$5|b,$(3)|c,20", "12", "unit"),
+        ("a,₩5|b,7원", "12", "unit"),
+        ("a,3만원|b,900", "", "mixed_units"),
+        ("a,1.2K|b,3M", "", "mixed_units"),
+        ("a,2호선|b,9호선", "", ""),
+        ("a,1.1|b,1.9|c,1.10", "", "kept_as_text"),
+        ("a,1.10|b,2.25", "3.35", ""),
+    ],
+)
+def test_a_sum_is_right_or_an_error(rows, result, notes):
+    text = "k,x\n" + rows.replace("|", "\n")
+    if result:
+        assert answer(text, "sum(x) FROM data") == (result, notes)
+    else:
+        with pytest.raises(ToolError, match="is text"):
+            answer(text, "sum(x) FROM data")
+        assert answer(text, "count(x) FROM data")[1] == notes
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        'avg(DISTINCT "price") FROM data',
+        "sum(CAST(price AS REAL)) FROM data",
+        "item, d.price * 2 FROM data d",
+        "sum(p) FROM (SELECT price AS p FROM data)",
+        "total(CASE WHEN item <> 'mat' THEN price END) OVER () FROM data",
+    ],
+)
+def test_text_is_never_taken_for_a_number(query):
+    prices = (TABLES / "mixed_units.csv").read_bytes()
+    with pytest.raises(ToolError, match=r"\$120 is text"):
+        answer(prices, query)
+
+
+@pytest.mark.parametrize(
+    ("rows", "total"),
+    [
+        ("Ann,Good,4|Bob,Poor,2|Cy,Average,3", "9"),
+        ("1,Good,4|2,Poor,2|3,Average,3|4,Good,5|5,Good,5|6,Average,1", "20"),
+        ("East,Ann,4|East,Bob,2|East,Average,3|West,Cy,9|West,Di,7|West,Average,8", "22"),
+        ("전국,남,5|전국,여,9|가,남,1|가,여,2|나,남,4|나,여,7", "14"),
+    ],
+)
+def test_a_grade_is_no_average_and_totals_may_be_split(rows, total):
+    assert answer("k,j,x\n" + rows.replace("|", "\n"), "sum(x) FROM data")[0] == total
+
+
+def test_text_can_still_be_counted_and_turned_into_a_number_on_purpose():
+    prices = (TABLES / "mixed_units.csv").read_bytes()
+    dollars = "sum(CAST(replace(price, '$', '') AS INT)) FROM data WHERE price LIKE '$%'"
+    assert answer(prices, dollars)[0].strip() == "150"
+    assert answer(prices, "sum(item = 'a - item') FROM data -- price * 2")[0] == "0"
+
+
+def test_a_workbooks_merged_numbers_and_decimals():
+    book = openpyxl.Workbook()
+    for row in [["팀", "예산", "시점"], ["가", 10, 2024.09], ["나", None, 2024.1]]:
+        book.active.append(row)
+    book.active.merge_cells("B2:B3")
+    for place in ("B2", "C2", "C3"):
+        book.active[place].number_format = "0.00"
+    book.save(data := io.BytesIO())
+    result = answer(data.getvalue(), "예산 / 4, 시점 FROM data WHERE 팀 = '나'")
+    assert result == ("2.5 2024.10", "merged kept_as_text")
 
 
 def test_a_workbook_is_read_as_its_csv_would_be():

@@ -11,6 +11,7 @@ import psutil
 
 from core.tools.definition import ToolError
 from core.tools.engines.tables import MAX_ROWS, Table
+from core.tools.engines.text_as_number import check_numbers
 
 MAX_SECONDS, MAX_BYTES = 3, 200_000_000
 COLUMNS_NAMED = 40  # A model's prompt has no room for hundreds.
@@ -18,6 +19,7 @@ READING = (
     *(sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ),
     *(sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE),
 )
+TEXT = "TEXT COLLATE NOCASE"
 DOUBLE = r'"(?:[^"]|"")*+"'
 # Text to leave alone, or else a name in double quotes. Models often put a value in them as well.
 QUOTED_NAME = re.compile(
@@ -54,9 +56,10 @@ def column_list(names: Sequence[str]) -> str:
     return ", ".join(names[:COLUMNS_NAMED]) + (f", … (+{more})" if more > 0 else "")
 
 
-def select(query: str, name: str, table: Table) -> Table:
+def select(query: str, name: str, table: Table, *, is_strict: bool = False) -> Table:
+    """With `is_strict`, calculating with text is an error."""
     with closing(sqlite3.connect(":memory:")) as database:
-        _load(database, name, table)
+        types = _load(database, name, table)
         database.execute("PRAGMA temp_store = MEMORY")  # Nothing would limit a sort's files.
         # A read-only database could still ATTACH a file. SQLite asks this before each operation.
         database.set_authorizer(
@@ -67,6 +70,8 @@ def select(query: str, name: str, table: Table) -> Table:
         database.set_progress_handler(allowance := Allowance(), 20)
         try:
             _check_names(database, query)
+            if is_strict:
+                check_numbers(database, query, [each for each in types if types[each] == TEXT])
             cursor = database.execute(query)
             columns = [column[0] for column in cursor.description or ()]
             return Table(columns, cursor.fetchmany(MAX_ROWS + 1))
@@ -100,11 +105,14 @@ def _likeliest_first(columns: Sequence[str], error: sqlite3.Error) -> Sequence[s
     return list(dict.fromkeys([*near, *columns]))
 
 
-def _load(database: sqlite3.Connection, name: str, table: Table) -> None:
-    columns = []
-    for number, column in enumerate(table.columns):
-        is_text = any(isinstance(row[number], str) for row in table.rows)
-        columns.append(f"{quoted(column)} {'TEXT COLLATE NOCASE' if is_text else 'NUMERIC'}")
-    database.execute(f"CREATE TABLE {name} ({', '.join(columns)})")
-    database.executemany(f"INSERT INTO {name} VALUES ({', '.join('?' * len(columns))})", table.rows)
+def _load(database: sqlite3.Connection, name: str, table: Table) -> dict[str, str]:
+    """Gives each column's type. Only in a REAL one does 10.00 / 4 give 2.5."""
+    types = {}
+    for at, column in enumerate(table.columns):
+        kinds = {type(row[at]) for row in table.rows}
+        types[column] = TEXT if str in kinds else "REAL" if float in kinds else "NUMERIC"
+    columns = ", ".join(f"{quoted(column)} {kind}" for column, kind in types.items())
+    database.execute(f"CREATE TABLE {name} ({columns})")
+    database.executemany(f"INSERT INTO {name} VALUES ({', '.join('?' * len(types))})", table.rows)
     database.commit()
+    return types

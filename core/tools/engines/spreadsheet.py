@@ -1,16 +1,17 @@
 """Makes one clean table of a CSV file or a workbook, and says what it did on the way."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
 from core.base.messages import BadInputError, Message, message
-from core.tools.engines.cells import Column, bare, decimal_marks, typed
-from core.tools.engines.header import find_header, titles, unique_names
+from core.tools.engines.cells import amount, decimal_mark, typed
+from core.tools.engines.header import Row, find_header, titles, unique_names
 from core.tools.engines.sheet_files import Grid, read_grid
 from core.tools.engines.tables import Table
-from core.tools.engines.totals import find_totals
+from core.tools.engines.totals import LABEL, find_totals
 
 MAX_TABLE_MEGABYTES = 5
 FOOTNOTE = re.compile(r"[※*#(]|(?:주\d?|출처|자료|단위|sources?|notes?) ?[:)]", re.IGNORECASE)
@@ -29,79 +30,69 @@ def read_table(data: bytes, name: str) -> Table:
 def read_sheet(data: bytes, name: str) -> Sheet:
     grid = read_grid(data, name)
     header, rows = _header_and_rows(grid, name)
-    notes = grid.notes + ([] if header else [message("table.no_header")])
-    if footnotes := _footnotes(rows):
-        rows = rows[: -len(footnotes)]
-        notes.append(message("table.footnotes", lines=_listed(footnotes)))
-    marks = _marks(rows, grid.delimiter, name)
-    columns = [
-        (title, typed(cells, marks))
-        for title, *cells in zip_longest(header, *rows, fillvalue="")
-        if title or any(cells)  # A sheet may have a blank margin.
-    ]
-    names = unique_names([title for title, _ in columns])
-    notes += _column_notes(dict(zip(names, (column for _, column in columns), strict=True)))
-    records = list(zip(*(column.cells for _, column in columns), strict=True))
-    totals, doubtful = find_totals(records)
-    notes += [message("table.totals", labels=_listed([*totals.values()]))] if totals else []
-    notes += [message("table.perhaps_totals", labels=_listed(doubtful))] if doubtful else []
-    return Sheet(Table(names, [row for at, row in enumerate(records) if at not in totals]), notes)
+    notes = defaultdict(list, grid.notes if header else grid.notes | {"no_header": [""]})
+    last = max((at for at, row in enumerate(rows) if any(row[1:])), default=len(rows))
+    if below := next((at for at in range(last + 1, len(rows)) if FOOTNOTE.match(rows[at][0])), 0):
+        notes["footnotes"], rows = [row[0] for row in rows[below:]], rows[:below]
+    mark = _decimal_mark(rows, grid.delimiter, name)
+    # A sheet may have a blank margin.
+    written = [column for column in zip_longest(header, *rows, fillvalue="") if any(column)]
+    columns = [typed(column[1:], mark) for column in written]
+
+    labels = {
+        at: cell
+        for at, row in enumerate(rows)
+        for cell in row[3::-1]
+        if len(cell) < 40 and LABEL.search(cell)
+    }
+    totals = find_totals(labels, columns) if labels else set()
+    for at, label in labels.items():
+        notes["totals" if at in totals else "perhaps_totals"].append(label)
+    if totals:  # Their labels and decimals say nothing of a column's type.
+        kept = ([cell for at, cell in enumerate(c[1:]) if at not in totals] for c in written)
+        columns = [typed(cells, mark) for cells in kept]
+    elif not labels and len(rows) > 3:  # A city equals its districts, but so may rent and the rest.
+        ends = (at for at in (0, len(rows) - 1) if find_totals({at: ""}, columns))
+        notes["equals_the_rest"] += [next(filter(None, rows[at])) for at in ends]
+
+    names = unique_names([column[0] for column in written])
+    for title, column in zip(names, columns, strict=True):
+        for key, values in column.notes.items():
+            notes[key].append(f"{title} ({values})")
+    table = Table(names, list(zip(*(column.cells for column in columns), strict=True)))
+    return Sheet(
+        table, [message(f"table.{k}", what=_listed(what)) for k, what in notes.items() if what]
+    )
 
 
-def _header_and_rows(grid: Grid, name: str) -> tuple[list[str], list[list[str]]]:
-    if not grid.rows:
-        raise BadInputError("csv_no_rows", file=name)
-    starts = (next(at for at, cell in enumerate(row) if cell) for row in grid.rows.values())
-    margin = min(starts)
+def _header_and_rows(grid: Grid, name: str) -> tuple[list[str], list[Row]]:
+    margin = min((row.index(next(filter(None, row))) for row in grid.rows.values()), default=0)
     lines = [row[margin:] for row in grid.rows.values()]
-    place = find_header(lines)
+    place = find_header(lines) if lines else range(0)
     heading = lines[place.start : place.stop]
-    header, below = titles(heading), dict(list(zip(grid.rows, lines, strict=True))[place.stop :])
-    rows = {number: row for number, row in below.items() if _says_something(row, heading)}
+    header, rows = titles(heading), list[Row]()
+    for number, row in list(zip(grid.rows, lines, strict=True))[place.stop :]:
+        if grid.delimiter and any(row[(width := len(header or lines[place.stop])) :]):
+            raise BadInputError("csv_ragged", file=name, row=number, columns=width)
+        # A line of dashes or units is no data, nor the header again, as in files joined end to end.
+        if len(header) < 2 or (row not in heading and any(cell.strip("-=$€₩%") for cell in row)):
+            rows.append(row)
     if not rows:
         raise BadInputError("csv_no_rows", file=name)
-    width = len(header or lines[place.stop])
-    for number, row in rows.items():
-        if grid.delimiter and any(row[width:]):
-            raise BadInputError("csv_ragged", file=name, row=number, columns=width)
-    return header, list(rows.values())
+    return header, rows
 
 
-def _says_something(row: list[str], heading: Sequence[list[str]]) -> bool:
-    """A line of dashes or units does not, nor the header again, as in files joined end to end."""
-    return not row[1:] or (row not in heading and any(cell.strip("-=$€₩%") for cell in row))
-
-
-def _footnotes(rows: Sequence[Sequence[str]]) -> list[str]:
-    """Lines below the table, such as its source."""
-    last = max((at for at, row in enumerate(rows) if any(row[1:])), default=len(rows))
-    below = [row[0] for row in rows[last + 1 :]]
-    return next((below[at:] for at, line in enumerate(below) if FOOTNOTE.match(line)), [])
-
-
-def _marks(rows: Sequence[Sequence[str]], delimiter: str, name: str) -> str:
+def _decimal_mark(rows: Sequence[Row], delimiter: str, name: str) -> str:
     cells = dict.fromkeys(cell for row in rows for cell in row)
-    if not delimiter:
-        return "."
-    marks = decimal_marks(cells)
+    mark = decimal_mark(cells) if delimiter else "."
     # Sheets are saved with semicolons mostly where a point parts the thousands.
-    if not marks and delimiter == ";":
+    if not mark and delimiter == ";":
         for cell in cells:
-            if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", bare(cell)):
+            if "." in cell and amount(cell, ","):
                 raise BadInputError("csv_ambiguous", file=name, value=cell)
-    return marks or ".,"
-
-
-def _column_notes(columns: dict[str, Column]) -> Iterator[Message]:
-    if words := [word for column in columns.values() for word in column.blanked]:
-        yield message("table.blanked", words=_listed(words))
-    if spoilt := [f"{name} ({c.spoilt_by})" for name, c in columns.items() if c.spoilt_by]:
-        yield message("table.kept_as_text", columns=_listed(spoilt))
-    for fate in ("rewritten", "ambiguous"):
-        if dated := [name for name, column in columns.items() if column.dates == fate]:
-            yield message(f"table.dates_{fate}", columns=_listed(dated))
+    return mark or "."
 
 
 def _listed(words: Sequence[str]) -> str:
-    distinct = [word[:60] for word in dict.fromkeys(words)]
+    distinct = [word[:80] for word in dict.fromkeys(words)]
     return ", ".join(distinct[:NAMED_IN_A_NOTE]) + ", …" * (len(distinct) > NAMED_IN_A_NOTE)

@@ -17,9 +17,9 @@ IS_SQL = re.compile(
 )
 
 
-def query_table(query: str, name: str, table: Table) -> str:
+def query_table(query: str, name: str, table: Table, *, is_strict: bool = False) -> str:
     if IS_SQL.match(query):
-        return select(query, name, table).as_text()
+        return select(query, name, table, is_strict=is_strict).as_text()
     # A model may write the word as the description writes the columns: stock(P0003, price).
     word = re.sub(rf"^{name}\(([^,]+).*\)$", r"\1", query).strip("'\"").casefold()
     rows = [
@@ -37,7 +37,7 @@ def on_own_table(table: Table, notes: Sequence[Message] = ()) -> Tool:
 
     return replace(
         TOOL,
-        run=lambda query, _: query_table(query, "data", table),
+        run=lambda query, _: query_table(query, "data", table, is_strict=True),
         description={language: description(language) for language in TOOL.description},
         example=dict.fromkeys(TOOL.example, "SELECT * FROM data LIMIT 3"),
         data=(),
