@@ -6,6 +6,8 @@ python my_agent.py "Your question"
 For OpenAI, set OPENAI_API_KEY first. For another server, set OPENAI_BASE_URL to its address.
 """
 
+import hashlib
+import math
 import os
 import re
 import sys
@@ -33,6 +35,8 @@ K = 4
 MODEL = "gpt-5.4-mini"
 # An embedding model that your server has, to search by meaning. With none, it is by keywords.
 EMBEDDINGS = ""
+# The text of your Word and Hangul files as the app read it, by the hash of each file.
+TEXTS: dict[str, str] = {}
 
 Search = Callable[[str], list[Document]]
 
@@ -40,10 +44,16 @@ Search = Callable[[str], list[Document]]
 def read_pages(path: Path) -> list[str]:
     if path.suffix.lower() == ".pdf":
         return [page.get_text() for page in pymupdf.open(path).pages()]
-    if path.suffix.lower() not in (".txt", ".md"):
-        sys.exit(f"Save {path.name} as a PDF, and put its new name in SOURCES.")
-    encodings = ["utf_8", "utf_16", "cp949", "cp1252"]
-    return [str(charset_normalizer.from_path(path, cp_isolation=encodings).best())]
+    data = path.read_bytes()
+    if text := TEXTS.get(hashlib.sha256(data).hexdigest()):
+        return [text]
+    if path.suffix.lower() not in (".txt", ".md", ".markdown"):
+        sys.exit(f"{path.name} is new or has changed. Add it in the app, and download this again.")
+    encodings = ["utf_8", "utf_16", "cp949", "cp1252"]  # The first that fits is taken.
+    readings = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=encodings
+    )
+    return [str(readings.best())]
 
 
 def words(text: str) -> list[str]:

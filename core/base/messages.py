@@ -2,6 +2,7 @@
 
 import errno
 from collections.abc import Callable
+from functools import partial
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict
@@ -60,6 +61,10 @@ class LabError(Exception):
     def __init__(self, key: str, /, **values: object) -> None:
         self.message = message(f"problem.{key}", **values)
         super().__init__(self.message.text)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """So that it can come back from a child process."""
+        return partial(type(self), **self.message.values), (self.message.key.partition(".")[2],)
 
 
 class BadInputError(LabError):

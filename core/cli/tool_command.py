@@ -15,10 +15,10 @@ from core.running.specs import (
     clean_question,
     search_spec,
 )
-from core.tools.engines.spreadsheet import MAX_TABLE_MEGABYTES, read_sheet
+from core.tools.engines.spreadsheet import MAX_TABLE_MEGABYTES
 from core.tools.kit import kit
 from core.tools.kit.table_query import on_own_table
-from core.tools.lookup import kit_tool, shipped_tool
+from core.tools.lookup import kit_tool, open_sheet, shipped_tool
 
 
 @click.command(context_settings={"ignore_unknown_options": True})  # An input may be "-2 + 3".
@@ -34,7 +34,7 @@ def tool(name: str, tool_input: str, table: Path | None, language: Language | No
     wanted = shipped_tool(name, language, web=web_search_is_on())
     if table and name != "table_query":
         raise click.UsageError("--table goes with table_query.")
-    sheet = read_sheet(*read_file(table, MAX_TABLE_MEGABYTES)) if table else None
+    sheet = open_sheet(*read_file(table, MAX_TABLE_MEGABYTES)) if table else None
     for note in sheet.notes if sheet else ():
         terminal.warn(note.say(terminal.language()))
     if found := on_own_table(*sheet) if sheet else kit_tool(wanted):

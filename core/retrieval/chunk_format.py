@@ -3,8 +3,8 @@
 from core.base.texts import Language
 from core.runs.events import Record
 
-# Raise it when loading or splitting changes. Chunks and indexes of other versions are then remade.
-CHUNKS_FORMAT = 2
+# Raise it when reading or splitting changes. Stored text, chunks and indexes are then made again.
+CHUNKS_FORMAT = 3
 
 
 class Chunk(Record):
@@ -21,3 +21,4 @@ class Chunks(Record):
     contents_pages: tuple[int, ...]
     empty_pages: tuple[int, ...]
     picture_pages: tuple[int, ...] = ()
+    unreadable_pages: tuple[int, ...] = ()

@@ -1,11 +1,14 @@
 """Draws a passage's PDF page with the passage marked."""
 
+import re
+import unicodedata
 from itertools import accumulate
 from pathlib import Path
 
 from core.base.optional import needs
 from core.base.tidy import tidy
-from core.retrieval.readers.pdf import TEXT_FLAGS, open_pdf
+from core.retrieval.readers.pdf import open_pdf
+from core.retrieval.readers.pdf_page import TEXT_FLAGS
 from core.runs.events import Passage
 
 with needs("pymupdf"):
@@ -27,10 +30,10 @@ def marked_page(path: Path, passage: Passage) -> bytes | None:
 
 
 def passage_boxes(page: pymupdf.Page, passage: Passage) -> list[pymupdf.Rect]:
-    """One box for each line. Letters are matched without spaces, which a chunk has changed."""
+    """One box for each line."""
     words = page.get_text("words", flags=TEXT_FLAGS)
-    letters = ["".join(tidy(word[4]).split()) for word in words]
-    wanted, whole = "".join(passage.text.split()), "".join(letters)
+    letters = [_letters(word[4]) for word in words]
+    wanted, whole = _letters(passage.text), "".join(letters)
     # The same words may stand twice on a page; the passage's position says which is meant.
     start = whole.rfind(wanted, 0, passage.start + len(wanted))
     if start < 0 or not wanted:
@@ -41,3 +44,8 @@ def passage_boxes(page: pymupdf.Page, passage: Passage) -> list[pymupdf.Rect]:
             box = pymupdf.Rect(word[:4])
             lines[word[5:7]] = lines.get(word[5:7], box) | box
     return list(lines.values())
+
+
+def _letters(text: str) -> str:
+    """Without what reading has changed: spaces, the bars of a table, and the height of digits."""
+    return re.sub(r"[\s|¦]", "", unicodedata.normalize("NFKC", tidy(text)))

@@ -139,6 +139,8 @@ def _by_meaning(
 def _what_was_not_read(file: str, chunks: Chunks) -> Iterator[Notice]:
     if chunks.empty_pages:
         yield Notice.of("notice.empty_pages", file=file, pages=_listed(chunks.empty_pages))
+    if pages := chunks.unreadable_pages:
+        yield Notice.of("notice.unreadable_pages", file=file, pages=_listed(pages))
     if chunks.picture_pages and is_pdf(file):
         yield Notice.of("notice.picture_pages", file=file, pages=_listed(chunks.picture_pages))
     elif chunks.picture_pages:

@@ -15,12 +15,15 @@ from core.base.messages import Progress, message
 from core.base.pinned_models import GPT2_VOCABULARY
 from core.base.texts import language_of
 from core.retrieval.chunk_format import Chunk, Chunks
+from core.retrieval.readers import UNREADABLE
 from core.runs.spec import SearchSpec
 
 # Cut between paragraphs if possible; else between sentences or bullets, lines, words, letters.
 SEPARATORS = [r"\n\n", r"(?<=[.!?])\s|\n(?=[•*-] )", r"\n", " ", ""]
 # A short line without a full stop. It belongs with the paragraph below it.
-HEADING = re.compile(r"^(.{0,59}[^.!?\n])\n\n", re.MULTILINE)
+HEADING = re.compile(r"^(.{0,59}[^.!?|\n])\n\n", re.MULTILINE)
+# A heading keeps its line, and so does a table's row. Other line ends are where the paper ended.
+KEPT_LINE_END = re.compile(r" \n|(?<=\|)\n+|\n+(?=\|)")
 
 
 @cache
@@ -47,8 +50,7 @@ def split_pages(pages: list[str], search: SearchSpec, progress: Progress) -> Chu
         start = 0
         for piece in splitter.split_text(page):
             start = page.index(piece, start)
-            # A heading keeps its line. Other line ends are only where the paper ended.
-            text = "\n".join(" ".join(part.split()) for part in piece.split(" \n"))
+            text = "\n".join(" ".join(line.split()) for line in KEPT_LINE_END.split(piece))
             chunks.append(Chunk(page=number, start=start, text=text))
             start += 1 if search.overlap_tokens else len(piece)
     return Chunks(
@@ -57,6 +59,10 @@ def split_pages(pages: list[str], search: SearchSpec, progress: Progress) -> Chu
         chunks=tuple(chunks),
         contents_pages=contents_pages(pages),
         empty_pages=tuple(number for number, page in enumerate(pages, start=1) if not page),
+        # One such letter is most often a bullet.
+        unreadable_pages=tuple(
+            n for n, page in enumerate(pages, start=1) if UNREADABLE * 2 in page
+        ),
     )
 
 
@@ -65,7 +71,7 @@ def title_of(pages: list[str]) -> str:
     first, *rest = next(page for page in pages if page).splitlines()
     level = first.partition(" ")[0]
     has_siblings = set(level) == {"#"} and any(line.startswith(f"{level} ") for line in rest)
-    is_heading = len(first) <= 70 and not first.endswith((".", "!", "?"))
+    is_heading = len(first) <= 70 and not first.endswith((".", "!", "?", "|"))
     return first.lstrip("# ") if is_heading and not has_siblings else ""
 
 

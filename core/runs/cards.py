@@ -37,8 +37,17 @@ class Card(NamedTuple):
             return self.event.message.say(language)
         if self.kind == "verdict":
             return _scores_and_feedback(self.text, language)
+        if self.kind == "observation" and self.text and not self.sources:
+            return tool_words(self.text, language)
         nothing = "trace.nothing_found" if self.kind == "observation" else "trace.empty"
         return self.text or text(nothing, language)
+
+
+def tool_words(result: str, language: Language) -> str:
+    """Tools and databases say a few things in English, and the model gets them that way."""
+    for key in ("no_rows", "no_results", "first_rows", "error", "column", "table", "syntax"):
+        result = result.replace(text(f"tool_says.{key}", "en"), text(f"tool_says.{key}", language))
+    return result
 
 
 def cards_of(*events: Event) -> list[Card]:

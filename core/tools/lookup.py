@@ -3,10 +3,12 @@
 from functools import lru_cache
 from pathlib import Path
 
+from core.base.child_process import read_in_child
 from core.base.messages import BadInputError
 from core.base.texts import Language
 from core.course.samples import SOURCES, sample_tools
 from core.retrieval import library
+from core.retrieval.readers.office import ZIP
 from core.runs.spec import Document, ToolSpec, is_table
 from core.tools.definition import Tool
 from core.tools.engines import spreadsheet
@@ -38,7 +40,7 @@ def source_tool(name: str, path: Path, description: str, language: Language) -> 
     if not is_table(path.name):
         return ToolSpec(name=name, description=description, document=library.add_document(path))
     data, file = library.read_file(path, spreadsheet.MAX_TABLE_MEGABYTES)
-    sheet, document = spreadsheet.read_sheet(data, file), library.by_content(data, file)
+    sheet, document = open_sheet(data, file), library.by_content(data, file)
     library.keep_copy(document, data, library.COMMANDS)
     description = f"{description} {on_own_table(*sheet).description[language]}".strip()
     return ToolSpec(name=name, description=description, document=document)
@@ -53,6 +55,13 @@ def kit_tool(spec: ToolSpec) -> Tool | None:
     return kit()[spec.name]
 
 
+def open_sheet(data: bytes, name: str) -> spreadsheet.Sheet:
+    """A workbook is packed, so its size says nothing of what reading it will take."""
+    if data.startswith(ZIP):
+        return read_in_child(spreadsheet.read_sheet, data, name)
+    return spreadsheet.read_sheet(data, name)
+
+
 def table_in(document: Document) -> Table:
     return sheet_in(document).table
 
@@ -61,4 +70,4 @@ def table_in(document: Document) -> Table:
 def sheet_in(document: Document) -> spreadsheet.Sheet:
     if not (path := library.find_document(document)):
         raise BadInputError("no_file", file=document.file)
-    return spreadsheet.read_sheet(path.read_bytes(), document.file)
+    return open_sheet(path.read_bytes(), document.file)

@@ -16,6 +16,7 @@ from core.runs.run_queue import RunQueue
 
 GUEST = "guest-"  # begins a guest's id, so that nobody else's data is ever limited or expired
 FILE_MEGABYTES = 5
+READING_SECONDS = 30  # for one file
 RUNS_KEPT = 20
 RUNS_AT_ONCE = 16
 EXPIRY_HOURS = 24

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from core.base.paths import ASSETS
 from core.models.settings import BUILTIN, Settings
+from core.retrieval.library import whole_text
+from core.retrieval.readers import PLAIN_TEXT
 from core.runs.spec import SearchSpec
 from core.visitors.store import Source
 
@@ -12,8 +14,14 @@ from core.visitors.store import Source
 CHARACTERS_A_TOKEN = {"en": 4, "ko": 0.5}
 
 
-def own_script(sources: Sequence[Source], search: SearchSpec, settings: Settings) -> str:
-    """It holds no key or address. `repr` keeps a description from being read as code."""
+def own_script(
+    sources: Sequence[Source], search: SearchSpec, settings: Settings, *, whole: bool = True
+) -> str:
+    """It holds no key or address. `repr` keeps a description from being read as code.
+
+    Reading Word and Hangul files rightly takes more code than the agent does, so their text is put
+    in. A script that is not `whole` is only for show, and leaves that out.
+    """
     rows = "".join(f"    {(s.name, s.file, s.description)!r},\n" for s in sources)
     is_korean = any(source.language == "ko" for source in sources)
     tokens = search.korean_chunk_tokens if is_korean else search.chunk_tokens
@@ -24,6 +32,9 @@ def own_script(sources: Sequence[Source], search: SearchSpec, settings: Settings
         "OVERLAP": str(round(search.overlap_tokens * per_token)),
         "K": str(search.k),
     }
+    if packed := [s for s in sources if not s.file.lower().endswith((".pdf", *PLAIN_TEXT))]:
+        texts = {s.sha256: whole_text(s.document) if whole else "…" for s in packed}
+        values["TEXTS"] = repr(texts)
     if settings.provider != "builtin":
         values["MODEL"] = repr(settings.model)
     if settings.embeddings not in (BUILTIN, ""):

@@ -2,20 +2,23 @@
 
 import re
 import threading
+import time
 from contextlib import suppress
 from itertools import count
 from pathlib import Path, PurePath
 from typing import Literal
 
+from pydantic import ValidationError
+
+from core.base.child_process import READING_SECONDS, read_in_child
 from core.base.messages import BadInputError, LabError
 from core.base.optional import MissingPartError
 from core.base.paths import home
 from core.base.texts import language_of
 from core.retrieval import library
 from core.retrieval.chunks import delete_chunks
-from core.retrieval.readers import load_pages
 from core.runs.spec import Document
-from core.tools.engines.spreadsheet import MAX_TABLE_MEGABYTES, read_table
+from core.tools.engines.spreadsheet import MAX_TABLE_MEGABYTES, read_sheet
 from core.tools.lookup import sheet_in
 from core.visitors import limits, store
 from core.visitors.store import Source
@@ -31,9 +34,9 @@ def add(
     """New content under an old name keeps that tool's name and description."""
     file = library.clean_name(file)
     library.check_size(file, len(data))
-    _hold_to_the_limits(visitor, file, len(data))
     document = library.identify(data, file)
-    language = language_of(" ".join(load_pages(data, file)))
+    contents = library.read_contents(data, file, _seconds_to_read(visitor, file, data))
+    text, language = library.stored_text(document, contents), language_of(" ".join(contents.pages))
     with _one_change_at_a_time:
         sources = store.list_sources(visitor)
         old = next((source for source in sources if source.file == file), None)
@@ -47,23 +50,35 @@ def add(
             if old
             else (_free_name(naming[0] or file, sources), naming[1])
         )
-        _keep(visitor, Source(file, document.sha256, language, *naming), data)
+        _keep(visitor, Source(file, document.sha256, language, *naming), data, text)
         if old:
             _forget(old.document)
     return "replaced" if old else "added"
 
 
 def set_table(visitor: str, file: str, data: bytes) -> None:
-    """It replaces the visitor's earlier table, once it has been read."""
+    """It replaces the visitor's earlier table, once it has been read and stored."""
     file = library.clean_name(file)
     library.check_size(file, len(data), MAX_TABLE_MEGABYTES)
-    _hold_to_the_limits(visitor, file, len(data))
-    language = language_of(" ".join(read_table(data, file).columns))
     document = library.by_content(data, file)
+    if not document.is_table:
+        raise BadInputError("file_type", file=file)
+    sheet = read_in_child(read_sheet, data, file, _seconds_to_read(visitor, file, data))
+    language = language_of(" ".join(sheet.table.columns))
     with _one_change_at_a_time:
-        for old in store.list_sources(visitor, tables=True):
-            delete(visitor, old)
+        earlier = store.list_sources(visitor, tables=True)
         _keep(visitor, Source(file, document.sha256, language, "table_query", ""), data)
+        for old in earlier:
+            if old.file != file:
+                store.delete_source(visitor, old.file)
+            _forget(old.document)
+
+
+def replaced_by(visitor: str, file: str, data: bytes, *, table: bool = False) -> str:
+    """The name of the visitor's file that this one would replace, if there is one."""
+    new = library.by_content(data, library.clean_name(file))
+    others = (s for s in store.list_sources(visitor, tables=table) if s.sha256 != new.sha256)
+    return next((source.file for source in others if table or source.file == new.file), "")
 
 
 def delete(visitor: str, source: Source) -> None:
@@ -80,6 +95,12 @@ def expire_guests(idle_seconds: float = limits.EXPIRY_HOURS * 3600) -> None:
             store.forget(guest)
             for source in sources:
                 _forget(source.document)
+    # A crash between a file and its row leaves a copy that nobody has.
+    with _one_change_at_a_time:
+        for copy in _copies("*"):
+            if copy.exists() and copy.stat().st_mtime <= time.time() - idle_seconds:
+                with suppress(ValidationError):  # Its name is no hash, so it is not ours.
+                    _forget(Document(file=copy.name, sha256=copy.name.partition(".")[0]))
 
 
 def may_open(visitor: str, document: Document) -> bool:
@@ -87,25 +108,32 @@ def may_open(visitor: str, document: Document) -> bool:
     return library.is_shared(document) or visitor in store.owners(document.sha256)
 
 
-def _hold_to_the_limits(visitor: str, file: str, size: int) -> None:
-    """Before the file is read, since reading it is the dear part."""
+def _seconds_to_read(visitor: str, file: str, data: bytes) -> float:
+    """A guest's limits are checked before the file is read, since reading it is the dear part."""
     if not limits.is_guest(visitor):
-        return
-    library.check_size(file, size, limits.FILE_MEGABYTES)
-    own = in_all = size
-    for guest, sha256 in store.guests_files():
-        stored = sum(copy.stat().st_size for copy in _copies(sha256))
-        own, in_all = own + stored * (guest == visitor), in_all + stored
-    limits.UPLOADED.check(own / 2**20, in_all / 2**20)
+        return READING_SECONDS
+    library.check_size(file, len(data), limits.FILE_MEGABYTES)
+    _check_room(visitor, len(data))
     limits.FILE_JOBS.spend(visitor)
+    return limits.READING_SECONDS
 
 
-def _keep(visitor: str, source: Source, data: bytes) -> None:
-    library.keep_copy(source.document, data, library.UPLOADS)
+def _check_room(guest: str, size: int) -> None:
+    own = in_all = size
+    for owner, sha256 in store.guests_files():
+        stored = sum(copy.stat().st_size for copy in _copies(sha256))
+        own, in_all = own + stored * (owner == guest), in_all + stored
+    limits.UPLOADED.check(own / 2**20, in_all / 2**20)
+
+
+def _keep(visitor: str, source: Source, data: bytes, text: bytes = b"") -> None:
+    if limits.is_guest(visitor):
+        _check_room(visitor, len(data) + len(text))
     try:
+        library.keep_copy(source.document, data, library.UPLOADS, text)
         store.save_source(visitor, source)
-    except LabError:
-        _forget(source.document)  # A copy that no row names would never be deleted.
+    except (LabError, OSError):
+        _forget(source.document)
         raise
 
 
@@ -117,8 +145,6 @@ def _forget(document: Document) -> None:
     """Once nobody has the file, its copy goes, and all that was made from it."""
     if store.owners(document.sha256):
         return
-    for copy in _copies(document.sha256):
-        copy.unlink()
     if document.is_table:
         sheet_in.cache_clear()
     elif not library.is_shared(document):
@@ -127,6 +153,8 @@ def _forget(document: Document) -> None:
             from core.retrieval.index import delete_collections
 
             delete_collections(document)
+    for copy in _copies(document.sha256):  # Last, so that after a crash it shows what is left.
+        copy.unlink()
 
 
 def _free_name(file: str, sources: list[Source]) -> str:

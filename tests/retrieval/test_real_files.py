@@ -71,7 +71,7 @@ def test_word_and_hangul_files(file):
     (page,), picture_pages = read_document(data, file)
     assert page.startswith("나루 독서회 안내\n\n모임은 매주 목요일 저녁 7시에 엽니다.")
     assert "학생 | 5,000원 | 첫 달은 무료" in " ".join(page.split())
-    assert (page.split("\n")[-1], picture_pages) == ("문의는 사무실로 하세요.", (1,))
+    assert ("|\n\n문의는 사무실로 하세요." in page, picture_pages) == (True, (1,))
     with pytest.raises(BadInputError, match="save it as PDF"):
         read_document(data[:3000], file)
 
@@ -161,7 +161,7 @@ def test_without_a_part_of_the_search_by_meaning_words_still_match(search, witho
 @pytest.mark.parametrize(("package", "file"), [("pymupdf", "a.pdf"), ("hwpx", "a.hwp")])
 def test_without_a_reader_only_its_own_files_are_refused(without, package, file):
     data = pdf(FEES)
-    without(package, "readers.pdf")
+    without(package, "readers.pdf", "readers.hwp")
     with pytest.raises(MissingPartError, match="pip install"):
         load_pages(data, file)
     assert load_pages(FEES.encode(), "a.txt") == [FEES]

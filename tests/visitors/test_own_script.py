@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from core.course.samples import sample_pdf
+from core.retrieval.library import add_document
 from core.running.specs import SEARCH
 from core.visitors.own_script import own_script
 from core.visitors.store import Source
@@ -25,7 +26,7 @@ def run_script(server, settings, monkeypatch):
     monkeypatch.setattr(sys, "argv", ["my_agent.py", "Which laws?"])
 
     def run(file, language, *queries, embeddings="builtin"):
-        source = Source(file, "0" * 64, language, "report", DESCRIPTION)
+        source = Source(file, add_document(Path(file)).sha256, language, "report", DESCRIPTION)
         script = own_script([source], SEARCH["standard"], replace(settings, embeddings=embeddings))
         assert "core." not in script.replace("langchain_core.", "")
         assert settings.endpoint.key not in script
@@ -57,11 +58,22 @@ def test_a_learners_script_needs_only_what_the_page_used(
 
 
 def test_the_script_on_a_short_text_and_on_queries_that_find_nothing(run_script):
-    Path("메모.txt").write_text("도서관은 금요일에 9시까지 엽니다.", "cp949")
-    found, *nothing = run_script("메모.txt", "ko", "금요일", "otters", "?")
+    Path("메모.markdown").write_text("도서관은 금요일에 9시까지 엽니다.", "cp949")
+    found, *nothing = run_script("메모.markdown", "ko", "금요일", "otters", "?")
     assert ("9시까지" in found, nothing) == (True, ["(no results)"] * 2)
 
 
-def test_the_script_says_what_to_do_with_a_format_that_it_cannot_read(run_script):
-    with pytest.raises(SystemExit, match=r"Save a\.hwp as a PDF"):
-        run_script("a.hwp", "ko", "x")
+@pytest.mark.parametrize(
+    ("file", "query", "wanted"),
+    [
+        ("fused_digits.docx", "refund", "3-5 working days"),
+        ("tracked_deletion.hwpx", "보증금", "보증금은 8000원"),
+        ("club.hwp", "학생", "| 학생 | 5,000원 |"),
+    ],
+)
+def test_the_script_has_word_and_hangul_files_as_the_app_read_them(run_script, file, query, wanted):
+    shutil.copy(Path(__file__).parents[1] / "data" / "documents" / file, file)
+    assert wanted in run_script(file, "ko", query)[0]
+    Path(file).write_bytes(b"Another edition")
+    with pytest.raises(SystemExit, match="has changed"):
+        runpy.run_path(str(Path("my_agent.py").resolve()), run_name="__main__")

@@ -1,3 +1,4 @@
+import errno
 import hashlib
 import shutil
 import threading
@@ -52,6 +53,37 @@ def test_a_visitor_has_one_table_and_a_bad_one_replaces_nothing():
     (source,) = store.list_sources("a", tables=True)
     assert kit_tool(source.tool).call("SELECT n FROM data", "en") == "n: 2"
     assert store.list_sources("a") == []
+
+
+@pytest.mark.parametrize("add", [uploads.add, uploads.set_table])
+@pytest.mark.parametrize(
+    "full", ["core.retrieval.library.write_whole", "core.visitors.store.save_source"]
+)
+def test_on_a_full_disk_the_old_file_stays(home, monkeypatch, add, full):
+    def no_room(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    is_table = add is uploads.set_table
+    file = "a.csv" if is_table else "a.txt"
+    add("a", file, b"n\n1\n")
+    old = store.list_sources("a", tables=is_table)
+    assert uploads.replaced_by("a", file, b"n\n1\n", table=is_table) == ""
+    assert uploads.replaced_by("a", file, b"n\n2\n", table=is_table) == file
+    monkeypatch.setattr(full, no_room)
+    with pytest.raises(OSError, match="No space"):
+        add("a", file, b"n\n2\n")
+    assert store.list_sources("a", tables=is_table) == old
+    assert [copy.read_bytes() for copy in (home / "uploads").iterdir()] == [b"n\n1\n"]
+
+
+def test_a_copy_that_a_crash_left_without_an_owner_expires(home):
+    uploads.add("guest-a", "lost.txt", OTTERS)
+    uploads.add("owner", "kept.txt", b"Kept.")
+    store.forget("guest-a")
+    uploads.expire_guests()
+    assert len(list((home / "uploads").iterdir())) == 2
+    uploads.expire_guests(idle_seconds=0)
+    assert [copy.read_bytes() for copy in (home / "uploads").iterdir()] == [b"Kept."]
 
 
 def test_store_format_2_opens_whole(home):

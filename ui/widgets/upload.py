@@ -1,15 +1,18 @@
 """The field that takes files."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 import streamlit as st
 
 from core.base.messages import LabError, Message, storage_error
 from ui.session.transient import Transient
-from ui.session.visitor import say
+from ui.session.visitor import say, t
+from ui.widgets.dialogs import ask_first
 from ui.widgets.html import alert
 
 Take = Callable[[str, bytes], Message | None]
+Replaced = Callable[[str, bytes], str]  # gives the name of the file that this one would replace
 UPLOADS = Transient("uploads", int, "tab")
 OUTCOMES = Transient("upload-outcomes", dict[str, list[tuple[str, Message]]], "tab")
 
@@ -22,6 +25,7 @@ def upload_field(
     endings: Sequence[str] | None = None,
     *,
     several: bool = False,
+    replaced: Replaced | None = None,
 ) -> None:
     """`take` gets each file's name and bytes. What it returns or raises is told below the field."""
     key = f"upload-{name}-{UPLOADS.get()}"
@@ -29,7 +33,7 @@ def upload_field(
     def take_all() -> None:
         UPLOADS.set(UPLOADS.get() + 1)  # A new widget lets go of the old one's copy of the files.
         files = st.session_state[key] if several else [st.session_state[key]]
-        take_files(name, take, ((file.name, file.getvalue()) for file in files if file))
+        take_files(name, take, ((file.name, file.getvalue()) for file in files if file), replaced)
 
     st.file_uploader(
         label,
@@ -44,9 +48,18 @@ def upload_field(
             alert(level, say(told))
 
 
-def take_files(field: str, take: Take, files: Iterable[tuple[str, bytes]]) -> None:
+def take_files(
+    field: str, take: Take, files: Iterable[tuple[str, bytes]], replaced: Replaced | None = None
+) -> None:
+    """Files that would replace others wait for a yes."""
     outcomes = OUTCOMES.get()[field] = []
+    waiting, lost = list[tuple[str, bytes]](), list[str]()
     for file, data in files:
+        if old := replaced and replaced(file, data):
+            waiting, lost = [*waiting, (file, data)], [*lost, old]
+            question = t("upload.would_replace", files=", ".join(lost))
+            ask_first(t("upload.replace"), question, partial(take_files, field, take, waiting))
+            continue
         try:
             if told := take(file, data):
                 outcomes.append(("good", told))

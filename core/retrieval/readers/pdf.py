@@ -8,16 +8,19 @@ from contextlib import contextmanager
 
 from core.base.messages import BadInputError
 from core.base.optional import needs
+from core.retrieval.readers.layout import PAGE_NUMBER
+from core.retrieval.readers.pdf_page import page_text
 
 with needs("pymupdf"):
     import pymupdf
 
 MAX_PAGES = 2000
-TEXT_FLAGS = pymupdf.TEXTFLAGS_TEXT & ~pymupdf.TEXT_PRESERVE_LIGATURES
+LONGEST_STAMP = 80  # characters, which a scanner may add to a page
 SMALLEST_PICTURE = 0.02  # of its page. A smaller one is an icon or a logo.
 
 _one_at_a_time = threading.Lock()  # PyMuPDF is not thread-safe.
 pymupdf.TOOLS.mupdf_display_errors(False)  # It would print them into a command's JSON.
+pymupdf.no_recommend_layout()
 
 
 def read_pdf(data: bytes, name: str) -> tuple[list[str], list[int]]:
@@ -25,19 +28,17 @@ def read_pdf(data: bytes, name: str) -> tuple[list[str], list[int]]:
     with open_pdf(data, name) as pdf:
         if pdf.page_count > MAX_PAGES:
             raise BadInputError("too_many_pages", file=name, limit=MAX_PAGES)
-        pages = [
-            "\n\n".join(block[4] for block in page.get_text("blocks", flags=TEXT_FLAGS))
-            for page in pdf.pages()
-        ]
         pictures = [_pictures(page) for page in pdf.pages()]
-    # The very same picture on most pages is their background.
+        pages = [page_text(page) for page in pdf.pages()]
+    # The very same picture on most pages is their background, if there is text on it.
     uses = Counter(picture for on_page in pictures for picture in on_page)
     own = {picture for picture, count in uses.items() if count <= max(1, len(pages) / 2)}
-    return pages, [
-        number
-        for number, (text, on_page) in enumerate(zip(pages, pictures, strict=True), start=1)
-        if on_page & own or (on_page and not text.strip())
-    ]
+    with_pictures = []
+    for at, on_page in enumerate(pictures):
+        if on_page & own or (on_page and len(pages[at]) < LONGEST_STAMP):
+            with_pictures.append(at + 1)
+            pages[at] = "" if PAGE_NUMBER.fullmatch(pages[at]) else pages[at]
+    return pages, with_pictures
 
 
 @contextmanager

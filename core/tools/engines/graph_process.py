@@ -5,19 +5,15 @@ import json
 import subprocess
 import sys
 import threading
-import time
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import psutil
-
+from core.base.child_process import watching
 from core.base.texts import LANGUAGES, Language
 from core.tools.definition import ToolError
 from core.tools.engines.tables import MAX_ROWS, Table, company_table
 
 MAX_SECONDS, MAX_START_SECONDS = 3, 60
-MAX_BYTES = 700_000_000
 
 _child: list[subprocess.Popen[bytes]] = []  # started by the first query
 _one_at_a_time = threading.Lock()
@@ -50,28 +46,14 @@ def _start() -> None:
 
 def _exchange(request: object, seconds: float) -> Any:
     """One line out and one line back. None if the child had to be killed, or died."""
-    child, answered = _child[0], threading.Event()
+    child = _child[0]
     assert child.stdin and child.stdout
-    threading.Thread(target=_watch, args=(child, answered, seconds), daemon=True).start()
     try:
-        child.stdin.write(json.dumps(request).encode() + b"\n")
-        child.stdin.flush()
-        return json.loads(child.stdout.readline())
+        with watching(child, seconds):
+            child.stdin.write(json.dumps(request).encode() + b"\n")
+            child.stdin.flush()
+            return json.loads(child.stdout.readline())
     except (OSError, ValueError):
         child.kill()
         child.communicate()
         return None
-    finally:
-        answered.set()
-
-
-def _watch(child: subprocess.Popen[bytes], answered: threading.Event, seconds: float) -> None:
-    deadline = time.monotonic() + seconds
-    with suppress(psutil.Error):
-        while not answered.wait(0.05):
-            if (
-                time.monotonic() > deadline
-                or psutil.Process(child.pid).memory_info().rss > MAX_BYTES
-            ):
-                child.kill()
-                return

@@ -1,5 +1,7 @@
 """Your documents: run the agent on them, and take the set-up away as a script."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.base.messages import LabError
@@ -50,10 +52,10 @@ def ask_own_agent(
 
 
 def offer_script(sources: list[Source], search: SearchSpec, settings: Settings) -> None:
-    script = own_script(sources, search, settings)
+    script = partial(own_script, sources, search, settings)
     with st.expander(t("own.script")):
         draw(tag("p", "", t("own.about_script")))
         st.download_button(
             t("own.save_script"), script, "my_agent.py", "text/x-python", on_click="ignore"
         )
-        st.code(script)
+        st.code(script(whole=False))

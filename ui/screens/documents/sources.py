@@ -34,7 +34,8 @@ REFUSED_NAMES = Transient("refused-names", dict[str, Message], "tab")  # why, by
 def add_files() -> None:
     megabytes = FILE_MEGABYTES if role() == "guest" else MAX_MEGABYTES
     # Any kind is let in, so that its refusal can say how to save it as PDF.
-    upload_field(t("own.upload", megabytes=megabytes), "documents", _add, megabytes, several=True)
+    label = t("own.upload", megabytes=megabytes)
+    upload_field(label, "documents", _add, megabytes, several=True, replaced=_replaced)
     task = FETCHING.get()
     fetching = bool(task and task.running)
     with st.container(horizontal=True, gap="xsmall"):
@@ -107,7 +108,12 @@ def _change(file: str, **fields: Any) -> None:
 
 def _add_legal_files() -> None:
     folder = SAMPLES / visitor().language / "legal"
-    take_files("documents", _add, [(name, (folder / name).read_bytes()) for name in LEGAL_FILES])
+    files = [(name, (folder / name).read_bytes()) for name in LEGAL_FILES]
+    take_files("documents", _add, files, _replaced)
+
+
+def _replaced(file: str, data: bytes) -> str:
+    return uploads.replaced_by(visitor().id, file, data)
 
 
 def _add(file: str, data: bytes) -> Message:

@@ -1,11 +1,13 @@
 """Many tools: each tool by itself, with its data; and the learner's own table."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.base.messages import LabError
 from core.base.texts import Language
 from core.models.settings import web_search_is_on
-from core.runs.cards import cards_of
+from core.runs.cards import cards_of, tool_words
 from core.runs.events import Event
 from core.runs.spec import ToolSpec
 from core.tools.engines.spreadsheet import MAX_TABLE_MEGABYTES
@@ -63,7 +65,7 @@ def call_a_tool() -> None:
             shipped_tool(name, language, web=may_search_the_web())
             result = tool.call(written, language)
         except LabError as error:
-            alert("problem", say(error.message))
+            alert("problem", tool_words(say(error.message), language))
             return
         draw_cards(cards_of(Event(kind="observation", author="tool", text=result, tool=name)))
 
@@ -76,7 +78,7 @@ def _table(title: str, rows: Table) -> list[Html]:
 
 def _own_table() -> None:
     me = visitor()
-    for source in store.list_sources(me.id, tables=True):
+    for source in store.list_sources(me.id, tables=True)[-1:]:  # A crash may have left two.
         for note in sheet_in(source.document).notes:
             alert("note", say(note))
         st.button(t("many_tools.drop_table"), on_click=uploads.delete, args=(me.id, source))
@@ -85,4 +87,5 @@ def _own_table() -> None:
         uploads.set_table(me.id, file, data)
 
     label = t("many_tools.upload", limit=MAX_TABLE_MEGABYTES)
-    upload_field(label, "table", take, MAX_TABLE_MEGABYTES, ["csv", "tsv", "xlsx"])
+    endings, replaced = ["csv", "tsv", "xlsx"], partial(uploads.replaced_by, me.id, table=True)
+    upload_field(label, "table", take, MAX_TABLE_MEGABYTES, endings, replaced=replaced)
