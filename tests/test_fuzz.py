@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.agent.parser.turn import parse_turn
-from core.audit.findings import audit, caveats
+from core.audit.findings import audit, scope
 from core.audit.log import read_log_file
 from core.base.messages import BadInputError
 from core.retrieval.readers import load_pages
@@ -98,7 +98,7 @@ def test_a_log_is_refused_or_its_findings_point_at_its_lines(file):
     with suppress(BadInputError):
         run, sources = read_log_file(*file), {"library": "It has 52.7 books."}
         assert all(0 <= finding.place < len(run.events) for finding in audit(run, sources))
-        assert run.answer is not None or caveats(run, sources) or run.spec.model.name
+        assert run.answer is not None or run.problem in scope(run, sources) or run.spec.model.name
 
 
 def as_csv(rows):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 
 from core.course.questions import NUMBER, mentions, numbers_in
 
@@ -19,10 +20,11 @@ LIST_MARK = re.compile(r"^[ \t]*\d+[.)] ", re.MULTILINE)
 def unsupported(answer: str, known: Iterable[str]) -> list[str]:
     """The answer's numbers and names that stand in none of the `known` texts."""
     evidence, answer = "\n".join(known), LIST_MARK.sub("", answer)
-    known_numbers = numbers_in(evidence)
-    numbers = dict.fromkeys(NUMBER.findall(answer))
     names = dict.fromkeys(NAME.findall(SMALL_WORDS.sub("", OPENING_WORD.sub(" ", answer))))
-    return [
-        *(number for number in numbers if not numbers_in(number) <= known_numbers),
-        *(name for name in names if not mentions(evidence, [name])),
-    ]
+    unknown_names = [name for name in names if not mentions(evidence, [name])]
+    return unsupported_numbers(answer, numbers_in(evidence)) + unknown_names
+
+
+def unsupported_numbers(answer: str, known: set[Decimal]) -> list[str]:
+    numbers = dict.fromkeys(NUMBER.findall(LIST_MARK.sub("", answer)))
+    return [number for number in numbers if not numbers_in(number) <= known]

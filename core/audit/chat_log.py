@@ -1,20 +1,21 @@
-"""Reads a conversation: a JSON list of OpenAI's messages, or LangGraph's `pretty_print`."""
+"""Reads a conversation: a JSON list of messages, or LangGraph's `pretty_print`."""
 
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
-from pydantic import AliasChoices, AliasPath, BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import AliasChoices, AliasPath, BaseModel, Field
 
 from core.agent.parser.labels import split_sections
+from core.audit import lines
 from core.audit.lines import Reading, as_data, by_model, call, not_understood, result
 from core.audit.printed_log import COLOUR, Piece, read_pieces
 from core.base.tidy import tidy
 from core.runs.events import Event
 
-BANNER = re.compile(r"^={5,} ?(Human|Ai|Tool|System|Function) Message ?={5,}$", re.MULTILINE)
-CALLS = re.compile(r"^(?:Invalid )?Tool Calls:$", re.MULTILINE)
-PRINTED_CALL = re.compile(r"^(\S+) \(.*\)\nCall ID: (.*)\n(?:Error: .*\n)?Args:", re.MULTILINE)
+BANNER = re.compile(r"^ *={5,} ?(Human|Ai|Tool|System|Function) Message ?={5,} *$", re.MULTILINE)
+CALLS = re.compile(r"^ *(?:Invalid )?Tool Calls: *$", re.MULTILINE)
+PRINTED_CALL = re.compile(r"^ *(\S+) \(.*\) *\n *Call ID: (.*)\n(?: *Error: .*\n)? *Args:", re.M)
 ASKS, ANSWERS, REPORTS = ("user", "human"), ("assistant", "ai"), ("tool", "function")
 
 
@@ -30,7 +31,8 @@ class Call(BaseModel):
 
 
 class Part(BaseModel):
-    type: Literal["text", "image_url"]  # Any other may be a tool's call in another API's form.
+    # A part of any other type may be a tool's call that would go unseen.
+    type: str = Field(pattern="text|image|thinking|reasoning|^function_call$")
     text: str = ""
 
 
@@ -39,9 +41,10 @@ class Said(BaseModel):
         Field(validation_alias=AliasChoices("role", "type"))
     )
     content: str | list[Part] | None = None
-    name: str | None = None
     tool_call_id: str | None = None
+    status: str | None = None
     tool_calls: list[Call] | None = None
+    invalid_tool_calls: list[Call] = []
     function_call: Call | None = None
 
     @property
@@ -52,86 +55,112 @@ class Said(BaseModel):
 
     @property
     def calls(self) -> list[Call]:
-        return self.tool_calls or ([self.function_call] if self.function_call else [])
-
-
-MESSAGES = TypeAdapter(list[Said])
+        listed = (*(self.tool_calls or ()), *self.invalid_tool_calls, self.function_call)
+        return [each for each in listed if each]
 
 
 def read_chat(log: str) -> Reading | None:
     """None if the log is in neither form."""
-    messages = _from_json(log.strip()) or _from_pretty_print(tidy(COLOUR.sub("", log)))
+    as_json = _from_json(log.strip())
+    messages = as_json or _from_pretty_print(COLOUR.sub("", "\n".join(log.splitlines())))
     if not messages:
         return None
     question = next((said.text for said in messages if said.role in ASKS), "")
     if any(_is_react(said) for said in messages):
         return read_pieces(list(_pieces(messages)), finished=True)._replace(question=question)
-    return Reading(question, list(_lines(messages)), calls_tools=True, shows_authors=True)
+    found = list(_lines(messages))
+    if not as_json and any(line.kind == "action" and "\n" in line.text for line in found):
+        found.insert(0, lines.LOOSE_ARGUMENTS)
+    return Reading(question, found, calls_tools=True, shows_authors=True)
 
 
 def _from_json(log: str) -> list[Said]:
     """A list, a request's body that holds one, or a message a line."""
     if not (re.match(r"\[?\s*+\{", log) and re.search(r"""["'](?:role|type)["'] ?:""", log)):
         return []
-    lines = log.split("\n")
-    one_a_line = lines[1:] and all(line.startswith("{") for line in lines)
-    data = as_data(f"[{','.join(lines)}]" if one_a_line else log)
+    rows = log.split("\n")
+    one_a_line = rows[1:] and all(row.startswith("{") for row in rows)
+    data: Any = as_data(f"[{','.join(rows)}]" if one_a_line else log)
     try:
-        return MESSAGES.validate_python(data.get("messages") if isinstance(data, dict) else data)
-    except ValidationError:
+        items = data.get("messages") or data["input"] if isinstance(data, dict) else data
+        return [Said.model_validate(said) for item in items for said in _converted(item)]
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise not_understood(log) from None
+
+
+def _converted(item: dict[str, Any]) -> list[dict[str, Any]]:
+    """LangChain knows each provider's content blocks. A Responses item is a block on its own."""
+    from langchain_core.messages import convert_to_openai_messages, messages_from_dict
+
+    if "data" in item:
+        item = messages_from_dict([item])[0].model_dump()
+    elif item.get("type") == "function_call_output":
+        item = {"role": "tool", "tool_call_id": item["call_id"], "content": item["output"]}
+    elif item.get("type") in ("function_call", "reasoning"):
+        item = {"role": "assistant", "content": [item]}
+    if not isinstance(item.get("content"), list):
+        return [item]
+    # The converter drops the mark of an error.
+    failed = [
+        b["tool_use_id"] for b in item["content"] if isinstance(b, dict) and b.get("is_error")
+    ]
+    return [
+        {**said, "status": "error" if said.get("tool_call_id") in failed else item.get("status")}
+        for said in convert_to_openai_messages([item])
+    ]
 
 
 def _from_pretty_print(log: str) -> list[Said]:
     _, *parts = BANNER.split(log)
-    printed = [
-        (role.lower(), body.strip()) for role, body in zip(parts[::2], parts[1::2], strict=True)
-    ]
+    printed = list(zip(map(str.lower, parts[::2]), map(str.strip, parts[1::2]), strict=True))
     # A loop that prints the whole state after each step prints the early messages again.
     starts = [number for number, each in enumerate(printed) if each == printed[0]]
     if starts[1:] and printed[starts[-1] :][: starts[1]] == printed[: starts[1]]:
         printed = printed[starts[-1] :]
-    return MESSAGES.validate_python([_fields(role, body) for role, body in printed])
+    return [Said.model_validate(_fields(role, body)) for role, body in printed]
 
 
 def _fields(role: str, body: str) -> dict[str, object]:
-    name = None
-    if body.startswith("Name: "):
-        name, _, body = body.removeprefix("Name: ").partition("\n")
-    if role != "ai":
-        return {"role": role, "name": name, "content": body}
-    content, *listed = CALLS.split(body)
+    content, *listed = CALLS.split(body) if role == "ai" else [body]
     before, *parts = PRINTED_CALL.split("".join(listed))
     if before.strip():
         raise not_understood(before)
     calls = [
-        {"name": tool, "id": call_id, "args": _printed_arguments(arguments.strip())}
-        for tool, call_id, arguments in zip(parts[::3], parts[1::3], parts[2::3], strict=True)
+        {"name": tool, "args": _printed_arguments(arguments.strip("\n"))}
+        for tool, arguments in zip(parts[::3], parts[2::3], strict=True)
     ]
-    return {"role": role, "content": content, "tool_calls": calls}
+    return {"role": role, "content": re.sub(r"^Name: .*", "", content), "tool_calls": calls}
 
 
-def _printed_arguments(lines: str) -> object:
-    _, *parts = re.split(r"^(\w+): ", lines, flags=re.MULTILINE)
-    return {
-        name: value.strip() for name, value in zip(parts[::2], parts[1::2], strict=True)
-    } or lines
+def _printed_arguments(printed: str) -> str:
+    """The arguments on one line. Below it, what is either more of a value or another's print."""
+    argument = re.compile(rf"^ {{{len(printed) - len(printed.lstrip(' '))}}}(\w+): (.*)", re.M)
+    first_lines = {name: value.strip() for name, value in argument.findall(printed)}
+    return tidy(f"{call('', first_lines).text}\n{argument.sub('', printed).strip()}")
 
 
 def _lines(messages: Sequence[Said]) -> Iterator[Event]:
-    """One reply may make several calls. Each is followed here by its own result."""
-    turns: list[tuple[Said, list[Said]]] = []
-    for said in messages:
-        if said.role in ANSWERS:
-            turns.append((said, []))
-        elif said.role in REPORTS and turns and turns[-1][0].calls:
-            turns[-1][1].append(said)
-        elif said.role in REPORTS:
-            raise not_understood(said.text)
-    for step, (reply, reports) in enumerate(turns, start=1):
-        lines = [by_model("thought" if reply.calls else "answer", reply.text)] if reply.text else []
-        lines += _with_results(reply.calls, reports)
-        yield from (line.changed(step=step) for line in lines)
+    """One reply may make several calls, in one message or in several."""
+    turns: list[list[Said]] = []
+    for before, said in zip([None, *messages], messages, strict=False):
+        is_same_reply = before and before.role in ANSWERS and said.role in ANSWERS
+        if turns and (is_same_reply or said.role in REPORTS):
+            turns[-1].append(said)
+        elif said.text or said.role not in ASKS:
+            turns.append([said])
+    step = 0
+    for turn in turns:
+        reports = [said for said in turn if said.role in REPORTS]
+        calls = [each for said in turn for each in said.calls]
+        if reports and not calls:
+            raise not_understood(reports[0].text)
+        if turn[0].role in ANSWERS:
+            step += 1
+            text = "\n".join(said.text for said in turn if said.role in ANSWERS).strip()
+            words = [by_model("thought" if calls else "answer", text)] if text else []
+            yield from (e.changed(step=step) for e in (*words, *_with_results(calls, reports)))
+        elif turn[0].role in ASKS and step:
+            yield lines.next_run(turn[0].text).changed(step=step + 1)
 
 
 def _with_results(calls: Sequence[Call], reports: Sequence[Said]) -> Iterator[Event]:
@@ -142,6 +171,7 @@ def _with_results(calls: Sequence[Call], reports: Sequence[Said]) -> Iterator[Ev
         yield call(each.name, each.arguments)
         if report := by_id.get(each.id or "") if by_id else in_its_place:
             yield result(report.text).changed(tool=each.name)
+            yield from [lines.MARKED_AS_ERROR] if report.status == "error" else []
 
 
 def _is_react(said: Said) -> bool:

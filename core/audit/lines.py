@@ -7,13 +7,21 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from core.base.messages import BadInputError, message
-from core.runs.events import Event, EventKind
+from core.runs.events import Event, EventKind, notice
 
 UNKNOWN_TOOL = "is not a valid tool"  # LangChain's and LangGraph's words
 EXECUTORS_REMARK = re.compile(
     rf"Invalid Format:|Invalid or incomplete response|Could not parse LLM output|{UNKNOWN_TOOL}"
 )
-UNSURE = message("notice.log_without_colours")
+# How frameworks, and Python itself, report that a tool failed.
+ERROR = re.compile(
+    r"\w*(?:Error|Exception)[:(]|Error (?:executing|invoking|calling) tool|Traceback \(most"
+    r"|Tool (?:execution|input validation) error|\d+ validation errors? for|An error occurred while"
+)
+NO_COLOURS = notice(message("notice.log_without_colours"))
+LOOSE_ARGUMENTS = notice(message("notice.log_loose_arguments"))
+DOUBTS = (NO_COLOURS, LOOSE_ARGUMENTS)
+MARKED_AS_ERROR = notice(message("notice.log_marks_error"))
 
 
 class Reading(NamedTuple):
@@ -45,9 +53,21 @@ def call(tool: str, arguments: object) -> Event:
     return by_model("action", str(arguments), tool.strip())
 
 
+def next_run(question: str) -> Event:
+    return notice(message("notice.log_next_run", question=question))
+
+
+def is_next_run(line: Event) -> bool:
+    return bool(line.message and line.message.key == "notice.log_next_run")
+
+
 def not_understood(text: str) -> BadInputError:
     """A step that is skipped in silence would make a faulty run look healthy."""
-    return BadInputError("log_not_understood", start=" ".join(text[:200].split())[:80])
+    return BadInputError("log_not_understood", start=start_of(text))
+
+
+def start_of(text: str) -> str:
+    return " ".join(text[:200].split())[:80]
 
 
 def as_data(written: str) -> object:

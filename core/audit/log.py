@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from core.audit.chat_log import read_chat
-from core.audit.lines import UNKNOWN_TOOL, Reading
+from core.audit.lines import UNKNOWN_TOOL, Reading, is_next_run
 from core.audit.printed_log import read_printed
 from core.base.decoding import decode, without_fence
 from core.base.messages import BadInputError, message
@@ -59,7 +59,7 @@ def _numbered(lines: Sequence[Event]) -> Iterator[Event]:
     has_steps = any(line.step > 1 for line in lines)
     step, complete, tool = 1, False, None
     for line in lines:
-        if complete and line.kind in ("thought", "action", "answer"):
+        if complete and (line.kind in ("thought", "action", "answer") or is_next_run(line)):
             step, complete = step + 1, False
         complete = complete or line.kind not in ("thought", "notice")
         tool = line.tool or tool

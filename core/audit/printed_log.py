@@ -2,22 +2,24 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from core.agent.parser.labels import Section, split_sections
 from core.agent.parser.turn import CALL, parse_turn
 from core.audit.lines import (
     EXECUTORS_REMARK,
-    UNSURE,
+    NO_COLOURS,
     Reading,
     by_model,
     call,
+    next_run,
     not_understood,
     result,
 )
 from core.audit.printed_calls import split_at_calls
 from core.base.tidy import tidy
-from core.runs.events import Author, Event, notice
+from core.runs.events import Author, Event
 
 # Copying keeps the escape character, spells it out, or loses it.
 COLOUR = re.compile(r"(?:\x1b|\\x1b|\\u001b|\\033|\^\[|\u241b|\ufffd|\u2190)?\[(\d{1,2}(?:;\d+)*)m")
@@ -41,11 +43,19 @@ class Piece(NamedTuple):
 
 
 def read_printed(log: str) -> Reading:
+    starts = [found.start() for found in re.finditer("> Entering new AgentExecutor", log)]
+    first, *later = (_read_run(log[a:b]) for a, b in pairwise([0, *starts[1:], None]))
+    lines = [line for run in later for line in (next_run(run.question), *run.lines)]
+    calls_tools = any(run.calls_tools for run in (first, *later))
+    return first._replace(lines=[*first.lines, *lines], calls_tools=calls_tools)
+
+
+def _read_run(log: str) -> Reading:
     reading = read_pieces(list(_pieces(log)), finished="> Finished chain" in log)
     if reading.shows_authors:
         return reading
     if "> Entering new" in log or "Invoking: `" in log:
-        return reading._replace(lines=[notice(UNSURE), *reading.lines])
+        return reading._replace(lines=[NO_COLOURS, *reading.lines])
     kinds = {line.kind for line in reading.lines}
     if kinds == {"thought", "answer"} and _is_unlabelled_lines(split_sections(log)[0]):
         raise not_understood(log)  # Its steps may be anywhere in those lines.

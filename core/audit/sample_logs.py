@@ -6,16 +6,10 @@ from typing import NamedTuple
 
 from core.base.texts import Language
 from core.course.recordings import RecordingKey, find_recording
-from core.runs.events import Event
+from core.runs.events import Event, as_written
 from core.runs.run import Run
 
-LINES = {
-    "thought": "Thought: {text}",
-    "action": "Action: {tool}\nAction Input: {text}",
-    "invented": "{text}",
-    "observation": "Observation: {text}",
-    "answer": "Final Answer: {text}",
-}
+PRINTED = ("thought", "action", "invented", "observation", "answer")
 MODEL, TOOL, END = "\u241b[32;1m", "\u241b[36;1m", "\u241b[0m"  # with a visible escape character
 
 
@@ -36,14 +30,10 @@ def as_messages(run: Run) -> str:
     for number, event in enumerate(run.events):
         if event.kind == "action":
             arguments = json.dumps({"query": event.text}, ensure_ascii=False)
-            call = {
-                "id": f"call_{number}",
-                "function": {"name": event.tool, "arguments": arguments},
-            }
+            call = {"id": f"c{number}", "function": {"name": event.tool, "arguments": arguments}}
             messages.append({"role": "assistant", "tool_calls": [call]})
         elif event.kind == "observation":
-            asked = f"call_{number - 1}"
-            messages.append({"role": "tool", "tool_call_id": asked, "content": event.text})
+            messages.append({"role": "tool", "tool_call_id": call["id"], "content": event.text})
         elif event.kind == "answer":
             messages.append({"role": "assistant", "content": event.text})
     return json.dumps(messages, ensure_ascii=False, indent=1)
@@ -68,8 +58,8 @@ def sample_runs(language: Language) -> dict[str, Run]:
 
 
 def _printed(run: Run) -> list[Event]:
-    return [event for event in run.events if event.kind in LINES]
+    return [event for event in run.events if event.kind in PRINTED]
 
 
 def _line(event: Event) -> str:
-    return LINES[event.kind].format(text=event.text, tool=event.tool)
+    return f"Observation: {event.text}" if event.kind == "observation" else as_written([event])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from core.audit.findings import audit, caveats
+from core.audit.findings import audit, scope
 from core.audit.log import read_log_file
 from core.base.texts import text
 from core.cli import terminal
@@ -29,10 +29,10 @@ def audit_log(file: Path, sources: Sequence[tuple[str, Path, str]], as_json: boo
         {"kind": each.kind, "text": each.message.say(language), "step": run.events[each.place].step}
         for each in audit(run, texts)
     ]
-    for caveat in caveats(run, texts):
-        terminal.warn(caveat.say(language))
+    checked = "\n".join(line.say(language) for line in scope(run, texts))
     if as_json:
+        terminal.warn(checked)
         terminal.show_json({"findings": found})
     else:
         lines = ["{kind}: {text}".format(**finding) for finding in found]
-        terminal.show("\n".join(lines) or text("finding.none", language))
+        terminal.show("\n".join([*(lines or [text("finding.none", language)]), "", checked]))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import streamlit as st
 
-from core.audit.findings import Audit, Finding, audit, caveats
+from core.audit.findings import Audit, Finding, audit, scope
 from core.audit.log import read_log_file
 from core.audit.sample_logs import SAMPLES, sample_runs
 from core.base.messages import LabError
@@ -49,7 +49,7 @@ def audit_a_log() -> None:
             _draw_finding(run, finding, number, player)
         if len(findings) > MOST_FINDINGS:
             alert("note", t("audit.more", count=MOST_FINDINGS))
-        draw(tag("p", "aside", " ".join([*map(say, done.caveats), t("audit.authors")])))
+        draw(*(tag("p", "aside", line) for line in (*map(say, done.scope), t("audit.authors"))))
 
 
 def _sample_buttons() -> None:
@@ -92,7 +92,7 @@ def _audit(log: str, tools: Iterable[ToolSpec]) -> None:
         AUDIT.clear()  # The findings of an earlier log would pass for this one's.
         alert("problem", say(error.message))
         return
-    AUDIT.set(Audit(run, audit(run, texts), bool(texts), caveats(run, texts)))
+    AUDIT.set(Audit(run, audit(run, texts), scope(run, texts)))
     PLAYERS.get().pop(run.id, None)
     st.rerun()
 
