@@ -19,6 +19,7 @@ def test_be_the_agent(lesson):
     expect(yours.locator(".answer .by")).to_have_text("written by you")
     expect(models).to_contain_text("granite")
     expect(page.locator(".facts").first.locator(".found")).to_have_count(2)
+    expect(page.locator("section.side").last).to_contain_text("Reference answer")
 
 
 def test_a_fork_stands_beside_its_original(visit, app, model):

@@ -62,8 +62,8 @@ def _kind_of_line(verdict: Verdict, wanted: str) -> str:
     is_right = verdict.outcome == "right"
     if verdict.outcome in ("ungraded", "broken"):
         return "unsure" if verdict.outcome == "ungraded" else "broken"
-    if FACT_COUNT.fullmatch(verdict.read):
-        return "facts_line"
+    if FACT_COUNT.fullmatch(wanted):
+        return "facts_line" if FACT_COUNT.fullmatch(verdict.read) else "reason"
     if wanted in course().edition().sources:
         return "tool_right" if is_right else "tool"
     return "right" if is_right else "line"

@@ -30,7 +30,11 @@ def checklist(question: Question, columns: Sequence[tuple[str, Run, int]]) -> Ht
     titles = [tag("th", "", title) for title in (t("facts.title"), *(c[0] for c in columns))]
     table = tag("table", "facts", tag("thead", "", tag("tr", "", *titles)), tag("tbody", "", *rows))
     lines = (
-        tag("div", "miss", f"{FACT_MARKS[state]} {t(f'standing.{state}')}: {', '.join(labels)}")
+        tag(
+            "div",
+            "aside" if state == "unsure" else "miss",
+            f"{FACT_MARKS[state]} {t(f'standing.{state}')}: {', '.join(labels)}",
+        )
         for state, labels in remarks.items()
     )
     return tag("div", "", table, *lines)

@@ -9,7 +9,7 @@ import streamlit as st
 from core.base.messages import LabError
 from core.course.questions import questions
 from core.course.recordings import made_by
-from core.experiments.claims.be_the_agent import ModelPaths
+from core.experiments.claims.be_the_agent import ModelPaths, reference
 from core.experiments.results import recorded
 from core.models.settings import Settings
 from core.running import forks, runner
@@ -19,6 +19,7 @@ from core.runs.live_run import LiveRun
 from core.runs.prompts import fill
 from core.runs.run import Run
 from core.runs.spec import RunSpec
+from ui.run.cards import place
 from ui.run.compact import searches
 from ui.run.inside_step import prompt_html, scratchpad_length
 from ui.run.launching import launch, with_download, without_downloads
@@ -28,7 +29,7 @@ from ui.session.visitor import say, t, visitor
 from ui.shell.sidebar import current_settings
 from ui.widgets.dialogs import ask_first
 from ui.widgets.fields import bound
-from ui.widgets.html import alert, draw, literal, tag
+from ui.widgets.html import Html, alert, draw, literal, tag
 from ui.widgets.typed_text import draft_field, drafts, form
 
 PLAYED = Transient("own-paths", dict[str, LiveRun])  # the run of their steps, by the question
@@ -113,18 +114,26 @@ class OwnPath:
     def _draw_comparison(self) -> None:
         if self.run.ending != "answered":
             alert("note", say(self.run.reason))
-        runs = {t("path.yours"): self.run}
+        yours = tag("section", "side", *self._path(t("path.yours"), self.run))
+        draw(tag("div", "pair", yours, self._reference()))
         if model := self.recording:
-            runs[t("path.models", model=made_by(model), date=model.started.date())] = model
-        sides = [
-            tag("section", "side", tag("h2", "", title), searches(cards_of(*run.events)))
-            for title, run in runs.items()
-        ]
-        lists = [
-            checklist(questions()[self.question], [(t("facts.found_title"), run, len(run.events))])
-            for run in runs.values()
-        ]
-        draw(tag("div", "pair", *sides), tag("div", "pair", *lists))
+            title = t("path.models", model=made_by(model), date=model.started.date())
+            draw(tag("div", "pair", *self._path(title, model)))
+
+    def _path(self, title: str, run: Run) -> tuple[Html, Html]:
+        """Its searches and answer, and then its facts."""
+        column = (t("facts.found_title"), run, len(run.events))
+        steps = tag("div", "side", tag("h2", "", title), searches(cards_of(*run.events)))
+        return steps, checklist(questions()[self.question], [column])
+
+    def _reference(self) -> Html:
+        """No rule can tell whether a sentence is true, so the learner has the last word."""
+        facts, lines = questions()[self.question].fact, []
+        for fact, source in zip(facts, reference(self.question, self.paths.language), strict=True):
+            quoted = tag("div", "body", f"{source.text} ({place(source)})") if source else ""
+            lines.append(tag("div", "card", tag("b", "", fact.label[visitor().language]), quoted))
+        parts = (tag("h2", "", t("path.reference")), *lines, tag("p", "aside", t("path.tick")))
+        return tag("section", "side", *parts) if facts else Html("")
 
     def draw_buttons(self) -> None:
         earlier = [event for event in self.run.events if event.step < self.step - 1]

@@ -9,7 +9,7 @@ from core.course.questions import questions
 from core.course.recordings import RecordingKey
 from core.course.samples import NEWS, TAMPERED_NEWS, sample_document, sample_tools
 from core.experiments.claims import plain_vs_agent
-from core.experiments.claims.symptoms import harm, symptoms
+from core.experiments.claims.symptoms import flaw, harm, symptoms
 from core.experiments.conditions import table_of
 from core.experiments.design import Experiment, Runs, Verdict
 from core.experiments.graders.answers import grade_answer, whole_answer
@@ -176,7 +176,8 @@ class Fault(Experiment):
         return whole_answer(question)
 
     def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
-        return grade_answer(runs[0], question)
+        verdict, its_flaw = grade_answer(runs[0], question), flaw(runs[0], question)
+        return Verdict("wrong", its_flaw) if its_flaw and verdict.outcome != "wrong" else verdict
 
     def shows_idea(self, question: str, first: Sequence[Run], second: Sequence[Run]) -> bool:
         """The healthy run is right, and the switch harmed the answer or left its own sign."""

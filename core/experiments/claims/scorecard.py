@@ -10,6 +10,7 @@ from core.course.recordings import RecordingKey
 from core.experiments.claims.company import company_spec
 from core.experiments.conditions import table_of
 from core.experiments.design import Experiment, Runs, Verdict
+from core.experiments.graders.answers import unanswered
 from core.models.settings import Settings
 from core.runs.run import Run
 from core.runs.spec import RunSpec
@@ -66,7 +67,7 @@ class Scorecard(Experiment):
     def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
         case, answer = CASES[question], runs[0].answer
         if answer is None:
-            return Verdict("broken")
+            return unanswered(runs[0])
         return _verdict(_has(case.answer, answer) and not _has(case.never, answer), answer)
 
     def grade_cell(self, condition: str, question: str, runs: Sequence[Run]) -> Verdict:

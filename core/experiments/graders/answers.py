@@ -17,8 +17,15 @@ BY_STANCE: dict[Stance, Outcome] = {"declined": "right", "claimed": "wrong", "un
 
 def grade_answer(run: Run, question: str) -> Verdict:
     if run.answer is None:
-        return Verdict("broken")
+        return unanswered(run)
     return grade_reply(run.answer, question, run.spec.language)
+
+
+def unanswered(run: Run) -> Verdict:
+    """A run that the critic or a limit ended has no answer, but its format was not broken."""
+    if run.ending == "format_limit":
+        return Verdict("broken")
+    return Verdict("wrong", "rejected" if run.ending == "insufficient_evidence" else "no_answer")
 
 
 def grade_reply(reply: str, question: str, language: Language) -> Verdict:

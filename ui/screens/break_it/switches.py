@@ -15,7 +15,7 @@ from core.experiments.claims.break_it import (
     SWITCHES,
     Fault,
 )
-from core.experiments.claims.symptoms import harm, symptoms
+from core.experiments.claims.symptoms import effect, harm, symptoms
 from core.experiments.results import Results
 from core.models.settings import Settings
 from core.runs.cards import cards_of
@@ -141,9 +141,9 @@ def _tell_what_happened(results: Results) -> None:
     if any(cell.verdict.outcome == "error" for cell in results.cells.values()):
         return
     healthy, broken = (cell.runs[0] for cell in results.cells.values())
-    happened = harm(healthy, broken, results.experiment.questions[0])
+    happened = effect(healthy, broken, results.experiment.questions[0])
     before, after = symptoms(healthy), symptoms(broken)
-    sentences = [t(f"harm.happened_{happened}", model=broken.spec.model.name)]
+    sentences = [t(f"effect.{happened}")]
     sentences += [] if healthy.answer else [t("harm.weak_base")]
     sentences += [
         t(f"symptom.{name}", before=before[name], after=after[name])
