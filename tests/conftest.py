@@ -11,6 +11,7 @@ import pytest
 from hatchling.builders.wheel import WheelBuilder
 from hypothesis import settings as hypothesis_settings
 
+from core.agent.own_code import interpreter
 from core.base.downloads import download
 from core.base.paths import ROOT
 from core.base.pinned_models import EMBEDDERS, GPT2_VOCABULARY, RERANKER
@@ -104,6 +105,20 @@ def downloaded(home, cached_models, loaded_models, monkeypatch):
 
     for loader in MODEL_LOADERS:
         monkeypatch.setattr(loader.replace(":", "."), partial(once, resolve_name(loader)))
+
+
+@pytest.fixture(scope="session")
+def cached_python():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RAG_LAB_HOME", str(CACHE))
+        return interpreter.build()
+
+
+@pytest.fixture
+def python_built(home, cached_python):
+    """The Python that runs a learner's code is there."""
+    (home / "sandbox").mkdir()
+    interpreter.compiled_file().hardlink_to(cached_python)
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,13 @@
 """Checks the set-up, and fetches what a class needs in order to work offline."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
+from core.agent.own_code import interpreter
 from core.base.log import log_file
 from core.base.messages import Message, Progress, message
+from core.base.optional import MissingPartError
 from core.base.paths import data_folder
 from core.base.pinned_models import EMBEDDERS, GPT2_VOCABULARY, RERANKER, HubModel, size_in_words
 from core.base.texts import LANGUAGES
@@ -61,6 +64,8 @@ def prepare(settings: Settings, progress: Progress) -> None:
         for tool in sample_tools(language).values():
             assert tool.document
             open_retriever(tool.document, search_spec(settings), settings.endpoint, progress)
+    with suppress(MissingPartError):  # Only Write the agent is then off, and its page says so.
+        interpreter.build(progress)
 
 
 def examine(settings: Settings) -> Iterator[Finding]:

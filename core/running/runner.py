@@ -29,7 +29,8 @@ ModelServer = AbstractContextManager[Endpoint | None]
 ENDINGS: dict[str, Ending] = {
     "problem.context_full": "context_full",
     "problem.chroma_failed": "tool_error",
-    "problem.without_pydantic_monty": "internal_error",
+    "problem.without_wasmtime": "internal_error",
+    "problem.sandbox": "internal_error",
     "problem.disk_full": "internal_error",
     "problem.storage": "internal_error",
 }

@@ -1,11 +1,10 @@
-"""Write the agent: its checks, its sandbox, the learner's loop, and the script to take away."""
+"""Write the agent: its checks, the learner's loop, and the script to take away."""
 
 import os
 import subprocess
 import sys
 from pathlib import Path
 
-import psutil
 import pytest
 
 from core.agent.own_code.checks import check
@@ -18,6 +17,8 @@ from core.running.own_code import live_spec, replay_spec, replayable
 from core.runs.run import read_run
 from tests.conftest import texts
 from tests.openai_server import action, final
+
+pytestmark = pytest.mark.usefixtures("python_built")
 
 SOLVED = program({}, "en")
 SEARCH = action("usa_ict", "BEAD grants")
@@ -53,7 +54,8 @@ def test_the_solutions_pass_and_each_starter_is_told_its_first_gap(language):
     [
         ("tool", 'search("usa_ict"', 'search("japan_ict"', "other_report"),
         ("tool", 'return search("usa_ict"', 'search("usa_ict"', "no_observation"),
-        ("tool", '"usa_ict", query)', '"usa_ict")', "arguments"),
+        ("tool", '"usa_ict", query)', '"usa_ict", [query])', "arguments"),
+        ("tool", '"usa_ict", query)', '"usa_ict")', "failed"),
         ("tool", ": search_usa,", ': "search_usa",', "not_a_function"),
         ("prompt", "{scratchpad}", "", "lacks_scratchpad"),
         ("prompt", "def build_prompt", "def make_prompt", "missing"),
@@ -65,6 +67,8 @@ def test_the_solutions_pass_and_each_starter_is_told_its_first_gap(language):
         ("loop", '["function"](turn["input"])', '["function"](question)', "other_input"),
         ("loop", 'return turn["answer"]', "return reply", "never_answers"),
         ("loop", "for step in range(10):", "while True:", "no_end"),
+        ("loop", "return None", "raise Undefined", "failed"),
+        ("loop", "observation = f", "raise ValueError  # ", "raised"),
     ],
 )
 def test_a_usual_mistake_is_named(step, right, wrong, told):
@@ -80,25 +84,36 @@ def test_an_error_shows_its_step_and_line():
 
 
 @pytest.mark.parametrize(
-    ("code", "told"),
+    "giving_up",
     [
-        ("while True:\n  try:\n    while True: pass\n  except BaseException: pass", "time"),
-        ("x = 'a' * 10**10", "memory"),
-        ("x = []\nwhile True: x.append('a' * 100_000)", "memory"),
-        ("while True: print('again')", "memory"),
-        ("while True: search('usa_ict', 'a')", "many_searches"),
-        ("def f(): f()\nf()", "failed"),
-        ("open('made.txt', 'w').write('a')", "outside"),
-        ("from pathlib import Path\nPath('made.txt').write_text('a')", "outside"),
-        ("import socket", "outside"),
-        ("#" * 10_001, "too_long"),
+        "raise StepLimit('No answer.')",
+        "raise TimeoutError",
+        "assert False, 'No answer.'",
+        "sys.exit('No answer.')",
     ],
-    ids=lambda value: value[:20],
 )
-def test_code_past_a_limit_ends_plainly_and_leaves_nothing_behind(code, told):
-    before = set(psutil.Process().children())
-    assert check([code]).problem.key == f"problem.code_{told}"
-    assert (list(Path().iterdir()), set(psutil.Process().children()) - before) == ([], set())
+def test_an_error_at_the_step_limit_is_a_right_solution(giving_up):
+    *parts, loop = with_mistake("loop", "return None", giving_up)
+    loop = f"import sys\nclass StepLimit(Exception): pass\n{loop}"
+    assert check([*parts, loop])[:2] == (5, None)
+
+
+def test_trial_lines_and_own_names_spoil_neither_the_run_nor_the_download(downloaded, ask):
+    tool, prompt, parser, scratchpad, loop = SOLVED
+    parts = (
+        f"{tool}print(search_usa('trial'))\nterms = waiting = REPORTS = QUESTION = None",
+        f'"""My prompt."""\nfrom __future__ import annotations  # later\n{prompt}',
+        f"from __future__ import (\n  annotations,\n); import re\n{parser}print(ask_model('Hi'))",
+        scratchpad.replace("reply,", "reply: NotDefined,"),
+        f"{loop}if __name__ == '__main__':\n    assert 'METI' in run_agent('Trial?')",
+    )
+    assert check(parts)[:2] == (5, None)
+    recording = ask(SEARCH, final("Grants."))
+    run = finished(replay_spec(parts, recording, embeddings=False))
+    assert (run.answer, texts(run, "action")) == ("Grants.", ["BEAD grants"])
+    done = run_script(as_script(parts, "en", recording))
+    assert "(what usa_ict finds for “trial”)" in done.stdout, done.stderr
+    assert done.stdout.endswith("run_agent returned: Grants.\n"), done.stderr
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

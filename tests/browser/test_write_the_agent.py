@@ -1,9 +1,15 @@
+import shutil
+from pathlib import Path
+
+import psutil
 from playwright.sync_api import expect
 
 from tests.browser.conftest import click
 
 
-def test_the_editor_indents_and_a_mistake_shows_its_line(lesson):
+def test_the_editor_indents_and_a_mistake_shows_its_line(lesson, app, cached_python):
+    home = Path(psutil.Process(app.process.pid).environ()["RAG_LAB_HOME"])
+    shutil.copytree(cached_python.parent, home / "sandbox")
     page = lesson("write-the-agent")
     editor = page.get_by_label("Your code")
     editor.fill("def search_usa(query):")

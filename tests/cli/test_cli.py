@@ -134,7 +134,7 @@ def test_doctor(rag_lab, server, home):
     assert not (home / "models").exists()
 
 
-def test_doctor_prepares_every_index(rag_lab, server, downloaded, home):
+def test_doctor_prepares_every_index(rag_lab, server, downloaded, python_built, home):
     server.script("OK")
     assert rag_lab("doctor", "--prepare")[0] == 0
     assert len(list(home.glob("indexes/*/chroma.sqlite3"))) == 4

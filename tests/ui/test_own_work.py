@@ -45,7 +45,7 @@ class Page:
         return " ".join(part.proto.body for part in app.main.get("html"))
 
 
-def test_code_is_checked_kept_and_run_with_no_model(downloaded):
+def test_code_is_checked_kept_and_run_with_no_model(downloaded, python_built):
     page = Page("write_the_agent")
     page.show("write_tool")
     assert "usa_ict searches nothing" in page.click("write.check")

@@ -3,13 +3,14 @@
 No model and no report is involved: `StandIns` answers the code's calls, and notes them.
 """
 
-import reprlib
+import os
+import threading
 import tomllib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from core.agent.own_code.sandbox import CodeError, Sandbox, sandbox
+from core.agent.own_code.sandbox import CodeError, RaisedError, Report, Sandbox, sandbox
 from core.base.messages import Message
 from core.base.paths import ASSETS
 from core.course.samples import SAMPLE_NAMES
@@ -36,8 +37,8 @@ READINGS: tuple[tuple[str, dict[str, str], str], ...] = (
     (RAMBLES, {}, "code_read_neither"),
 )
 
-_short = reprlib.Repr()  # The code can return a value that is far too large to print whole.
-_short.maxstring, _short.maxlevel = 200, 2
+# When a whole class presses Check, they take turns, so that the pages still get the processor.
+_turn = threading.Semaphore(os.cpu_count() or 1)
 
 
 class Checked(NamedTuple):
@@ -75,7 +76,7 @@ class StandIns:
 def check(parts: Sequence[str]) -> Checked:
     """The parts in order, as far as they pass. Each one builds on those before it."""
     stand_ins, passed, made = StandIns(), 0, ""
-    with sandbox(stand_ins.functions) as box:
+    with _turn, sandbox(stand_ins.functions) as box:
         try:
             for source, check_part in zip(parts, CHECKS, strict=False):
                 stand_ins.expect()
@@ -83,13 +84,13 @@ def check(parts: Sequence[str]) -> Checked:
                 made = check_part(box, stand_ins)
                 passed += 1
         except CodeError as error:
-            return Checked(passed, error.message, "", box.printed.output)
-        return Checked(passed, None, made, box.printed.output)
+            return Checked(passed, error.message, "", box.printed)
+        return Checked(passed, None, made, box.printed)
 
 
 def descriptions_in(tool_part: str) -> dict[str, str]:
     """By tool. Nothing, if the code is too broken to tell: running it will say why."""
-    with sandbox(StandIns().functions) as box, suppress(CodeError):
+    with _turn, sandbox(StandIns().functions) as box, suppress(CodeError):
         box.define(tool_part)
         return _descriptions(box)
     return {}
@@ -101,7 +102,7 @@ def need(condition: object, key: str, **values: object) -> None:
 
 
 def check_search(report: str, earlier: int) -> None:
-    need(report in SAMPLE_NAMES, "code_no_report", got=_short.repr(report))
+    need(report in SAMPLE_NAMES, "code_no_report", got=repr(report[:200]))
     need(earlier < MAX_SEARCHES, "code_many_searches", limit=MAX_SEARCHES)
 
 
@@ -114,13 +115,13 @@ def _tool(box: Sandbox, stand_ins: StandIns) -> str:
     for name, description in descriptions.items():
         stand_ins.expect()
         function = f"TOOLS['{name}']['function']"
-        need(not box.run(f"isinstance({function}, str)"), "code_not_a_function", name=name)
+        need(box.run(f"callable({function})").data, "code_not_a_function", name=name)
         result = box.run(f"{function}('chip subsidies')")
         need(stand_ins.searches, "code_no_search", name=name)
         need(stand_ins.searches[0][0] == name, "code_other_report", name=name)
         need("chip subsidies" in stand_ins.searches[0][1], "code_other_query", name=name)
-        is_returned = isinstance(result, str) and found(*stand_ins.searches[0]) in result
-        need(is_returned, "code_no_observation", name=name, got=_short.repr(result))
+        is_returned = isinstance(result.data, str) and found(*stand_ins.searches[0]) in result.data
+        need(is_returned, "code_no_observation", name=name, got=result.text)
         need(len(description.strip()) >= MIN_DESCRIPTION_CHARACTERS, "code_undescribed", name=name)
     need(len(set(descriptions.values())) == len(descriptions), "code_same_descriptions")
     return "\n".join(f"{name}: {description}" for name, description in descriptions.items())
@@ -144,7 +145,7 @@ def _prompt(box: Sandbox, stand_ins: StandIns) -> str:
 def _parser(box: Sandbox, stand_ins: StandIns) -> str:
     for reply, wanted, key in READINGS:
         got = box.run(f"parse({reply!r})")
-        need(got == wanted, key, reply=reply, wanted=wanted, got=_short.repr(got))
+        need(got.data == wanted, key, reply=reply, wanted=wanted, got=got.text)
     return "\n\n".join(f"{reply}\n→ {wanted}" for reply, wanted, _ in READINGS[::3])
 
 
@@ -161,7 +162,7 @@ def _scratchpad(box: Sandbox, stand_ins: StandIns) -> str:
 
 
 def _loop(box: Sandbox, stand_ins: StandIns) -> str:
-    def run(*replies: str) -> object:
+    def run(*replies: str) -> Report:
         stand_ins.expect(*replies)
         return box.run(f"run_agent({QUESTION!r})")
 
@@ -174,15 +175,16 @@ def _loop(box: Sandbox, stand_ins: StandIns) -> str:
     need([name for name, _ in searches] == [name for name, _ in wanted], "code_other_tool")
     need(all(w[1] in s[1] for w, s in zip(wanted, searches, strict=True)), "code_other_input")
     need(all(found(*search) in prompts[-1] for search in searches), "code_never_observes")
-    need(len(prompts) == 3 and answer == ANSWER, "code_never_answers", got=_short.repr(answer))
+    need(len(prompts) == 3 and answer.data == ANSWER, "code_never_answers", got=answer.text)
     answer = run(RAMBLES, ASKS_FIRST.replace(FIRST[0], "web_search"), ANSWERS)
-    need(answer == ANSWER and len(set(stand_ins.prompts)) == 3, "code_never_corrects")
-    run(ASKS_FIRST)  # A model that never answers must not be asked for ever.
+    need(answer.data == ANSWER and len(set(stand_ins.prompts)) == 3, "code_never_corrects")
+    with suppress(RaisedError):  # An error of the learner's own is a right way to give up.
+        run(ASKS_FIRST)  # A model that never answers must not be asked for ever.
     return prompts[-1]
 
 
 def _descriptions(box: Sandbox) -> dict[str, str]:
-    tools = box.run("TOOLS")
+    tools = box.run("TOOLS").data
     is_table = isinstance(tools, dict) and set(tools) == set(SAMPLE_NAMES)
     need(is_table and all(map(_is_tool, tools.values())), "code_not_tools")
     return {name: tools[name]["description"][:2000] for name in tools}
@@ -195,8 +197,8 @@ def _is_tool(entry: object) -> bool:
 
 def _text(box: Sandbox, function: str, *arguments: str) -> str:
     result = box.run(f"{function}(*{arguments!r})")
-    need(isinstance(result, str), "code_not_text", function=function, got=_short.repr(result))
-    return str(result)[:20_000]
+    need(isinstance(result.data, str), "code_not_text", function=function, got=result.text)
+    return str(result.data)[:20_000]
 
 
 CHECKS = (_tool, _prompt, _parser, _scratchpad, _loop)

@@ -1,9 +1,11 @@
 """The learner's agent as one script, which needs nothing but Python."""
 
 import pprint
+import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from core.agent.own_code.checks import ANSWERS, found
 from core.base.paths import ASSETS
 from core.base.texts import Language
 from core.course.samples import SAMPLE_NAMES, SAMPLES
@@ -13,6 +15,8 @@ from core.runs.run import Run
 
 REPLY_LINES = ("thought", "action", "answer", "unreadable")
 YOUR_CODE = "def run_agent(question: str) -> str | None: ...  # Your five parts go here.\n"
+# Not read with `ast`: the learner's Python can be newer than the one that runs the lab.
+FUTURE = re.compile(r"^from +__future__ +import *(?:\([^)]*\)|[\w ,]+);? *", re.MULTILINE)
 
 
 def replies_of(run: Run) -> list[list[Event]]:
@@ -33,14 +37,20 @@ def as_script(parts: Sequence[str], language: Language, recording: Run | None) -
         "RECORDED_MODEL": recording.spec.model.name if recording else "",
         "RECORDED_REPLIES": replies,
         "REPORTS": {name: _paragraphs(name, language) for name in SAMPLE_NAMES},
+        "TRIAL_RESULT": found("{report}", "{query}"),
+        "TRIAL_REPLY": ANSWERS,
     }
     template = (ASSETS / "snippets" / "my_react_agent.py").read_text(encoding="utf-8")
     head, _, rest = template.partition("# DATA\n")
     middle, _, tail = rest.partition("# END OF DATA\n")[2].partition(YOUR_CODE)
     values = "".join(
-        f"{name} = {pprint.pformat(value, width=100)}\n" for name, value in data.items()
+        f"LAB_{name} = {pprint.pformat(value, width=100)}\n" for name, value in data.items()
     )
-    return head + values + middle + "\n\n".join(f"{part.rstrip()}\n" for part in parts) + tail
+    code = "\n\n".join(f"{part.rstrip()}\n" for part in parts)
+    # Python takes a __future__ import only at the top of a file.
+    futures = "".join(f"{line}\n" for line in FUTURE.findall(code))
+    head = head.replace("import json", f"{futures}import json")
+    return head + values + middle + FUTURE.sub("", code) + tail
 
 
 def _paragraphs(name: str, language: Language) -> list[str]:

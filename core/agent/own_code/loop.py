@@ -6,7 +6,7 @@ from langchain.tools import BaseTool
 
 from core.agent import callbacks
 from core.agent.own_code.checks import MAX_MODEL_CALLS, StandIns, check_search, need
-from core.agent.own_code.sandbox import MAX_TEXT_CHARACTERS, CodeError, sandbox
+from core.agent.own_code.sandbox import CodeError, sandbox
 from core.agent.parser.labels import without_reasoning
 from core.agent.parser.turn import Turn
 from core.agent.script import ScriptedModel, ScriptedReply, read
@@ -29,15 +29,15 @@ def own_loop(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseTool])
         for part in spec.code:
             box.define(part)
         box.functions = {"search": lab.search, "ask_model": lab.ask_model}
-        before = len(box.printed.output)
+        before = len(box.printed)
         try:
-            answer = box.run(f"run_agent({spec.question!r})")
+            answer = box.run(f"run_agent({spec.question!r})").data
         finally:
-            if printed := box.printed.output[before:].strip():
+            if printed := box.printed[before:].strip():
                 notify(message("notice.printed", text=printed[:2000]))
     need(isinstance(answer, str) and answer.strip(), "code_no_answer")
     if answer.strip() != lab.turn.answer:
-        callbacks.report("answer", "code", answer[:MAX_TEXT_CHARACTERS])
+        callbacks.report("answer", "code", answer)
     return "answered"
 
 

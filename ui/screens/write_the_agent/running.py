@@ -13,6 +13,7 @@ from core.runs.run import Run
 from ui.run.ask import cost_of_asking
 from ui.run.launching import launch, with_download, without_downloads
 from ui.screens.write_the_agent.editor import written
+from ui.screens.write_the_agent.step import wait_for_python
 from ui.session.visitor import say, t, visitor
 from ui.shell.sidebar import current_settings
 from ui.widgets.fields import one_of, text_field
@@ -49,6 +50,7 @@ def _on_a_recording(parts: Sequence[str], recordings: dict[str, Run]) -> Run:
     draw(tag("p", "aside", t("write.about_replies", model=recording.spec.model.name)))
     if st.button(t("write.run"), "run-recorded", type="primary", icon=":material/play_arrow:"):
         settings = without_downloads(Settings(), recording.spec.language)
+        wait_for_python()
         launch(replay_spec(parts, recording, embeddings=bool(settings.embeddings)), settings)
     return recording
 
@@ -61,6 +63,7 @@ def _on_a_model(parts: Sequence[str], example: str) -> None:
         draw(tag("p", "aside", t("write.about_live"), " ", cost_of_asking()))
         label = with_download(t("write.run_live"), settings)
         if st.button(label, "run-live", icon=":material/bolt:"):
+            wait_for_python()
             launch(live_spec(parts, question, settings), settings)
     except LabError as error:
         alert("note", say(error.message))

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.agent.own_code import interpreter
 from core.agent.own_code.checks import Checked, check
 from core.agent.own_code.steps import STEPS, program, solution
 from ui.screens.write_the_agent.editor import code_field, written
@@ -27,16 +28,25 @@ def draw_step(step: str) -> None:
             draw(tag("p", "aside", t("write.keys")))
 
 
+def wait_for_python() -> None:
+    """The first check or run on a computer has to build it."""
+    if not interpreter.compiled_file().exists():
+        with st.spinner(t("doing.building_python")):
+            interpreter.build()
+
+
 def _buttons(step: str, parts: tuple[str, ...]) -> Checked | None:
     """What the checks said of just this code, if they have been run on it."""
     said: dict[str, tuple[tuple[str, ...], Checked]] = st.session_state.setdefault("checked", {})
+    row = st.container(horizontal=True, gap="xsmall")
+    if st.session_state.get("check-code"):  # The buttons' colours depend on the verdict.
+        wait_for_python()
+        said[step] = parts, check(parts)
     checked = said[step][1] if step in said and said[step][0] == parts else None
     has_passed = bool(checked and not checked.problem)
-    with st.container(horizontal=True, gap="xsmall"):
+    with row:
         label, icon = t("write.check"), ":material/play_arrow:"
-        if st.button(label, "check-code", icon=icon, type="secondary" if has_passed else "primary"):
-            said[step] = parts, check(parts)
-            st.rerun()
+        st.button(label, "check-code", icon=icon, type="secondary" if has_passed else "primary")
         next_button(main=has_passed)
     return checked
 
