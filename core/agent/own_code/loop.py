@@ -16,11 +16,11 @@ from core.models.chat import notify
 from core.runs.events import as_written
 from core.runs.prompts import FilledPrompt
 from core.runs.run import Ending, SlotSpan
-from core.runs.spec import NO_MODEL, ChatMessage, RunSpec
+from core.runs.spec import NO_MODEL, ChatMessage, ReactSpec
 from core.tools.definition import MAX_INPUT_CHARACTERS, NOTHING_FOUND
 
 
-def own_loop(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseTool]) -> Ending:
+def own_loop(spec: ReactSpec, model: ScriptedModel, tools: Mapping[str, BaseTool]) -> Ending:
     lab = Lab(spec, model, tools)
     if spec.model == NO_MODEL:
         notify(message("notice.recorded_replies"))
@@ -44,7 +44,9 @@ def own_loop(spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseTool])
 class Lab:
     """The two functions that the learner's code can call."""
 
-    def __init__(self, spec: RunSpec, model: ScriptedModel, tools: Mapping[str, BaseTool]) -> None:
+    def __init__(
+        self, spec: ReactSpec, model: ScriptedModel, tools: Mapping[str, BaseTool]
+    ) -> None:
         self.spec, self.model, self.tools = spec, model, tools
         self.turn = Turn("error")  # the latest reply, as our own parser reads it
         self.is_waiting = False  # Its Action has not been run yet.
