@@ -12,7 +12,6 @@ from core.experiments.catalogue import to_record
 from core.experiments.design import Experiment
 from core.experiments.matching import fresh_runs
 from core.models.settings import Settings
-from core.runs.spec import RunSpec
 
 
 def scenes() -> tuple[str, ...]:
@@ -75,13 +74,3 @@ def count(experiments: Sequence[Experiment], settings: Settings, folder: Path) -
     """How many of their runs are recorded and current, and how many there are."""
     done = {key for each in experiments for key in fresh_runs(each, settings, folder, SHIPPED)}
     return len(done), len({key for each in experiments for key in each.run_keys()})
-
-
-def plan(
-    settings: Settings, languages: Sequence[Language]
-) -> Iterator[tuple[RecordingKey, RunSpec]]:
-    """The runs of Start and the trace page."""
-    for each in experiments_of(("start", "trace"), languages):
-        yield from (
-            (key, spec) for key in each.run_keys() if (spec := each.spec(key, settings, {}))
-        )

@@ -10,6 +10,7 @@ from streamlit.testing.v1 import AppTest
 
 from core.base.paths import ROOT
 from core.course import current
+from core.course.curriculum import Place
 from core.course.recordings import RELEASE, own_recordings
 from core.experiments import matching, recorder
 from core.experiments.bench.design import example
@@ -19,6 +20,7 @@ from core.visitors import store
 from core.visitors.live_sets import Batches
 from core.visitors.saver import Saver
 from tests.course.example import reply
+from tests.course.test_pages import drawn
 
 DATA = Path(__file__).parents[1] / "data"
 EARLIER = "test-model (RAG Lab 0.1)"
@@ -87,6 +89,13 @@ def test_a_saved_course_teaches_under_new_requests_and_is_never_mixed(
     assert recorded_models(whole) == ["test-model", EARLIER]
     assert ids(recorded(whole, EARLIER)) == ids(before)
     assert not ids(recorded(whole)) & ids(before)
+
+
+def test_a_lesson_says_that_its_set_is_an_earlier_one(change_requests):
+    current.teach(current.load(DATA / "course-0.1.zip"))
+    change_requests(plain_vs_agent.PlainOrAgent)
+    for place, shown in drawn([Place("trace"), Place("plain", "watch")], "en"):
+        assert "Made by an earlier version." in shown, place
 
 
 def test_an_earlier_set_keeps_its_unchanged_half_and_only_questions_worded_as_then(

@@ -15,7 +15,8 @@ from core.course.samples import sample_tools
 from core.experiments.catalogue import to_record
 from core.experiments.claims.descriptions import vague_and_precise
 from core.experiments.claims.plain_vs_agent import traced, whole_set
-from core.experiments.recorder import every_key, fresh_runs, plan
+from core.experiments.matching import fresh_runs
+from core.experiments.recorder import every_key, experiments_of
 from core.experiments.results import recorded
 from core.models.chat import ChatModel
 from core.models.settings import BUILTIN_LARGE, Endpoint, Settings
@@ -25,9 +26,10 @@ from core.tools.building import build_tool
 from tests.openai_server import Stream
 
 PLAN = {
-    (style, key): spec
+    (style, key): each.spec(key, Settings(prompt=style), {})
     for style in ("small", "free")
-    for key, spec in plan(Settings(prompt=style), LANGUAGES)
+    for each in experiments_of(("start", "trace"), LANGUAGES)
+    for key in each.run_keys()
     if style == "small" or key.scene == "trace"
 }
 LARGE, LARGE_AND_FREE = Settings(model=BUILTIN_LARGE), Settings(model=BUILTIN_LARGE, prompt="free")
