@@ -13,7 +13,7 @@ from ui.widgets.html import draw, tag
 paths = model_paths(visitor().language)
 screen = choose_screen()
 question = paths.questions[here()[0].screens.index(screen)]
-about = t(f"path.about_{screen}" if screen == question else "path.about_any")
+about = t(f"be_the_agent.about_{screen}" if screen == question else "be_the_agent.about_any")
 draw(tag("p", "", about), outline.question_line(paths.wording(question)))
 
 path = OwnPath(paths, question)

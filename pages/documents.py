@@ -11,13 +11,13 @@ from ui.widgets.html import alert, draw, tag
 
 screen = choose_screen()
 sources = store.list_sources(visitor().id)
-draw(tag("p", "", t(f"own.about_{screen}")))
+draw(tag("p", "", t(f"documents.about_{screen}")))
 
 if screen == "files":
     add_files()
     describe_sources(sources)
 elif not sources:
-    alert("note", t("own.none_yet"))
+    alert("note", t("documents.none_yet"))
 else:
     settings = chosen_settings()
     search = indexing.choose_search(sources, settings)

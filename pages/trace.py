@@ -48,7 +48,7 @@ else:
 
 with st.container(horizontal=True, vertical_alignment="center", key="footer"):
     if picked and view.run.spec.code:
-        back_button(Place("write_the_agent", "write_run"), t("write.back"))
+        back_button(Place("write_the_agent", "write_run"), t("write_the_agent.back"))
     elif picked and (lesson := asked_from(view.run.id)):
         back_button(lesson, t("route.back", name=t(f"page.{lesson.page}")))
     else:

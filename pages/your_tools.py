@@ -20,11 +20,11 @@ try:
     elif screen == "bench_tools":
         choose_tools()
     elif not loaded:
-        alert("note", t("bench.no_tools_yet"))
+        alert("note", t("your_tools.no_tools_yet"))
     elif screen == "bench_questions":
         write_questions(work.edited_tools(loaded))
     elif not work.questions():
-        alert("note", t("bench.no_questions_yet"))
+        alert("note", t("your_tools.no_questions_yet"))
     else:
         score_and_improve(loaded)
 except BadInputError as error:

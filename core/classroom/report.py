@@ -116,7 +116,7 @@ def _text_keys(question: Question) -> tuple[str, str]:
         return f"review_quiz.{name}", f"review_quiz.{name}_"
     if kind == "check":
         return f"{name}.check", f"{name}.check_"
-    return ("fault.predict", "harm.") if question.fault else (f"{name}.predict", "guess.")
+    return ("break_it.predict", "harm.") if question.fault else (f"{name}.predict", "guess.")
 
 
 def _place_of(question: Question) -> Place:

@@ -51,11 +51,11 @@ def check(
     elif score.n:
         terminal.show(report.as_text(bench, results, language))
     if not complete:
-        terminal.warn(message("bench.unfinished", left=len(batch.missing())).say(language))
+        terminal.warn(message("your_tools.unfinished", left=len(batch.missing())).say(language))
         return 1
     if score.correct / score.n >= least:
         return 0
-    below = message("bench.below", correct=score.correct, n=score.n, least=f"{least:g}")
+    below = message("your_tools.below", correct=score.correct, n=score.n, least=f"{least:g}")
     terminal.warn(below.say(language))
     return 1
 
@@ -66,7 +66,7 @@ def _run(bench: Bench, settings: Settings) -> Batch:
     batches = Batches(COMMANDS, saver := Saver())
     batch = batches.get(bench, settings) or batches.new(bench, settings)
     left, saved = len(batch.missing()), len(batch.results().runs)
-    plan = message("bench.resumes" if saved else "bench.requests", left=left, saved=saved)
+    plan = message("your_tools.resumes" if saved else "your_tools.requests", left=left, saved=saved)
     terminal.warn(plan.say(terminal.language()))
     batches.start(batch, settings)
     if terminal.watch_batch(batch, settings):

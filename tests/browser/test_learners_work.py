@@ -98,8 +98,8 @@ def test_a_conversation_outlives_a_failure_and_is_in_the_questions_language(less
 
     def ask(question, *replies):
         model.script(*replies)
-        page.get_by_label(text("own.question", "ko"), exact=True).fill(question)
-        page.get_by_label(text("own.question", "ko"), exact=True).press("Enter")
+        page.get_by_label(text("documents.question", "ko"), exact=True).fill(question)
+        page.get_by_label(text("documents.question", "ko"), exact=True).press("Enter")
 
     def follow_up():
         click(page, text("many_tools.follow_up", "ko"))

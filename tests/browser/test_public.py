@@ -117,5 +117,5 @@ def test_in_a_frame_and_with_no_cookies_a_guest_uploads_and_is_known_again(links
     expect(frame.get_by_label("Tool name")).to_have_value("mine")
     page.reload()
     expect(frame.get_by_label("Tool name")).to_have_value("mine")
-    expect(frame.get_by_role("button", name=text("own.fetch", "en"))).to_have_count(0)
+    expect(frame.get_by_role("button", name=text("documents.fetch", "en"))).to_have_count(0)
     assert page.context.cookies() == []

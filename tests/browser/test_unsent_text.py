@@ -30,8 +30,8 @@ def test_code_outlives_a_reload_from_inside_its_field(lesson):
 
 def test_a_download_has_the_description_that_is_on_screen(lesson):
     page = lesson("your-tools?screen=bench_tools")
-    page.get_by_label(text("bench.paste", "en")).fill(TOOLS)
-    click(page, text("bench.use_pasted", "en"))
+    page.get_by_label(text("your_tools.paste", "en")).fill(TOOLS)
+    click(page, text("your_tools.use_pasted", "en"))
     expect(page.locator(".terms")).to_contain_text("clock")
     page.get_by_role("radio", name=text("screen.bench_questions", "en")).click()
     question = page.locator(".st-key-bench-question input")
@@ -42,11 +42,11 @@ def test_a_download_has_the_description_that_is_on_screen(lesson):
     description = page.locator(".st-key-bench-description-clock textarea")
     for words in ("Tells the hour.", "Tells the minute."):
         description.fill(words)
-        assert words in downloaded(page, "bench.save_tools")
+        assert words in downloaded(page, "your_tools.save_tools")
     description.fill("Tells the second.")
     page.reload()
     expect(description).to_have_value("Tells the second.")
-    assert "Tells the second." in downloaded(page, "bench.save_tools")
+    assert "Tells the second." in downloaded(page, "your_tools.save_tools")
 
 
 def test_back_returns_to_the_guess(lesson):

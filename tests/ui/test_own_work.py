@@ -48,17 +48,17 @@ class Page:
 def test_code_is_checked_kept_and_run_with_no_model(downloaded, python_built):
     page = Page("write_the_agent")
     page.show("write_tool")
-    assert "usa_ict searches nothing" in page.click("write.check")
+    assert "usa_ict searches nothing" in page.click("write_the_agent.check")
     own = solution("tool", "en").replace("a report on US ICT", "my own words") + "#" * 3000
     page.app.main.text_area[0].set_value(own)
-    assert "usa_ict: Searches my own words" in page.click("write.check")
+    assert "usa_ict: Searches my own words" in page.click("write_the_agent.check")
 
     page = Page("write_the_agent", Visitor(page.me.id, "en"))  # as after a restart
     page.show("write_tool")
     assert page.app.main.text_area[0].value == own
     page.show("write_run")
-    page.click("write.run")
-    assert text("write.back", "en") in [button.label for button in page.app.main.button]
+    page.click("write_the_agent.run")
+    assert text("write_the_agent.back", "en") in [button.label for button in page.app.main.button]
     run = runner.finish(page.me.live)
     assert "my own words" in run.calls[0].request["messages"][0]["content"]
     assert any(event.sources for event in run.events)
@@ -74,24 +74,24 @@ def test_pasted_tools_are_tested_edited_and_compared(rag_lab, server):
     page = Page("your_tools")
     page.show("bench_tools")
     page.app.main.text_area[0].set_value('[{"name": }]')
-    assert "not valid JSON at line 1, column 11" in page.click("bench.use_pasted")
+    assert "not valid JSON at line 1, column 11" in page.click("your_tools.use_pasted")
     page.app.main.text_area[0].set_value(json.dumps(FORMS["anthropic"]))
-    assert "tools.json: 2 tools" in page.click("bench.use_pasted")
+    assert "tools.json: 2 tools" in page.click("your_tools.use_pasted")
 
     page.show("bench_questions")
     page.app.main.text_input[0].set_value("What time is it?")
     page.app.main.selectbox[0].set_value("clock.now")
-    page.click("bench.add")
-    page.click("bench.draft")
+    page.click("your_tools.add")
+    page.click("your_tools.draft")
     page.me.memory["drafting"].wait()
-    assert text("bench.drafts", "en") in page.show("bench_questions")
+    assert text("your_tools.drafts", "en") in page.show("bench_questions")
 
     page.show("bench_score")
-    first = page.run_bench("bench.run")
+    first = page.run_bench("your_tools.run")
     assert "0 of 1 right" in first and "Tells the time." in first  # The draft does not count.
     server.script(otherwise=reply)
     page.app.main.text_area[0].set_value("Tells the hour.").run()
-    second = page.run_bench("bench.run_again")
+    second = page.run_bench("your_tools.run_again")
     assert "fixed 1 and broke 0 of 1" in second and len(server.requests) == 2
 
 
@@ -103,6 +103,6 @@ def test_the_recorded_example_needs_no_model(rag_lab, server, monkeypatch):
         monkeypatch.delenv(name)
     page = Page("your_tools")
     page.show("bench_tools")
-    page.click("bench.use_example")
+    page.click("your_tools.use_example")
     for shown in map(page.show, ("bench_example", "bench_score")):
         assert "2 of 12 right" in shown and example("en").cases[1].question in shown

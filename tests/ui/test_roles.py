@@ -80,7 +80,7 @@ def test_no_screen_offers_a_guest_the_hosts_model_a_url_or_a_download(monkeypatc
         for screen in (lesson.screens or [None]) if lesson.section != "teach" else []:
             buttons = [button.label for button in guest.open(lesson.page, screen).app.button]
             assert not [label for label in buttons if "GB" in label or " MB" in label], screen
-            assert text("own.fetch", "en") not in buttons
+            assert text("documents.fetch", "en") not in buttons
             assert "test-model" not in guest.words
 
     guest.app.session_state["model-fold"] = True

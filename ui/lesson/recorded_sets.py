@@ -15,9 +15,13 @@ from ui.widgets.fields import bound
 CHOSEN = "recorded-model"
 
 
-def opening_on_show(whole: Experiment) -> Opening:
-    """On the model that the visitor chose. Until they do, on the first that best shows the idea."""
-    models = [model] if (model := chosen_model(whole)) else recorded_models(whole)
+def opening_on_show(whole: Experiment, stay_with: str = "") -> Opening:
+    """On the model that the visitor chose. Until they do, on the first that best shows the idea.
+
+    A screen that flips between sets names the model to `stay_with`, wherever that has the set.
+    """
+    models, model = recorded_models(whole), chosen_model(whole) or stay_with
+    models = [model] if model in models else models
     openings = [_recorded_opening(whole, model) for model in models]
     openings = openings or [_recorded_opening(whole, None)]
     showing = (opening for opening in openings if opening.showing)

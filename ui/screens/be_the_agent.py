@@ -8,7 +8,6 @@ import streamlit as st
 
 from core.base.messages import LabError
 from core.course.questions import questions
-from core.course.recordings import made_by
 from core.experiments.claims.be_the_agent import ModelPaths, reference
 from core.experiments.results import recorded
 from core.models.settings import Settings
@@ -19,6 +18,8 @@ from core.runs.live_run import LiveRun
 from core.runs.prompts import fill
 from core.runs.run import Run
 from core.runs.spec import RunSpec
+from ui.lesson.going_live import quiet_row
+from ui.lesson.measured import how_measured
 from ui.run.cards import place
 from ui.run.compact import searches
 from ui.run.inside_step import prompt_html, scratchpad_length
@@ -44,14 +45,14 @@ class OwnPath:
         self.key = f"{self.question}-{self.paths.language}"
         self.wording = self.paths.wording(self.question)
         paths = recorded(replace(self.paths, questions=(self.question,)))
-        self.recording = next(iter(paths.runs.values()), None)
+        self.recorded, self.recording = paths, next(iter(paths.runs.values()), None)
         self.run = Run(spec=self._spec(()), ending="awaiting_learner")
         if steps := answers_kept("own-steps").get(self.wording):
             script = tuple(map(Event.model_validate, steps))
             live = PLAYED.get().get(self.wording)
             if not live or live.snapshot.run.spec.script != script:  # as after a restart
                 live = PLAYED.get()[self.wording] = runner.start(self._spec(script), Settings())
-            with st.spinner(t("path.searching")):
+            with st.spinner(t("be_the_agent.searching")):
                 self.run = runner.finish(live)
 
     @property
@@ -74,27 +75,31 @@ class OwnPath:
         known = scratchpad_length(earlier[-1]) if earlier else 0
         # At first the tools matter most. Later it is the newest Observation, at the bottom.
         classes = "own-prompt" if earlier else "own-prompt from-the-top"
-        draw(tag("h2", "", t("path.seen")), tag("div", classes, prompt_html(call, known)))
+        draw(tag("h2", "", t("be_the_agent.seen")), tag("div", classes, prompt_html(call, known)))
         for notice in (event.message for event in self.run.events if event.message):
             draw(tag("p", "aside", say(notice)))
 
     def _draw_form(self) -> None:
-        draw(tag("h2", "", t("path.your_step", step=self.step)))
+        draw(tag("h2", "", t("be_the_agent.your_step", step=self.step)))
         names = [f"{part}-{self.key}" for part in ("thought", "tool", "input")]
         choices = {tool.name: literal(tool.name) for tool in self.run.spec.tools}
-        choices[""] = t("path.answer_now")
+        choices[""] = t("be_the_agent.answer_now")
         with form("step"):
-            thought = draft_field(t("kind.thought"), names[0], placeholder=t("path.thought"))
+            thought = draft_field(
+                t("kind.thought"), names[0], placeholder=t("be_the_agent.thought")
+            )
             chosen = drafts().get(names[1])
             keep = partial(drafts().__setitem__, names[1])
             kept = bound(names[1], chosen if chosen in choices else None, keep)
             tool = st.radio(
                 t("kind.action"), list(choices), None, choices.__getitem__, horizontal=True, **kept
             )
-            text = draft_field(t("path.input"), names[2], lines=2, height=80, max_chars=None)
-            submitted = st.button(t("path.take_step"), "submit-step", type="primary")
+            text = draft_field(
+                t("be_the_agent.input"), names[2], lines=2, height=80, max_chars=None
+            )
+            submitted = st.button(t("be_the_agent.take_step"), "submit-step", type="primary")
         if submitted and tool is None:
-            alert("problem", t("path.choose"))
+            alert("problem", t("be_the_agent.choose"))
         elif submitted:
             try:
                 lines = [
@@ -114,11 +119,12 @@ class OwnPath:
     def _draw_comparison(self) -> None:
         if self.run.ending != "answered":
             alert("note", say(self.run.reason))
-        yours = tag("section", "side", *self._path(t("path.yours"), self.run))
+        yours = tag("section", "side", *self._path(t("be_the_agent.yours"), self.run))
         draw(tag("div", "pair", yours, self._reference()))
         if model := self.recording:
-            title = t("path.models", model=made_by(model), date=model.started.date())
-            draw(tag("div", "pair", *self._path(title, model)))
+            draw(tag("div", "pair", *self._path(t("be_the_agent.models"), model)))
+            with quiet_row("path"):
+                how_measured(self.recorded)
 
     def _path(self, title: str, run: Run) -> tuple[Html, Html]:
         """Its searches and answer, and then its facts."""
@@ -132,21 +138,29 @@ class OwnPath:
         for fact, source in zip(facts, reference(self.question, self.paths.language), strict=True):
             quoted = tag("div", "body", f"{source.text} ({place(source)})") if source else ""
             lines.append(tag("div", "card", tag("b", "", fact.label[visitor().language]), quoted))
-        parts = (tag("h2", "", t("path.reference")), *lines, tag("p", "aside", t("path.tick")))
+        parts = (
+            tag("h2", "", t("be_the_agent.reference")),
+            *lines,
+            tag("p", "aside", t("be_the_agent.tick")),
+        )
         return tag("section", "side", *parts) if facts else Html("")
 
     def draw_buttons(self) -> None:
         earlier = [event for event in self.run.events if event.step < self.step - 1]
         at_start = self.step == 1
         st.button(
-            t("path.undo"),
+            t("be_the_agent.undo"),
             icon=":material/undo:",
             on_click=self._play,
             args=(earlier,),
             disabled=at_start,
         )
-        restart = (t("path.restart"), t("path.restart_loses"), partial(self._play, []))
-        st.button(t("path.restart"), on_click=ask_first, args=restart, disabled=at_start)
+        restart = (
+            t("be_the_agent.restart"),
+            t("be_the_agent.restart_loses"),
+            partial(self._play, []),
+        )
+        st.button(t("be_the_agent.restart"), on_click=ask_first, args=restart, disabled=at_start)
         if self.run.ending != "awaiting_learner":
             return
         try:
@@ -154,7 +168,7 @@ class OwnPath:
         except LabError as error:
             alert("note", say(error.message))
             return
-        if st.button(with_download(t("path.hand_over"), settings), icon=":material/bolt:"):
+        if st.button(with_download(t("be_the_agent.hand_over"), settings), icon=":material/bolt:"):
             original = self.recording.events if self.recording else ()
             launch(forks.hand_over(self.run, settings), settings, original)
 

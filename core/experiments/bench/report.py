@@ -73,11 +73,11 @@ def change_sentence(results: Results, language: Language) -> str:
     fixed, broke = len(paired.only_second), len(paired.only_first)
     kind = "real" if paired.more_than_noise else "noise" if fixed or broke else "same"
     chance = "< 0.001" if paired.chance < 0.001 else f"= {paired.chance:.2g}"
-    return text(f"bench.{kind}", language, fixed=fixed, broke=broke, n=paired.n, chance=chance)
+    return text(f"your_tools.{kind}", language, fixed=fixed, broke=broke, n=paired.n, chance=chance)
 
 
 def pick_label(name: str | None, language: Language) -> str:
-    special = {NO_TOOL: "bench.no_tool", UNREADABLE: "bench.unreadable"}
+    special = {NO_TOOL: "your_tools.no_tool", UNREADABLE: "your_tools.unreadable"}
     return text(special[name], language) if name in special else str(name)
 
 
@@ -85,9 +85,9 @@ def description_of(name: str, bench: Bench, condition: str, language: Language) 
     """Or what it means that the name is no tool's."""
     for tool in bench.version(condition).tools:
         if tool.name == name:
-            return tool.description or text("bench.no_description", language)
-    special = {NO_TOOL: "bench.about_no_tool", UNREADABLE: "bench.about_unreadable"}
-    return text(special.get(name, "bench.invented"), language)
+            return tool.description or text("your_tools.no_description", language)
+    special = {NO_TOOL: "your_tools.about_no_tool", UNREADABLE: "your_tools.about_unreadable"}
+    return text(special.get(name, "your_tools.invented"), language)
 
 
 def as_json(bench: Bench, results: Results) -> dict[str, Any]:
@@ -118,9 +118,9 @@ def as_text(bench: Bench, results: Results, language: Language) -> str:
     for condition in bench.conditions:
         score, tokens = results.score(condition), tool_tokens(results, condition)
         figures = score._asdict() | {"low": f"{score.low:.0%}", "high": f"{score.high:.0%}"}
-        line = text("bench.score_line", language, tokens=tokens, **figures)
+        line = text("your_tools.score_line", language, tokens=tokens, **figures)
         lines.append(f"{bench.version(condition).file}: {line}")
-    lines += ["", text("bench.confusion", language)]
+    lines += ["", text("your_tools.confusion", language)]
     for wanted, counts in confusion(results, bench.latest).items():
         picked = (f"{pick_label(name, language)} {count}" for name, count in counts.most_common())
         lines.append(f"  {pick_label(wanted, language)} -> {', '.join(picked)}")
@@ -128,12 +128,14 @@ def as_text(bench: Bench, results: Results, language: Language) -> str:
         chosen = " / ".join(pick_label(name, language) for name in miss.chosen)
         lines += ["", miss.question]
         wanted = pick_label(miss.wanted, language)
-        lines.append("  " + text("bench.miss_line", language, wanted=wanted, chosen=chosen))
+        lines.append("  " + text("your_tools.miss_line", language, wanted=wanted, chosen=chosen))
         for name in miss.confused:
             description = " ".join(description_of(name, bench, bench.latest, language).split())
             lines.append(f"  {pick_label(name, language)}: {description}")
     if AFTER in bench.conditions:
         lines += ["", change_sentence(results, language)]
         for kind, questions in zip(("fixed", "broke"), changes(results), strict=True):
-            lines += [f"  {text(f'bench.{kind}', language)}: {question}" for question in questions]
+            lines += [
+                f"  {text(f'your_tools.{kind}', language)}: {question}" for question in questions
+            ]
     return "\n".join(lines)

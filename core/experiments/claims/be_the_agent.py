@@ -9,7 +9,6 @@ from core.base.texts import Language
 from core.course.current import course, course_of
 from core.course.questions import questions
 from core.course.recordings import RecordingKey, agent_key, is_traced
-from core.experiments.claims import company
 from core.experiments.conditions import table_of
 from core.experiments.design import Experiment, Runs, Verdict
 from core.experiments.graders.answers import grade_answer, whole_answer
@@ -19,7 +18,6 @@ from core.running.specs import new_spec
 from core.runs.events import Passage
 from core.runs.run import Run
 from core.runs.spec import RunSpec, ToolSpec
-from core.tools.lookup import company_tools
 
 SENTENCE_END = re.compile(r"(?<=[.!?])(?<![A-Z]\.)\s|\n\n")
 
@@ -30,15 +28,11 @@ class ModelPaths(Experiment):
     table = table_of({"react": None})
 
     def tools(self, question: str) -> list[ToolSpec]:
-        if question in company.QUESTIONS:
-            return company_tools(self.language)
         material, needed = course_of(question), questions()[question].sources
         # A warm-up has sources of its own, which are not among the agent's usual tools.
         return material.tools(self.language, () if set(needed) <= set(material.names) else needed)
 
     def cell(self, condition: str, question: str) -> list[RecordingKey]:
-        if question in company.QUESTIONS:
-            return company.one_run(self.language, company.MODES[0], question).run_keys()
         if is_traced(question):
             return [agent_key(question, self.language)]
         return super().cell(condition, question)

@@ -20,6 +20,8 @@ from core.experiments.results import Results
 from core.models.settings import Settings
 from core.runs.cards import cards_of
 from core.runs.live_run import Snapshot
+from ui.lesson.going_live import quiet_row
+from ui.lesson.measured import how_measured
 from ui.lesson.opening import how_the_guess_fared, watch
 from ui.lesson.outline import multiple_choice, question_line
 from ui.lesson.predictions import ask_for_a_guess, guesses, sample_of
@@ -42,13 +44,16 @@ def flip_a_switch() -> None:
     me = visitor()
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         first = st.container(width="content")
-        more = switch(t("fault.more", count=len(SWITCHES) - len(FIRST_SWITCHES)), "more-switches")
+        more = switch(
+            t("break_it.more", count=len(SWITCHES) - len(FIRST_SWITCHES)), "more-switches"
+        )
     with first:
         names = SWITCHES if more else FIRST_SWITCHES
         name = either(
-            t("fault.switch"), "switch", {n: Fault.table[n].label(me.language) for n in names}
+            t("break_it.switch"), "switch", {n: Fault.table[n].label(me.language) for n in names}
         )
-    opening, lesson = opening_on_show(break_it.pair(me.language, name)), f"break_it-{name}"
+    model = opening_on_show(break_it.pair(me.language, FIRST_SWITCHES[0])).results.models
+    opening, lesson = opening_on_show(break_it.pair(me.language, name), model), f"break_it-{name}"
     if lesson in guesses() or (me.projector and ("break_it", name) in REVEALED.get()):
         wait_for_the_reveal("break_it")
         about = _harm_on_the_set(opening.results, lesson)
@@ -58,7 +63,7 @@ def flip_a_switch() -> None:
     draw(tag("p", "lead", t(f"fault_about.{name}")))
     draw(sample_of(opening.results.experiment, opening.question))
     choices = {choice: t(f"harm.{choice}") for choice in GUESSES}
-    ask_for_a_guess(lesson, t("fault.predict"), choices)
+    ask_for_a_guess(lesson, t("break_it.predict"), choices)
     if me.projector:
         offer_reveal("break_it", name, lesson)
 
@@ -68,7 +73,7 @@ def edit_the_prompt() -> None:
     editor, slots = st.columns([3, 2], gap="medium")
     with editor:
         template = text_field(
-            t("fault.template"), "template", break_it.book_template(language), lines=12
+            t("break_it.template"), "template", break_it.book_template(language), lines=12
         )
     legend = [
         tag("li", "", tag("code", f"slot {slot}-slot", f"{{{slot}}}"), " ", t(f"slot.{slot}"))
@@ -77,7 +82,7 @@ def edit_the_prompt() -> None:
     whole = break_it.pair(language, OWN, template)
     pair = replace(whole, questions=whole.questions[:1])
     with slots:
-        draw(tag("p", "", t("fault.about_prompt")), tag("ul", "legend", *legend))
+        draw(tag("p", "", t("break_it.about_prompt")), tag("ul", "legend", *legend))
         try:
             pair.spec(pair.run_keys()[1], Settings(), {})
         except LabError as error:
@@ -94,23 +99,24 @@ def solve_the_mystery() -> None:
         alert("note", not_recorded())
         return
     healthy, broken = (cell.runs[0] for cell in results.cells.values())
-    origin = t("fault.about_mystery", model=broken.spec.model.name, date=broken.started.date())
-    draw(tag("p", "", origin), question_line(broken.spec.question))
+    draw(tag("p", "", t("break_it.about_mystery")), question_line(broken.spec.question))
     stage, side = st.columns([3, 2], gap="medium")
     with stage.container(gap="xsmall", key="stage"):
         view = TraceView(Snapshot(broken), PLAYERS.get().setdefault(broken.id, Player(shown=3)))
         with st.container(horizontal=True, gap="xsmall"):
             view.controls()
         view.stage()
+        with quiet_row("mystery"):
+            how_measured(results, t("measured.demonstration"))
     with side:
         names = {name: Fault.table[name].label(me.language) for name in SUSPECTS}
-        chosen = multiple_choice("checks", "mystery", t("fault.which"), names, MYSTERY_CAUSE)
+        chosen = multiple_choice("checks", "mystery", t("break_it.which"), names, MYSTERY_CAUSE)
         if chosen:
             is_right = chosen == MYSTERY_CAUSE
             verdict = t("check.right" if is_right else "check.wrong")
             alert("good" if is_right else "note", verdict, t(f"fault_sign.{chosen}"))
         if chosen == MYSTERY_CAUSE:
-            draw(tag("h2", "", t("fault.repaired")), tag("p", "aside", t(f"fault_fix.{chosen}")))
+            draw(tag("h2", "", t("break_it.repaired")), tag("p", "aside", t(f"fault_fix.{chosen}")))
             draw(tag("div", "side", searches(cards_of(*healthy.events))))
 
 
@@ -152,4 +158,4 @@ def _tell_what_happened(results: Results) -> None:
     ]
     alert("note", *sentences)
     if (name := results.experiment.conditions[1]) in SWITCHES:
-        draw(tag("p", "", tag("b", "", t("fault.fix")), " ", t(f"fault_fix.{name}")))
+        draw(tag("p", "", tag("b", "", t("break_it.fix")), " ", t(f"fault_fix.{name}")))

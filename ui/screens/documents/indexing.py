@@ -36,14 +36,14 @@ def choose_search(sources: list[Source], settings: Settings) -> SearchSpec | Non
     korean = any(source.language == "ko" for source in sources)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
         suited = default.korean_chunk_tokens if korean else default.chunk_tokens
-        size = whole_number(t("own.size"), "chunk-size", SIZES, suited)
-        overlap = whole_number(t("own.overlap"), "chunk-overlap", OVERLAPS, 0)
+        size = whole_number(t("documents.size"), "chunk-size", SIZES, suited)
+        overlap = whole_number(t("documents.overlap"), "chunk-overlap", OVERLAPS, 0)
         is_here = not any(EMBEDDERS[source.language].bytes_missing() for source in sources)
         by_meaning = (is_here or may("download")) and switch(
-            t("own.by_meaning"), "by-meaning", default=True
+            t("documents.by_meaning"), "by-meaning", default=True
         )
     if overlap > size // 2:
-        alert("problem", t("own.too_much_overlap"))
+        alert("problem", t("documents.too_much_overlap"))
         return None
     sizes = {"chunk_tokens": size, "korean_chunk_tokens": size, "overlap_tokens": overlap}
     return search_spec(settings, embeddings=by_meaning).changed(**sizes)
@@ -66,7 +66,7 @@ def indexed(sources: list[Source], search: SearchSpec, settings: Settings) -> Re
         follow_task(task)
     elif task.problem:
         alert("problem", say(task.problem))
-        st.button(t("own.again"), on_click=stop_indexing)
+        st.button(t("documents.again"), on_click=stop_indexing)
     for notice in task.notices:
         alert("note", say(notice))
     return task.result
@@ -80,19 +80,21 @@ def stop_indexing() -> None:
 
 
 def draw_chunks_and_search(retrievers: Retrievers) -> None:
-    file = one_of(t("own.source"), "own-source", {file: file for file in retrievers})
+    file = one_of(t("documents.source"), "own-source", {file: file for file in retrievers})
     retriever = retrievers[file]
     chunks, search = st.columns(2, gap="medium")
     with chunks.container(gap="xsmall"):
         total = len(retriever.passages)
-        first = st.number_input(t("own.first_chunk", total=total), 1, total, step=CHUNKS_SHOWN)
+        first = st.number_input(
+            t("documents.first_chunk", total=total), 1, total, step=CHUNKS_SHOWN
+        )
         shown = retriever.passages[max(first - 2, 0) : first - 1 + CHUNKS_SHOWN]
         pairs = list(zip([None, *shown], shown, strict=False))[first > 1 :]
         draw(
             tag("div", "chunks", *(_chunk(chunk, before) for before, chunk in pairs), tabindex="0")
         )
     with search.container(gap="xsmall"):
-        if not (query := text_field(t("own.query"), "own-query")).strip():
+        if not (query := text_field(t("documents.query"), "own-query")).strip():
             return
         try:
             hits = retriever.invoke(clean_question(query))
@@ -123,10 +125,14 @@ def _cost(sources: list[Source], search: SearchSpec) -> str:
     if not may("download"):
         return ""
     if search.embeddings not in (None, BUILTIN):
-        return t("own.index_at_server")
+        return t("documents.index_at_server")
     embedders = {EMBEDDERS[source.language] for source in sources if search.embeddings}
     missing = sum(model.bytes_missing() for model in (GPT2_VOCABULARY, *embedders))
-    return t("batch.download", label=t("own.index"), size=size_in_words(missing)) if missing else ""
+    return (
+        t("batch.download", label=t("documents.index"), size=size_in_words(missing))
+        if missing
+        else ""
+    )
 
 
 def _index(

@@ -26,14 +26,22 @@ def ask_own_agent(
     sources: list[Source], search: SearchSpec, settings: Settings, retrievers: Retrievers
 ) -> None:
     tools = [source.tool for source in sources]
-    draw(tag("h2", "over", t("own.tools")), tag("pre", "raw seen", tool_lines(tools)))
+    draw(tag("h2", "over", t("documents.tools")), tag("pre", "raw seen", tool_lines(tools)))
     if len(sources) > 1 and not all(source.description for source in sources):
-        alert("note", t("own.undescribed"))
+        alert("note", t("documents.undescribed"))
     reranked = settings.style == "small" and gets_reranker(settings.model_spec, search)
     if settings.style == "small":
-        draw(tag("p", "aside", t("own.extra_help"), " ", t("own.reranked") if reranked else ""))
+        draw(
+            tag(
+                "p",
+                "aside",
+                t("documents.extra_help"),
+                " ",
+                t("documents.reranked") if reranked else "",
+            )
+        )
     with st.form("own-question", border=False):
-        question = st.text_input(t("own.question"), key="own-ask", persist_state="session")
+        question = st.text_input(t("documents.question"), key="own-ask", persist_state="session")
         draw(tag("p", "aside", cost_of_asking()))
         label = with_download(t("ask.ask"), settings, RERANKER.bytes_missing() if reranked else 0)
         if not st.form_submit_button(label, type="primary"):
@@ -44,7 +52,7 @@ def ask_own_agent(
         warned = st.session_state.get("warned") == question
         if not warned and warn_of_no_shared_word(question, list(retrievers.values())):
             st.session_state.warned = question
-            draw(tag("p", "aside", t("own.ask_anyway")))
+            draw(tag("p", "aside", t("documents.ask_anyway")))
             return
         launch(spec, current_settings())
     except LabError as error:
@@ -53,9 +61,9 @@ def ask_own_agent(
 
 def offer_script(sources: list[Source], search: SearchSpec, settings: Settings) -> None:
     script = partial(own_script, sources, search, settings)
-    with st.expander(t("own.script")):
-        draw(tag("p", "", t("own.about_script")))
+    with st.expander(t("documents.script")):
+        draw(tag("p", "", t("documents.about_script")))
         st.download_button(
-            t("own.save_script"), script, "my_agent.py", "text/x-python", on_click="ignore"
+            t("documents.save_script"), script, "my_agent.py", "text/x-python", on_click="ignore"
         )
         st.code(script(whole=False))

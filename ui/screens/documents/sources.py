@@ -34,17 +34,17 @@ REFUSED_NAMES = Transient("refused-names", dict[str, Message], "tab")  # why, by
 def add_files() -> None:
     megabytes = FILE_MEGABYTES if role() == "guest" else MAX_MEGABYTES
     # Any kind is let in, so that its refusal can say how to save it as PDF.
-    label = t("own.upload", megabytes=megabytes)
+    label = t("documents.upload", megabytes=megabytes)
     upload_field(label, "documents", _add, megabytes, several=True, replaced=_replaced)
     task = FETCHING.get()
     fetching = bool(task and task.running)
     with st.container(horizontal=True, gap="xsmall"):
         if may("download"):
             icon = ":material/download:"
-            st.button(t("own.fetch"), icon=icon, on_click=_fetch_book, disabled=fetching)
-        with st.popover(t("own.legal"), icon=":material/gavel:"):
-            st.markdown(t("own.about_legal"))
-            st.button(t("own.add_legal"), on_click=_add_legal_files)
+            st.button(t("documents.fetch"), icon=icon, on_click=_fetch_book, disabled=fetching)
+        with st.popover(t("documents.legal"), icon=":material/gavel:"):
+            st.markdown(t("documents.about_legal"))
+            st.button(t("documents.add_legal"), on_click=_add_legal_files)
     if task and fetching:
         follow_task(task)
     elif task and task.problem:
@@ -61,19 +61,19 @@ def describe_sources(sources: list[Source]) -> None:
             )
             with name:
                 shared_text(
-                    t("own.name"), f"name-{key}", source.name, partial(_rename, source.file)
+                    t("documents.name"), f"name-{key}", source.name, partial(_rename, source.file)
                 )
             with description:
                 shared_text(
-                    t("own.description"),
+                    t("documents.description"),
                     f"description-{key}",
                     source.description,
                     partial(_describe, source.file),
-                    placeholder=t("own.description_hint"),
+                    placeholder=t("documents.description_hint"),
                 )
             icon = ":material/delete:"
             delete.button(
-                t("own.delete"), f"delete-{key}", icon=icon, on_click=_delete, args=(source,)
+                t("documents.delete"), f"delete-{key}", icon=icon, on_click=_delete, args=(source,)
             )
             if refused := REFUSED_NAMES.get().get(source.file):
                 alert("problem", say(refused))
@@ -118,7 +118,7 @@ def _replaced(file: str, data: bytes) -> str:
 
 def _add(file: str, data: bytes) -> Message:
     stop_indexing()
-    return message(f"own.{uploads.add(visitor().id, file, data)}", file=file)
+    return message(f"documents.{uploads.add(visitor().id, file, data)}", file=file)
 
 
 def _delete(source: Source) -> None:

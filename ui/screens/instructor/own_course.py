@@ -80,7 +80,7 @@ def _questions() -> None:
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                 draw(tag("p", "", f"{number}. {draft.text}"), tag("p", "aside", about))
                 forget = partial(visitor().kept("course_questions").pop, draft.text, None)
-                st.button(t("own.delete"), f"delete-question-{draft.text}", on_click=forget)
+                st.button(t("documents.delete"), f"delete-question-{draft.text}", on_click=forget)
 
 
 def _add_question(text: str, files: list[str], facts: str) -> None:

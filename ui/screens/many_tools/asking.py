@@ -39,7 +39,7 @@ def ask_the_company(
     try:
         settings = without_downloads(current_settings(), visitor().language)
         with form(f"ask-{key}"):
-            question = draft_field(t("own.question"), f"ask-{key}-text")
+            question = draft_field(t("documents.question"), f"ask-{key}-text")
             tool_names = {name: f"`{name}`" for name in names}
             picked = some_of(t("many_tools.pick"), f"ask-{key}-tools", tool_names, names)
             warn_of_no_tool_calls(settings)

@@ -25,7 +25,7 @@ def code_field(step: str) -> str:
     st.html(f'<style>{STYLE} .st-key-code-editor {{ --numbers: "{numbers}"; }}</style>')
     with st.container(key="code-editor", gap=None):
         typed = shared_text(
-            t("write.your_code"),
+            t("write_the_agent.your_code"),
             f"code-{step}",
             code,
             lambda text: written().update({step: text}),

@@ -24,9 +24,9 @@ def run_own_agent() -> None:
     language = visitor().language
     parts = program(written(), language)
     recordings = replayable(language)
-    draw(tag("p", "", t("write.run_idea")))
+    draw(tag("p", "", t("write_the_agent.run_idea")))
     if ours := [str(n) for n, step in enumerate(STEPS, start=1) if step not in written()]:
-        alert("note", t("write.ours", steps=", ".join(ours)))
+        alert("note", t("write_the_agent.ours", steps=", ".join(ours)))
 
     recorded, live = st.columns(2, gap="medium")
     with recorded.container(border=True, gap="xsmall", height="stretch"):
@@ -36,19 +36,21 @@ def run_own_agent() -> None:
 
     script = as_script(parts, language, recording)
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-        label, icon = t("write.download"), ":material/download:"
+        label, icon = t("write_the_agent.download"), ":material/download:"
         st.download_button(label, script, "my_react_agent.py", icon=icon, on_click="ignore")
-        draw(tag("p", "aside", t("write.about_download")))
-    with st.expander(t("write.whole")):
+        draw(tag("p", "aside", t("write_the_agent.about_download")))
+    with st.expander(t("write_the_agent.whole")):
         st.code("\n".join(parts))
 
 
 def _on_a_recording(parts: Sequence[str], recordings: dict[str, Run]) -> Run:
-    draw(tag("h2", "", t("write.no_model")))
+    draw(tag("h2", "", t("write_the_agent.no_model")))
     questions = {name: run.spec.question for name, run in recordings.items()}
-    recording = recordings[one_of(t("write.question"), "write-recording", questions)]
-    draw(tag("p", "aside", t("write.about_replies", model=recording.spec.model.name)))
-    if st.button(t("write.run"), "run-recorded", type="primary", icon=":material/play_arrow:"):
+    recording = recordings[one_of(t("write_the_agent.question"), "write-recording", questions)]
+    draw(tag("p", "aside", t("write_the_agent.about_replies", model=recording.spec.model.name)))
+    if st.button(
+        t("write_the_agent.run"), "run-recorded", type="primary", icon=":material/play_arrow:"
+    ):
         settings = without_downloads(Settings(), recording.spec.language)
         wait_for_python()
         launch(replay_spec(parts, recording, embeddings=bool(settings.embeddings)), settings)
@@ -56,12 +58,12 @@ def _on_a_recording(parts: Sequence[str], recordings: dict[str, Run]) -> Run:
 
 
 def _on_a_model(parts: Sequence[str], example: str) -> None:
-    draw(tag("h2", "", t("write.with_model")))
+    draw(tag("h2", "", t("write_the_agent.with_model")))
     try:
         settings = without_downloads(current_settings(), visitor().language)
-        question = text_field(t("write.own_question"), "write-question", example)
-        draw(tag("p", "aside", t("write.about_live"), " ", cost_of_asking()))
-        label = with_download(t("write.run_live"), settings)
+        question = text_field(t("write_the_agent.own_question"), "write-question", example)
+        draw(tag("p", "aside", t("write_the_agent.about_live"), " ", cost_of_asking()))
+        label = with_download(t("write_the_agent.run_live"), settings)
         if st.button(label, "run-live", icon=":material/bolt:"):
             wait_for_python()
             launch(live_spec(parts, question, settings), settings)

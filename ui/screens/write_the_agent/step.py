@@ -19,13 +19,13 @@ def draw_step(step: str) -> None:
         checked = _buttons(step, parts)
         _offer_solution(step)
     with words.container(gap="xsmall"):
-        st.markdown(t(f"write.{step}_idea"))
-        st.markdown(t(f"write.{step}_task"))
+        st.markdown(t(f"write_the_agent.{step}_idea"))
+        st.markdown(t(f"write_the_agent.{step}_task"))
         if checked:
             draw(*_verdict(step, checked))
-        with st.expander(t("write.hint"), key=f"hint-{step}"):
-            st.markdown(t(f"write.{step}_hint"))
-            draw(tag("p", "aside", t("write.keys")))
+        with st.expander(t("write_the_agent.hint"), key=f"hint-{step}"):
+            st.markdown(t(f"write_the_agent.{step}_hint"))
+            draw(tag("p", "aside", t("write_the_agent.keys")))
 
 
 def wait_for_python() -> None:
@@ -45,7 +45,7 @@ def _buttons(step: str, parts: tuple[str, ...]) -> Checked | None:
     checked = said[step][1] if step in said and said[step][0] == parts else None
     has_passed = bool(checked and not checked.problem)
     with row:
-        label, icon = t("write.check"), ":material/play_arrow:"
+        label, icon = t("write_the_agent.check"), ":material/play_arrow:"
         st.button(label, "check-code", icon=icon, type="secondary" if has_passed else "primary")
         next_button(main=has_passed)
     return checked
@@ -53,27 +53,29 @@ def _buttons(step: str, parts: tuple[str, ...]) -> Checked | None:
 
 def _offer_solution(step: str) -> None:
     solved = solution(step, visitor().language)
-    with st.expander(t("write.solution"), key=f"solution-{step}"):
+    with st.expander(t("write_the_agent.solution"), key=f"solution-{step}"):
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-            st.button(t("write.use_solution"), on_click=written().update, args=({step: solved},))
-            st.button(t("write.start_again"), on_click=written().pop, args=(step, None))
-            draw(tag("p", "aside", t("write.replaces")))
+            st.button(
+                t("write_the_agent.use_solution"), on_click=written().update, args=({step: solved},)
+            )
+            st.button(t("write_the_agent.start_again"), on_click=written().pop, args=(step, None))
+            draw(tag("p", "aside", t("write_the_agent.replaces")))
         st.code(solved)
 
 
 def _verdict(step: str, checked: Checked) -> list[Html]:
     if not checked.problem:
         parts = [
-            tag("div", "alert good", t(f"write.{step}_passed"), role="status"),
+            tag("div", "alert good", t(f"write_the_agent.{step}_passed"), role="status"),
             tag("pre", "raw made", checked.made, tabindex="0"),
         ]
     else:
         sentence, _, details = say(checked.problem).partition("\n")
         if checked.passed < STEPS.index(step):
-            sentence = f"{t('write.earlier', step=checked.passed + 1)} {sentence}"
+            sentence = f"{t('write_the_agent.earlier', step=checked.passed + 1)} {sentence}"
         shown = [tag("pre", "", details)] if details else []
         parts = [tag("div", "alert problem", sentence, *shown, role="alert")]
     if checked.printed:
         printed = tag("pre", "raw made", checked.printed, tabindex="0")
-        parts += [tag("p", "aside", t("write.printed")), printed]
+        parts += [tag("p", "aside", t("write_the_agent.printed")), printed]
     return parts

@@ -22,7 +22,7 @@ def draw_scores(bench: Bench, results: Results) -> None:
         return
     fixed, broke = report.changes(results)
     changed = [
-        tag("li", "", tag("b", f"verdict {outcome}", t(f"bench.{kind}")), " ", question)
+        tag("li", "", tag("b", f"verdict {outcome}", t(f"your_tools.{kind}")), " ", question)
         for kind, outcome, questions in (("broke", "is-wrong", broke), ("fixed", "is-right", fixed))
         for question in questions[:MAX_SHOWN]
     ]
@@ -36,10 +36,10 @@ def draw_misses(bench: Bench, results: Results, condition: str) -> None:
     misses = report.misses(results, condition)
     parts = [_miss(bench, condition, miss) for miss in misses[:MAX_SHOWN]]
     if len(misses) > MAX_SHOWN:
-        parts.append(tag("p", "aside", t("bench.more_misses", count=len(misses) - MAX_SHOWN)))
+        parts.append(tag("p", "aside", t("your_tools.more_misses", count=len(misses) - MAX_SHOWN)))
     if not (misses or _is_finished(bench, results, condition)):
         return
-    title = t("bench.misses", count=len(misses)) if misses else t("bench.no_misses")
+    title = t("your_tools.misses", count=len(misses)) if misses else t("your_tools.no_misses")
     box = [tag("div", "bench-misses", *parts, tabindex="0")] if parts else []
     draw(tag("h2", "over", title), *box)
 
@@ -63,23 +63,29 @@ def matrix(bench: Bench, results: Results, condition: str) -> Html:
         for row in columns
         if row in wanted
     ]
-    parts = [table("grid confusion", (t("bench.axes"), *map(_named, columns)), rows)]
+    parts = [table("grid confusion", (t("your_tools.axes"), *map(_named, columns)), rows)]
     if len(counts) > len(wanted):
-        parts.append(tag("p", "aside", t("bench.worst_only", count=len(wanted))))
-    return tag("div", "", tag("h2", "over", t("bench.confusion")), *parts)
+        parts.append(tag("p", "aside", t("your_tools.worst_only", count=len(wanted))))
+    return tag("div", "", tag("h2", "over", t("your_tools.confusion")), *parts)
 
 
 def offer_every_pick(bench: Bench, results: Results) -> None:
-    fold = st.expander(t("bench.all_questions"), key="bench-picks", on_change="rerun")
+    fold = st.expander(t("your_tools.all_questions"), key="bench-picks", on_change="rerun")
     if not fold.open:
         return
     rows = [
         (case.question, _named(case.tool), *(_picks(results, c, n) for c in bench.conditions))
         for n, case in zip(bench.questions, bench.cases, strict=True)
     ]
-    titles = [_title(bench, name) or t("bench.chosen") for name in bench.conditions]
+    titles = [_title(bench, name) or t("your_tools.chosen") for name in bench.conditions]
     with fold:
-        draw(tag("div", "data", table("", (t("bench.question"), t("bench.wanted"), *titles), rows)))
+        draw(
+            tag(
+                "div",
+                "data",
+                table("", (t("your_tools.question"), t("your_tools.wanted"), *titles), rows),
+            )
+        )
         st.download_button(t("set.csv"), results.to_csv, "bench.csv", "text/csv", on_click="ignore")
 
 
@@ -90,16 +96,16 @@ def _is_finished(bench: Bench, results: Results, condition: str) -> bool:
 def _score(bench: Bench, results: Results, condition: str) -> Html:
     score = results.score(condition)
     if not _is_finished(bench, results, condition):
-        so_far = t("bench.so_far", n=score.n, total=len(bench.questions))
-        parts = tag("p", "score", t("bench.not_finished")), tag("p", "aside", so_far)
+        so_far = t("your_tools.so_far", n=score.n, total=len(bench.questions))
+        parts = tag("p", "score", t("your_tools.not_finished")), tag("p", "aside", so_far)
         return tag("div", "setup", tag("b", "", _title(bench, condition)), *parts)
-    interval = t("bench.interval", low=f"{score.low:.0%}", high=f"{score.high:.0%}")
-    tokens = t("bench.tokens", tokens=f"{report.tool_tokens(results, condition):,}")
+    interval = t("your_tools.interval", low=f"{score.low:.0%}", high=f"{score.high:.0%}")
+    tokens = t("your_tools.tokens", tokens=f"{report.tool_tokens(results, condition):,}")
     return tag(
         "div",
         "setup",
         tag("b", "", _title(bench, condition)),
-        tag("p", "score", t("bench.right", correct=score.correct, n=score.n)),
+        tag("p", "score", t("your_tools.right", correct=score.correct, n=score.n)),
         bar(score.correct / score.n, "is-right"),
         tag("p", "aside", f"{interval}. {tokens}"),
     )
@@ -116,7 +122,7 @@ def _miss(bench: Bench, condition: str, miss: report.Miss) -> Html:
         else:
             only = "only_given" if miss.chosen[0] == name else "only_reversed"
             role, outcome = "chosen" if miss.chosen.count(name) == 2 else only, "is-wrong"
-        heading = tag("p", f"verdict {outcome}", f"{t(f'bench.{role}')}: {_named(name)}")
+        heading = tag("p", f"verdict {outcome}", f"{t(f'your_tools.{role}')}: {_named(name)}")
         description = report.description_of(name, bench, condition, visitor().language)
         return tag("div", "setup", heading, tag("p", "", description))
 

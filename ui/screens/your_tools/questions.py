@@ -32,7 +32,7 @@ DRAFTING: Transient[Task[None] | None] = Transient("drafting", lambda: None)
 
 def write_questions(listed: ToolList) -> None:
     names = [*(tool.name for tool in listed.tools), NO_TOOL]
-    draw(tag("p", "", t("bench.about_questions")))
+    draw(tag("p", "", t("your_tools.about_questions")))
     own, more = st.columns([3, 2], gap="medium")
     with own:
         table = st.container()  # Above the form, which its toolbar would cover.
@@ -41,7 +41,9 @@ def write_questions(listed: ToolList) -> None:
             _edit_all(names)
         if cases := work.questions():
             data = as_csv([Case._fields, *cases])
-            st.download_button(t("bench.save_questions"), data, "questions.csv", on_click="ignore")
+            st.download_button(
+                t("your_tools.save_questions"), data, "questions.csv", on_click="ignore"
+            )
     with more:
         _upload(listed)
         if drafted := work.questions("drafts"):
@@ -53,10 +55,10 @@ def write_questions(listed: ToolList) -> None:
 def _type_one(names: Sequence[str]) -> None:
     with form("bench-question"):
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-            question = draft_field(t("bench.question"), "bench-question")
+            question = draft_field(t("your_tools.question"), "bench-question")
             with st.container(width=170):
-                tool = one_of(t("bench.wanted_tool"), "bench-wanted", {n: n for n in names})
-            added = st.button(t("bench.add"), "submit-bench-question")
+                tool = one_of(t("your_tools.wanted_tool"), "bench-wanted", {n: n for n in names})
+            added = st.button(t("your_tools.add"), "submit-bench-question")
         try:
             if added:
                 work.add_questions([Case(clean_question(question), tool)])
@@ -79,7 +81,7 @@ def _upload(listed: ToolList) -> None:
     def take(file: str, data: bytes) -> None:
         work.add_questions(read_questions(data, file, listed))
 
-    label = t("bench.upload_questions", limit=MAX_QUESTIONS)
+    label = t("your_tools.upload_questions", limit=MAX_QUESTIONS)
     upload_field(label, "questions", take, MAX_MEGABYTES, ["csv", "tsv", "txt"])
 
 
@@ -95,17 +97,17 @@ def _offer_drafts(listed: ToolList) -> None:
     except LabError as error:
         alert("note", say(error.message))
         return
-    if st.button(with_download(t("bench.draft"), settings), icon=":material/bolt:"):
+    if st.button(with_download(t("your_tools.draft"), settings), icon=":material/bolt:"):
         spec = draft_spec(listed, work.questions(), settings, visitor().language)
         live = runner.start(spec, settings)
         DRAFTING.set(Task(partial(_keep_drafts, live, listed, work.kept())))
         st.rerun()
-    draw(tag("p", "aside", t("bench.draft_cost")))
+    draw(tag("p", "aside", t("your_tools.draft_cost")))
 
 
 def _keep_drafts(live: LiveRun, listed: ToolList, kept: Kept, progress: Progress) -> None:
     for now in runner.follow(live):
-        progress(now.doing or message("bench.drafting"), now.share)
+        progress(now.doing or message("your_tools.drafting"), now.share)
     run = live.snapshot.run
     kept["drafts"] = drafted = read_drafts(run, listed)
     if not drafted:
@@ -113,7 +115,7 @@ def _keep_drafts(live: LiveRun, listed: ToolList, kept: Kept, progress: Progress
 
 
 def _review(drafted: Sequence[Case], names: Sequence[str]) -> None:
-    draw(tag("h2", "", t("bench.drafts")), tag("p", "aside", t("bench.about_drafts")))
+    draw(tag("h2", "", t("your_tools.drafts")), tag("p", "aside", t("your_tools.about_drafts")))
     unticked = work.kept().get("unticked", [])
     shown = [{"keep": case.question not in unticked, **case._asdict()} for case in drafted]
     rows = _editor(shown, names, num_rows="fixed")
@@ -121,7 +123,7 @@ def _review(drafted: Sequence[Case], names: Sequence[str]) -> None:
         unticked = [_case(row).question for row in rows if not row["keep"]]
         work.kept().update(drafts=[_case(row) for row in rows], unticked=unticked)
     with st.container(horizontal=True, gap="xsmall"):
-        accepted, discarded = st.button(t("bench.accept")), st.button(t("bench.discard"))
+        accepted, discarded = st.button(t("your_tools.accept")), st.button(t("your_tools.discard"))
     if accepted:
         work.add_questions(_case(row) for row in rows if row["keep"])
     if accepted or discarded:
@@ -132,9 +134,9 @@ def _review(drafted: Sequence[Case], names: Sequence[str]) -> None:
 
 def _editor(rows: list[dict[str, Any]], names: Sequence[str], **options: Any) -> Any:
     columns = {
-        "keep": st.column_config.CheckboxColumn(t("bench.keep")),
-        "question": st.column_config.TextColumn(t("bench.question"), required=True),
-        "tool": st.column_config.SelectboxColumn(t("bench.wanted_tool"), options=names),
+        "keep": st.column_config.CheckboxColumn(t("your_tools.keep")),
+        "question": st.column_config.TextColumn(t("your_tools.question"), required=True),
+        "tool": st.column_config.SelectboxColumn(t("your_tools.wanted_tool"), options=names),
     }
     # The key changes with the rows, or the editor would apply its old edits to the new ones.
     key = f"bench-editor-{hash(str(rows))}"

@@ -22,15 +22,15 @@ def score_and_improve(loaded: ToolList) -> None:
     tested, results = _latest_results(loaded, now) or (bench, Results(bench, {}))
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        label = t("bench.run_again" if AFTER in bench.conditions else "bench.run")
+        label = t("your_tools.run_again" if AFTER in bench.conditions else "your_tools.run")
         live_buttons(bench, "bench", label, reuse=True, main=True)
     follow_batch(bench)
     found, editing = st.columns([3, 2], gap="medium")
     with found:
         if tested != bench:
-            alert("note", t("bench.stale"))
+            alert("note", t("your_tools.stale"))
         if results.runs and not visitor().batches.get(tested):
-            draw(tag("p", "aside", t("bench.is_recorded", model=results.models)))
+            draw(tag("p", "aside", t("your_tools.is_recorded", model=results.models)))
         _draw_results(tested, results)
     with editing:
         _edit(loaded, results)
@@ -50,14 +50,16 @@ def _latest_results(loaded: ToolList, now: dict[str, Any]) -> tuple[Bench, Resul
 
 def _draw_results(bench: Bench, results: Results) -> None:
     if not any(score.n for score in results.scores()):
-        draw(tag("p", "", t("bench.not_run")), tag("p", "aside", t("bench.method")))
+        draw(tag("p", "", t("your_tools.not_run")), tag("p", "aside", t("your_tools.method")))
         return
     findings.draw_scores(bench, results)
     if results.score(bench.latest).n:
         findings.draw_misses(bench, results, bench.latest)
         draw(findings.matrix(bench, results, bench.latest))
     findings.offer_every_pick(bench, results)
-    draw(tag("p", "aside", t("bench.method"), " ", t("bench.model", model=results.models)))
+    draw(
+        tag("p", "aside", t("your_tools.method"), " ", t("your_tools.model", model=results.models))
+    )
 
 
 def _edit(loaded: ToolList, results: Results) -> None:
@@ -66,8 +68,10 @@ def _edit(loaded: ToolList, results: Results) -> None:
     edited, edits = work.edited_tools(loaded), work.kept().get("edits", {})
     misses = report.misses(results, results.experiment.conditions[-1])
     confused = [name for miss in misses for name in miss.confused if name in originals]
-    draw(tag("h2", "", t("bench.edit")))
-    name = one_of(t("bench.tool"), "bench-edited", {each: each for each in [*confused, *originals]})
+    draw(tag("h2", "", t("your_tools.edit")))
+    name = one_of(
+        t("your_tools.tool"), "bench-edited", {each: each for each in [*confused, *originals]}
+    )
 
     def keep(text: str) -> None:
         work.kept()["edits"] = work.kept().get("edits", {}) | {name: text}
@@ -75,9 +79,9 @@ def _edit(loaded: ToolList, results: Results) -> None:
 
     description = edits.get(name, originals[name])
     key = f"bench-description-{name}"
-    shared_text(t("bench.description"), key, description, keep, lines=4, max_chars=None)
+    shared_text(t("your_tools.description"), key, description, keep, lines=4, max_chars=None)
     with st.container(horizontal=True, gap="xsmall"):
-        st.button(t("bench.apply"))  # A text area sends its text only once it is left.
-        st.download_button(t("bench.save_tools"), edited.text, edited.file, on_click="ignore")
+        st.button(t("your_tools.apply"))  # A text area sends its text only once it is left.
+        st.download_button(t("your_tools.save_tools"), edited.text, edited.file, on_click="ignore")
     if description != originals[name]:
-        draw(tag("p", "aside", t("bench.as_loaded", description=originals[name])))
+        draw(tag("p", "aside", t("your_tools.as_loaded", description=originals[name])))

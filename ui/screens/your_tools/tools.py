@@ -18,28 +18,28 @@ from ui.widgets.upload import upload_field
 
 
 def choose_tools() -> None:
-    draw(tag("p", "", t("bench.about_tools")))
+    draw(tag("p", "", t("your_tools.about_tools")))
     if not (loaded := work.loaded_tools()):
         _ways_in()
         return
     _list(work.edited_tools(loaded))
-    with st.expander(t("bench.other_tools")):
-        draw(tag("p", "aside", t("bench.replaces")))
+    with st.expander(t("your_tools.other_tools")):
+        draw(tag("p", "aside", t("your_tools.replaces")))
         _ways_in()
 
 
 def _ways_in() -> None:
     uploading, pasting = st.columns(2, gap="medium")
     with uploading:
-        label = t("bench.upload_tools", limit=MAX_TOOLS)
+        label = t("your_tools.upload_tools", limit=MAX_TOOLS)
         upload_field(label, "tools", _load, MAX_MEGABYTES, ["json", "txt"])
-        st.button(t("bench.use_example"), on_click=_replace_tools, args=(_load_example,))
+        st.button(t("your_tools.use_example"), on_click=_replace_tools, args=(_load_example,))
     with pasting:
         hint = '[{"name": "get_weather", "description": "...", "input_schema": {...}}]'
         pasted = draft_field(
-            t("bench.paste"), "pasted-tools", lines=4, placeholder=hint, max_chars=None
+            t("your_tools.paste"), "pasted-tools", lines=4, placeholder=hint, max_chars=None
         )
-        if st.button(t("bench.use_pasted")):
+        if st.button(t("your_tools.use_pasted")):
             try:
                 _load("tools.json", pasted.encode(errors="replace"))
                 st.rerun()
@@ -53,7 +53,7 @@ def _load(file: str, data: bytes) -> None:
 
 def _replace_tools(load: Callable[[], None]) -> None:
     if work.kept().get("edits"):
-        ask_first(t("bench.other_tools"), t("bench.replaces"), load)
+        ask_first(t("your_tools.other_tools"), t("your_tools.replaces"), load)
     else:
         load()
 
@@ -70,6 +70,6 @@ def _list(listed: ToolList) -> None:
     for tool in listed.tools:
         arguments = (tool.parameters or {})["properties"]
         rows.append((tool.name, tool.description, ", ".join(arguments)))
-    titles = (t("bench.tool"), t("bench.description"), t("bench.arguments"))
-    heading = tag("h2", "over", t("bench.loaded", file=listed.file, count=len(rows)))
+    titles = (t("your_tools.tool"), t("your_tools.description"), t("your_tools.arguments"))
+    heading = tag("h2", "over", t("your_tools.loaded", file=listed.file, count=len(rows)))
     draw(heading, tag("div", "data", table("terms", titles, rows), tabindex="0"))

@@ -38,7 +38,7 @@ def questions(name: str = "questions") -> list[Case]:
 def add_questions(cases: Iterable[Case]) -> None:
     """Those that are there already are not added again."""
     together = list(dict.fromkeys([*questions(), *cases]))
-    check_count(len(together), t("bench.table"))
+    check_count(len(together), t("your_tools.table"))
     kept()["questions"] = together
 
 
@@ -46,5 +46,5 @@ def bench_of(loaded: ToolList, work: Mapping[str, Any]) -> Bench:
     """Once a description is edited, the tools as they came are the version to beat."""
     edited = loaded.edited(work["edits"]) if work["edits"] else loaded
     rows = {number: Case(*row) for number, row in enumerate(work["questions"], start=1)}
-    cases = checked(rows, t("bench.table"), edited)
+    cases = checked(rows, t("your_tools.table"), edited)
     return new_bench([loaded] if edited.tools == loaded.tools else [loaded, edited], cases)
