@@ -24,7 +24,10 @@ SKIP_EACH_PAIR = """() => void setInterval(seen => {
     seen.add(skip);
     setTimeout(() => requestIdleCallback(() => skip.click()), 500);
 }, 100, new WeakSet())"""
-FORGET = "() => location.protocol == 'http:' && [localStorage.clear(), sessionStorage.clear()]"
+FORGET = """() => {
+    Storage.prototype.setItem = () => {};  // The page runs for a moment longer.
+    if (location.protocol == "http:") localStorage.clear(), sessionStorage.clear();
+}"""
 # The app holds each card of a live run for a second or two. tests/ui/test_player.py covers that.
 WITH_NO_DWELL = f"""
 import sys
