@@ -9,6 +9,7 @@ from pkgutil import resolve_name
 import platformdirs
 import pytest
 from hatchling.builders.wheel import WheelBuilder
+from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from core.agent.own_code import interpreter
@@ -34,7 +35,13 @@ MODEL_LOADERS = (
     "core.small_model.reranker:_loaded_once",
 )
 
-hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
 hypothesis_settings.load_profile("seeded")
 
 

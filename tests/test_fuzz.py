@@ -2,7 +2,7 @@
 
 import csv
 import io
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -71,6 +71,22 @@ SQL_PIECES = [
 ]
 
 
+@pytest.fixture
+def may_refuse():
+    """Any one input may be refused, but the test fails unless a tenth of them get through."""
+    tried, passed = [], []
+
+    @contextmanager
+    def unless_refused(refusal):
+        tried.append(refusal)
+        with suppress(refusal):
+            yield
+            passed.append(refusal)
+
+    yield unless_refused
+    assert len(passed) >= len(tried) / 10, "Nearly every input was refused."
+
+
 def joined(pieces):
     return st.lists(st.sampled_from(pieces), max_size=25).map("".join)
 
@@ -94,8 +110,8 @@ def test_a_reply_is_an_action_an_answer_or_a_named_mistake(reply):
 
 @settings(max_examples=300)
 @given(joined(LOG_PIECES).map(lambda log: (log.encode(), "a.log")) | damaged(LOGS))
-def test_a_log_is_refused_or_its_findings_point_at_its_lines(file):
-    with suppress(BadInputError):
+def test_a_log_is_refused_or_its_findings_point_at_its_lines(may_refuse, file):
+    with may_refuse(BadInputError):
         run, sources = read_log_file(*file), {"library": "It has 52.7 books."}
         assert all(0 <= finding.place < len(run.events) for finding in audit(run, sources))
         assert run.answer is not None or run.problem in scope(run, sources) or run.spec.model.name
@@ -111,8 +127,8 @@ def as_csv(rows):
     st.lists(st.lists(st.sampled_from(CELLS), max_size=4), max_size=7).map(as_csv)
     | damaged(sorted(DATA.glob("tables/*")))
 )
-def test_a_table_is_refused_or_can_be_queried(file):
-    with suppress(BadInputError):
+def test_a_table_is_refused_or_can_be_queried(may_refuse, file):
+    with may_refuse(BadInputError):
         table = read_table(*file)
         assert select("SELECT count(*) FROM data", "data", table).rows == [(len(table.rows),)]
         assert table.rows
@@ -127,13 +143,13 @@ def test_no_number_of_a_plain_table_changes(numbers):
 
 @settings(max_examples=40)
 @given(damaged(sorted(DATA.glob("documents/*"))))
-def test_a_document_is_refused_or_has_text(file):
-    with suppress(BadInputError):
+def test_a_document_is_refused_or_has_text(may_refuse, file):
+    with may_refuse(BadInputError):
         assert any(load_pages(*file))
 
 
-@pytest.mark.parametrize("name", ["sql_query", "table_query"])
-@given(joined(SQL_PIECES))
-def test_a_query_is_refused_or_has_a_result(name, query):
-    with suppress(ToolError):
-        assert kit()[name].call(query, "en")
+@pytest.mark.parametrize(("name", "table"), [("sql_query", "sales"), ("table_query", "stock")])
+@given(st.sampled_from(["", "SELECT * FROM {} ", "SELECT * FROM {} --"]), joined(SQL_PIECES))
+def test_a_query_is_refused_or_has_a_result(may_refuse, name, table, start, rest):
+    with may_refuse(ToolError):
+        assert kit()[name].call(start.format(table) + rest, "en")
