@@ -57,6 +57,7 @@ SMOLLM = HubModel(
         ),
     ),
 )
+reads_long_prompts = pytest.mark.slow  # Even this model takes many seconds over one.
 
 
 @pytest.fixture(scope="module")
@@ -103,6 +104,7 @@ def test_16_bits_keep_the_published_weights(tmp_path):
     assert (tensor.tensor_type.name, tensor.data.tobytes()) == ("BF16", weights.tobytes())
 
 
+@reads_long_prompts
 def test_later_steps_reuse_the_prompt_cache(gguf):
     run = run_on(gguf, "What are Japan's main laws?", "react", max_tokens=40, max_steps=1)
     first, second = run.calls[:2]
@@ -112,6 +114,7 @@ def test_later_steps_reuse_the_prompt_cache(gguf):
     assert str(gguf.parent) not in run.to_json()
 
 
+@reads_long_prompts
 def test_a_new_server_need_not_read_the_examples_again(gguf, home):
     def cached_at_first_step():
         server.shut_down()
@@ -124,6 +127,7 @@ def test_a_new_server_need_not_read_the_examples_again(gguf, home):
     assert cached_at_first_step() == 0
 
 
+@reads_long_prompts
 def test_the_server_takes_the_grammar_for_tools_with_any_arguments(gguf):
     bench, settings = example("en"), Settings(model=str(gguf))
     spec = bench.spec(bench.run_keys()[0], settings, {})
@@ -134,6 +138,7 @@ def test_the_server_takes_the_grammar_for_tools_with_any_arguments(gguf):
     assert '"search_kb" | "search_tickets"' in run.calls[0].request["grammar"]
 
 
+@reads_long_prompts
 def test_a_batch_shares_the_server_and_gets_the_whole_vocabularys_probabilities(gguf):
     batch = Batch(temperature.Temperature("en", ("t0.0",), ("jp_wafers", "us_tsmc_city")))
     batch.start(Settings(model=str(gguf), prompt="standard", concurrency=2))
