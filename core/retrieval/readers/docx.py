@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
+from core.base.messages import BadInputError
 from core.base.optional import needs
 from core.retrieval.readers.layout import LOWERED, RAISED, check_length, table_text, with_margins
 from core.retrieval.readers.office import PICTURES, check_width, opening
@@ -31,7 +32,10 @@ def read_docx(data: bytes, name: str) -> tuple[list[str], list[int]]:
     """Its text as one page, and that page's number if it has pictures."""
     with opening(data, name, "office_unreadable"):
         mended, margins = _mended(data, name)
-        document = anydoc.to_document(mended, "docx")
+        try:
+            document = anydoc.to_document(mended, "docx")
+        except anydoc.ResourceLimitError:
+            raise BadInputError("too_complex", file=name) from None
     numbers = {note.id: f"[{number}]" for number, note in enumerate(document.notes, start=1)}
     notes = [f"{numbers[note.id]} {_text(note.blocks, numbers)}" for note in document.notes]
     text = "\n\n".join([_text(document.blocks, numbers), *notes])
