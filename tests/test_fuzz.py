@@ -16,7 +16,7 @@ from core.base.messages import BadInputError
 from core.retrieval.readers import load_pages
 from core.tools.definition import ToolError
 from core.tools.engines.read_only_sql import select
-from core.tools.engines.spreadsheet import read_table
+from core.tools.engines.spreadsheet import read_sheet
 from core.tools.kit import kit
 
 DATA = Path(__file__).parent / "data"
@@ -129,7 +129,7 @@ def as_csv(rows):
 )
 def test_a_table_is_refused_or_can_be_queried(may_refuse, file):
     with may_refuse(BadInputError):
-        table = read_table(*file)
+        table = read_sheet(*file).table
         assert select("SELECT count(*) FROM data", "data", table).rows == [(len(table.rows),)]
         assert table.rows
 
@@ -138,7 +138,7 @@ def test_a_table_is_refused_or_can_be_queried(may_refuse, file):
 def test_no_number_of_a_plain_table_changes(numbers):
     rows = [(f"row {at}", small / 4, large) for at, (small, large) in enumerate(numbers)]
     written = [("name", "x", "y"), *((name, x, f"{y:,}") for name, x, y in rows)]
-    assert read_table(*as_csv(written)) == (["name", "x", "y"], rows)
+    assert read_sheet(*as_csv(written)).table == (["name", "x", "y"], rows)
 
 
 @settings(max_examples=40)

@@ -8,7 +8,7 @@ from core.course.current import course
 from core.experiments.design import Verdict
 from core.runs.cards import Card
 from ui.run.cards import card_html, heading, place, preview
-from ui.session.visitor import t
+from ui.session.visitor import t, visitor
 from ui.widgets.html import Html, tag
 
 MARKS = {"right": "✓", "wrong": "✗", "ungraded": "?", "broken": "⚠", "error": "\u2013"}
@@ -26,7 +26,7 @@ def searches(cards: Sequence[Card]) -> Html:
         query = card.text if card.kind == "input" else query
         if card.kind == "observation":
             places = ", ".join(dict.fromkeys(place(passage) for passage in card.sources))
-            found = tag("span", "by", f" → {places or card.text[:60] or t('trace.nothing_found')}")
+            found = tag("span", "by", f" → {places or card.words(visitor().language)[:60]}")
             summary = tag("summary", "", tag("code", "", card.tool or ""), " ", query, found)
             lines.append(tag("details", "search observation", summary, story([card])))
     unfinished = [card for card in cards[-1:] if card.kind != "observation"]

@@ -23,10 +23,6 @@ class Sheet(NamedTuple):
     notes: Sequence[Message]  # for the user, and for the model too
 
 
-def read_table(data: bytes, name: str) -> Table:
-    return read_sheet(data, name).table
-
-
 def read_sheet(data: bytes, name: str) -> Sheet:
     grid = read_grid(data, name)
     header, rows = _header_and_rows(grid, name)
