@@ -17,7 +17,7 @@ from core.base.downloads import download
 from core.base.paths import ROOT
 from core.base.pinned_models import EMBEDDERS, GPT2_VOCABULARY, RERANKER
 from core.cli.main import run_command
-from core.course import recordings
+from core.course import current, recordings
 from core.models.settings import Endpoint, Settings
 from core.retrieval.split import encoding
 from core.running import runner
@@ -77,6 +77,7 @@ def home(monkeypatch, tmp_path):
         # A process remembers damaged files, and would report an earlier test's.
         database.losses.clear()
         recordings.damaged.clear()
+        monkeypatch.setattr(current, "_taught", [])
         yield Path(name)
 
 

@@ -32,7 +32,7 @@ class Draft(NamedTuple):
 
 def teach(course: Course) -> None:
     """Refuses a document that cannot be read now, and not later in front of the class."""
-    for edition in () if course.is_shipped else course.editions.values():
+    for edition in course.editions.values():
         for number, source in enumerate(edition.sources.values()):
             try:
                 data, _ = library.read_file(source.path, library.MAX_MEGABYTES)

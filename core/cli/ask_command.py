@@ -10,7 +10,7 @@ from core.base.texts import Language, language_of
 from core.cli import terminal
 from core.cli.course_option import course_option
 from core.cli.options import has_embedder, json_flag, source_option
-from core.course.current import course
+from core.course.current import course, shipped
 from core.models.settings import from_environment, web_search_is_on
 from core.running import runner
 from core.running.specs import clean_question, new_spec, search_spec, with_critic
@@ -61,7 +61,7 @@ def ask(
     settings.check()
     tools = [_named_tool(name, language) for name in dict.fromkeys(names)]
     own = [source_tool(*source, language) for source in sources]
-    if not (tools or course().is_shipped):  # --source replaces our samples, but adds to a course.
+    if not (tools or course() is shipped()):  # --source replaces our samples, but adds to a course.
         tools = course().tools(language)
     spec = new_spec(question, settings, strategy=strategy, tools=tools + own)
     has_own_documents = any(tool.searches for tool in own)

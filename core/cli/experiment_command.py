@@ -43,7 +43,7 @@ def experiment(
         raise BadInputError("no_folder", folder=sheet.parent)
     if live and model:
         raise click.UsageError("Give --live or --recorded, not both.")
-    if not (course().is_shipped or name in ON_ANY_COURSE):
+    if not (course().has_every_lesson or name in ON_ANY_COURSE):
         raise BadInputError("course_not_taught", name=name, names=", ".join(ON_ANY_COURSE))
     chosen, complete = EXPERIMENTS[name](language), True
     if live:

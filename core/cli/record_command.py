@@ -39,7 +39,7 @@ def record(
         raise BadInputError(
             "course_not_taught", name=lacking[0], names=", ".join(recorder.scenes())
         )
-    if not (into or course().is_shipped):
+    if course().keeps_recordings and not into:
         keep_chunks(course(), terminal.status)
     experiments, is_whole = recorder.experiments_of(scenes, languages), True
     for batch, new in recorder.record(experiments, settings, folder, terminal.status, again=again):

@@ -1,10 +1,11 @@
-"""Which course is being taught: ours, or the one that RAG_LAB_COURSE names.
+"""Which course is being taught: ours, or the one that a command or an instructor gave.
 
 Some lessons, such as Break it, are built on our material and keep it. So a question's id, and not
 the current course, says whose sources and recordings it has.
 """
 
 import os
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -16,21 +17,20 @@ from core.course.folder import SHIPPED_COURSE, Course, read_course
 
 VARIABLE = "RAG_LAB_COURSE"
 
-# By the variable's value. A course that was taught earlier stays, for the runs that still use it.
-_by_path: dict[str, Course] = {}
-_opened: list[Course] = []
+_taught: list[Course] = []  # The last is current. The others stay, for the runs that use them.
 
 
 @cache
 def shipped() -> Course:
-    return read_course(SHIPPED_COURSE)
+    """Its folder belongs to the installation, so what a user records of it is kept elsewhere."""
+    return replace(read_course(SHIPPED_COURSE), has_every_lesson=True, keeps_recordings=False)
 
 
 def course() -> Course:
-    path = os.environ.get(VARIABLE, "").strip()
-    if path and path not in _by_path:
-        _remember(path, load(Path(path)))
-    return _by_path[path] if path else shipped()
+    """The one that was last given to `teach`. Before that, the variable's, or else ours."""
+    if not _taught and (path := os.environ.get(VARIABLE, "").strip()):
+        teach(load(Path(path)))
+    return _taught[-1] if _taught else shipped()
 
 
 def load(path: Path) -> Course:
@@ -44,18 +44,17 @@ def load(path: Path) -> Course:
         if path.stat().st_size > MAX_MEGABYTES * 2**20:
             raise BadInputError("course_too_large", file=path, limit=MAX_MEGABYTES, files=MAX_FILES)
         path = unpack(path.read_bytes(), str(path))
-    return read_course(path)
+    return shipped() if path.resolve() == SHIPPED_COURSE else read_course(path)
 
 
 def teach(chosen: Course) -> None:
     """For every visitor, until the process ends."""
-    _remember(str(chosen.folder), chosen)
-    os.environ[VARIABLE] = "" if chosen.is_shipped else str(chosen.folder)
+    _taught.append(chosen)
 
 
 def opened() -> tuple[Course, ...]:
     """The current course first, and ours last."""
-    return tuple(dict.fromkeys((course(), *reversed(_opened), shipped())))
+    return tuple(dict.fromkeys((course(), *reversed(_taught), shipped())))
 
 
 def course_of(question: str) -> Course:
@@ -66,10 +65,5 @@ def course_of(question: str) -> Course:
 def sentence_key(key: str) -> str:
     """A lesson's sentence that speaks of our material has a stand-in, in [any_course]."""
     stand_in = f"any_course.{key}"
-    return stand_in if not course().is_shipped and stand_in in catalogue(LANGUAGES[0]) else key
-
-
-def _remember(path: str, chosen: Course) -> None:
-    _by_path[path] = shipped() if chosen.is_shipped else chosen
-    if not (chosen.is_shipped or chosen in _opened):
-        _opened.append(chosen)
+    is_about_another = not course().has_every_lesson and stand_in in catalogue(LANGUAGES[0])
+    return stand_in if is_about_another else key

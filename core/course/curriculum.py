@@ -84,7 +84,7 @@ def _table() -> dict[str, Any]:
 
 
 def _fitted(lesson: Lesson, taught: Course) -> Lesson:
-    if lesson.page == "be_the_agent" and not taught.is_shipped:  # It has a screen a question.
+    if lesson.page == "be_the_agent" and not taught.has_every_lesson:  # a screen for each question
         count = min(len(taught.questions_for(lesson.page)), MAX_QUESTION_SCREENS)
         return lesson.changed(screens=[f"question_{n}" for n in range(1, count + 1)], deeper=())
     lacking = {s for s, needed in lesson.needs.items() if not has_material_for(needed, taught)}

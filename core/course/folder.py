@@ -57,10 +57,9 @@ class Edition:
 class Course:
     folder: Path
     editions: dict[Language, Edition]
-
-    @cached_property
-    def is_shipped(self) -> bool:
-        return self.folder == SHIPPED_COURSE
+    # Every lesson's sentences and experiments were written for it, and name its questions by id.
+    has_every_lesson: bool = False
+    keeps_recordings: bool = True  # in its own folder, with its chunks, so that they travel with it
 
     def language_for(self, wanted: Language) -> Language:
         """A course that lacks the learner's language is taught in its own."""
@@ -121,7 +120,7 @@ class Course:
 
     def _id_of(self, question: QuestionEntry) -> str:
         """An instructor's ids end in a hash, so that other material's results cannot mix in."""
-        if self.is_shipped and question.id:
+        if self.has_every_lesson and question.id:
             return question.id
         digest = hashlib.sha256(f"{self._fingerprint} {question.text}".encode()).hexdigest()
         return f"{question.id or 'q'}-{digest[:8]}"

@@ -81,8 +81,8 @@ def is_traced(question: str) -> bool:
 
 
 def own_recordings() -> Path:
-    """Where new ones go. An instructor's course keeps its own, so that they travel with it."""
-    return (home() if course().is_shipped else course().folder) / "recordings"
+    """Where new ones go."""
+    return (course().folder if course().keeps_recordings else home()) / "recordings"
 
 
 def own_folders() -> tuple[Path, ...]:

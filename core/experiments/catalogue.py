@@ -33,7 +33,7 @@ def compared_in(lesson: str, language: Language) -> Experiment:
 
 def with_recordings() -> list[Lesson]:
     """The lessons whose runs can be recorded on the current course."""
-    taught = (row for row in lessons().values() if row.any_course or course().is_shipped)
+    taught = (row for row in lessons().values() if row.any_course or course().has_every_lesson)
     return [row for row in taught if row.compares or row.examples or row.experiments]
 
 

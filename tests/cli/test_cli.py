@@ -114,13 +114,16 @@ def test_a_sample_tool_works_offline_and_says_how(rag_lab, monkeypatch):
     assert (status, out[:19], "BM25" in errors) == (0, "[japan_ict.pdf p.6]", True)
 
 
-def test_record_keeps_any_result_and_resumes_after_a_fault(rag_lab, server, downloaded):
+def test_record_keeps_any_result_and_resumes_after_a_fault(
+    rag_lab, server, downloaded, monkeypatch
+):
+    monkeypatch.setenv("RAG_LAB_CONCURRENCY", "1")
     only = ("record", "--scene", "trace", "--language", "en")
-    server.script("a", "b", "c", Failure(401))
+    server.script("a", "b", "c", otherwise=lambda request: Failure(401))
     assert rag_lab(*only)[0] == 1
     server.script(final("Two."), final("Three."))
     status, out, _ = rag_lab(*only)
-    assert (status, re.findall(r": (.*)", out)) == (0, ["already recorded", "answered", "answered"])
+    assert (status, out) == (0, "trace (en): 2 of 3 runs are new\n")
     assert find_recording(agent_key("cooperation", "en")).ending == "format_limit"
     assert find_recording(agent_key("compare", "en")).answer == "Two."
 

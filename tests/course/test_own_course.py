@@ -1,6 +1,7 @@
 """An instructor's course through the commands, as docs/courses.md gives them."""
 
 import json
+import os
 import re
 import shlex
 import shutil
@@ -55,6 +56,19 @@ def test_the_guides_smallest_course(folder, rag_lab):
     for name in ("descriptions", "builder", "cot"):
         assert rag_lab("experiment", name, "--course", str(folder))[0] == 2
     assert rag_lab("experiment", "temperature", "--course", str(folder))[0] == 1  # not recorded
+
+
+def test_a_course_is_an_argument_and_ours_is_one_too(folder, rag_lab, monkeypatch):
+    def tools(*arguments):
+        run = json.loads(rag_lab("ask", *arguments, "--json", "Open on Fridays?")[1])
+        return tuple(tool["name"] for tool in run["spec"]["tools"])
+
+    assert tools("--course", str(folder)) == ("library", "gym")
+    assert current.VARIABLE not in os.environ
+    monkeypatch.setenv(current.VARIABLE, str(folder))
+    assert tools("--course", str(current.shipped().folder)) == current.shipped().names
+    assert current.course() is current.shipped()
+    assert tools() == ("library", "gym")
 
 
 def test_a_made_course_is_checked_fact_by_fact(folder):

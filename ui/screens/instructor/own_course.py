@@ -48,7 +48,7 @@ def make_a_course() -> None:
 def _say_what_is_taught() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         draw(tag("p", "", t("course.taught", title=course().title(visitor().language))))
-        if not course().is_shipped:
+        if course() is not shipped():
             st.button(t("course.back"), on_click=_teach, args=(shipped,))
 
 
@@ -115,7 +115,7 @@ def _finish() -> None:
         st.button(
             t("course.make"), on_click=_teach, args=(make,), disabled=not asked, type="primary"
         )
-    if taught.is_shipped:
+    if not taught.keeps_recordings:
         draw(tag("p", "aside", t("course.about_make")))
         return
 

@@ -108,7 +108,7 @@ def _first_of(names: list[str]) -> str:
 
 
 def _label(name: str, run: Run) -> str:
-    if course().is_shipped and f"pick.{name}" in catalogue(visitor().language):
+    if f"pick.{name}" in catalogue(visitor().language):
         return t(f"pick.{name}")
     return t("pick.recording", question=run.spec.question[:80])
 
