@@ -74,11 +74,11 @@ def _draw_chart(opening: Opening, results: Results, chart: Callable[[Results], H
     if not (shared := comparable(results)).cells:
         alert("note", not_recorded())
         return
-    charted = opening_of(
-        Results(opening.results.experiment, {**opening.results.runs, **results.runs})
-    )
-    if warnings := caveats(charted) + _against_the_takeaway(charted):
-        alert("note", *warnings)
+    pair = opening.results.experiment
+    if results.experiment.scene == pair.scene:  # The warnings are about the pair's own runs.
+        charted = opening_of(Results(pair, results.runs))
+        if warnings := caveats(charted) + _against_the_takeaway(charted):
+            alert("note", *warnings)
     draw(chart(shared))
 
 
