@@ -13,8 +13,9 @@ from urllib.parse import urlsplit
 
 import httpx2
 
-from core.models.providers import HOSTED, name_at
-from core.models.settings import Endpoint
+from core.base.messages import BadInputError
+from core.models.providers import HOSTED, clean_key, name_at, same_server
+from core.models.settings import OPENAI_URL, Endpoint, variable
 
 NO_KEY = "none"  # The SDK insists on a key, and would otherwise send the environment's.
 ABOUT_THE_MODEL = re.compile(rb"\bmodel[ _]|\bmodels/\S+ is not|No endpoints", re.I)
@@ -59,14 +60,19 @@ class Connection:
         self.closed = threading.Event()
         self._on_request = on_request
         self._sockets: list[socket.socket] = []
-        self.client = EitherAddress(
-            endpoint.url,
-            event_hooks={"request": [self._before]},
-            # A school's proxy cannot reach a server on this machine.
-            trust_env=not _is_local(endpoint),
-            verify=_certificates(),
-            follow_redirects=True,
-        )
+        self._key, self._withheld = endpoint.key or NO_KEY, _headers_meant_for_others(endpoint)
+        is_remote = not _is_local(endpoint)  # A school's proxy cannot reach this machine.
+        try:
+            self.client = EitherAddress(
+                endpoint.url,
+                event_hooks={"request": [self._before]},
+                trust_env=is_remote,
+                proxy=(is_remote and variable("OPENAI_PROXY")) or None,
+                verify=_certificates(),
+                follow_redirects=True,
+            )
+        except (ValueError, ImportError, httpx2.InvalidURL):  # SOCKS needs another package.
+            raise BadInputError("bad_proxy") from None
 
     def close(self) -> None:
         """Closing a client does not wake a thread that waits for a reply; shutdown() does."""
@@ -77,6 +83,9 @@ class Connection:
         self.client.close()
 
     def _before(self, request: httpx2.Request) -> None:
+        for name in self._withheld:
+            if request.headers.pop(name, None) and name == "authorization":
+                request.headers[name] = f"Bearer {self._key}"
         request.extensions["trace"] = self._keep_socket
         self._on_request(request.read())
 
@@ -85,6 +94,16 @@ class Connection:
             self._sockets.append(details["return_value"].get_extra_info("socket"))
             if self.closed.is_set():
                 self.close()
+
+
+def _headers_meant_for_others(endpoint: Endpoint) -> list[str]:
+    """The SDK adds them from the environment, whatever the server and whoever's the key."""
+    account = ["openai-organization", "openai-project"]
+    url, key = variable("OPENAI_BASE_URL") or OPENAI_URL, clean_key(variable("OPENAI_API_KEY"))
+    if same_server(endpoint.url, url) and endpoint.key == key:
+        return [] if name_at(url) == "openai" else account
+    custom = variable("OPENAI_CUSTOM_HEADERS").lower().splitlines()
+    return account + [line.partition(":")[0].strip() for line in custom]
 
 
 def _has_no_such_path(response: httpx2.Response) -> bool:

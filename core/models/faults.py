@@ -90,9 +90,12 @@ def _from_the_servers_words(
         return ProviderError("no_quota", **said)
     if status != 429 and CONTEXT_FULL.search(everything):
         return ProviderError("context_full", **said)
-    if NO_TOOLS.search(words):
-        fault = ProviderError("no_tool_calls", model=model, **said)
-        fault.lacks_tools = True
+    if status == 413 or "Request too large" in words:  # larger than a whole minute's quota
+        return ProviderError("request_too_large", **said)
+    if (responses_only := _needs_responses_api(error, words)) or NO_TOOLS.search(words):
+        cause = "responses_only" if responses_only else "no_tool_calls"
+        fault = ProviderError(cause, model=model, **said)
+        fault.lacks_tools = not responses_only or "tools" in words
         return fault
     if status < 500 and NO_MODEL.search(everything):
         return ProviderError("unknown_model", model=model, **said)
@@ -100,13 +103,18 @@ def _from_the_servers_words(
         return ProviderError("not_openai", **said)
 
     values = {"host": host, "status": status, "detail": words}
-    # A request that is larger than a whole minute's quota will never be taken.
-    if (status in (408, 429) or status >= 500) and "Request too large" not in words:
+    if status in (408, 429) or status >= 500:
         return _passing_fault(values, _pause(error, everything), is_per_minute=bool(will_pass))
     fault = ProviderError("rejected", **values)
     if status in (400, 403, 422) and REFUSAL.search(everything):
         fault.refused = f"{error.param or ''} {words}"
     return fault
+
+
+def _needs_responses_api(error: openai.APIError, words: str) -> bool:
+    """The refusal may offer to turn reasoning off instead. That is tried first."""
+    is_untried = "'none'" in words and b'"reasoning_effort":' not in error.request.content
+    return "v1/responses" in words and not is_untried
 
 
 def _passing_fault(

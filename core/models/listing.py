@@ -31,7 +31,7 @@ LOADED_MODELS = ("/api/ps", "/api/v0/models")
 
 def list_models(endpoint: Endpoint, seconds: float = LIST_SECONDS) -> list[str]:
     """The chat models. Some servers list none, and the user can still type a name."""
-    listed = _entries(endpoint, f"{endpoint.url}/models", seconds) or {}
+    listed = _entries(endpoint, f"{endpoint.url}/models", seconds, tell_of_key=True) or {}
     return sorted(name for name in listed if not NOT_FOR_CHAT.search(name.lower()))
 
 
@@ -65,7 +65,9 @@ def context_size(endpoint: Endpoint, model: str) -> int | None:
     return None
 
 
-def _entries(endpoint: Endpoint, url: str, seconds: float) -> dict[str, dict[str, Any]] | None:
+def _entries(
+    endpoint: Endpoint, url: str, seconds: float, *, tell_of_key: bool = False
+) -> dict[str, dict[str, Any]] | None:
     """By the model's name. None if what answered, if anything did, is no list of models."""
     headers = {"authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
     query = {}
@@ -75,6 +77,8 @@ def _entries(endpoint: Endpoint, url: str, seconds: float) -> dict[str, dict[str
     try:
         with Connection(endpoint).client as client:
             reply = client.get(url, headers=headers, params=query, timeout=seconds)
+        if tell_of_key and reply.status_code == httpx2.codes.UNAUTHORIZED:
+            raise LabError("wrong_key", host=endpoint.host)
         body = reply.raise_for_status().json()
         entries = body if isinstance(body, list) else body["data" if "data" in body else "models"]
         return {_name(entry): entry for entry in entries or ()}

@@ -20,6 +20,8 @@ class NamedProvider:
     model: str = ""  # the default
     key_starts: tuple[str, ...] = ()  # none for a program on this machine, which needs no key
     free_tier: bool = False
+    # The free tier's requests a day, as users report them, by a pattern of the model's name.
+    free_requests: dict[str, int] = field(default_factory=dict)
     # What its docs rule out for every model. limits.py learns the rest from its refusals.
     refuses: frozenset[str] = frozenset()
     ceilings: dict[str, float] = field(default_factory=dict)
@@ -42,9 +44,10 @@ PROVIDERS = {
         "Gemini",
         "https://generativelanguage.googleapis.com/v1beta/openai",
         "https://aistudio.google.com/apikey",
-        model="gemini-3.8-flash",
+        model="gemini-3.5-flash-lite",
         key_starts=("AIza", "AQ."),
         free_tier=True,
+        free_requests={r"gemini-3.*-flash-lite": 500, r"gemini-[\d.]+-flash": 20},
     ),
     "anthropic": NamedProvider(
         "Anthropic",
@@ -93,6 +96,16 @@ def name_at(url: str) -> str | None:
 
 def provider_at(url: str) -> NamedProvider | None:
     return PROVIDERS.get(name_at(url) or "")
+
+
+def free_requests_a_day(url: str, model: str) -> int | None:
+    known = provider.free_requests if (provider := provider_at(url)) else {}
+    return next((most for name, most in known.items() if re.match(name, model)), None)
+
+
+def is_in_the_cloud(model: str) -> bool:
+    """Ollama lists these beside the models on this machine, but runs them on its own servers."""
+    return model.lower().endswith((":cloud", "-cloud"))
 
 
 def same_server(one: str, other: str) -> bool:

@@ -88,6 +88,7 @@ class EndpointEmbedder(Embedder):
             base_url=endpoint.url,
             api_key=SecretStr(endpoint.key or NO_KEY),
             http_client=Connection(endpoint).client,
+            openai_proxy=None,  # The connection has it.
             timeout=TIMEOUT_SECONDS,
             check_embedding_ctx_length=False,  # It would send token numbers, not text.
         )

@@ -47,6 +47,8 @@ def test_a_typed_key_goes_to_its_own_server_alone_and_can_be_removed(lesson, ser
     with OpenAIServer() as other:
         other.script(otherwise=lambda request: Failure(401))
         fill_in(page, "sidebar.url", other.url)
+        expect(page.get_by_test_id("stSidebar")).to_contain_text(said("problem.no_model_name"))
+        fill_in(page, "sidebar.model_name", "another")
         expect(key_field).not_to_have_attribute("placeholder", said("sidebar.key_is_set"))
         press_test(page, "problem")
         other.shutdown()

@@ -8,12 +8,12 @@ from dataclasses import replace
 
 import pytest
 
-from core.base.messages import quietly
+from core.base.messages import LabError, quietly
 from core.experiments.catalogue import to_record
 from core.experiments.claims import cot
 from core.models.limits import foreseen_shortfalls, known_limits
 from core.models.listing import find_local_servers, list_models
-from core.models.providers import HOSTED, PROVIDERS
+from core.models.providers import HOSTED, PROVIDERS, free_requests_a_day
 from core.models.settings import Settings
 from core.running import runner
 from core.running.abilities import find_abilities
@@ -46,10 +46,17 @@ def reply_to(request, *, logprobs=True, usage=USAGE, **with_call):
 
 def openai(request):
     """The SDK's notes on `max_tokens` and `stop`, in openai/types/chat/completion_create_params.py,
-    and the refusal quoted in github.com/BerriAI/litellm/pull/34569."""
+    and the refusal quoted in github.com/BerriAI/litellm/pull/34569. For gpt-6-astra,
+    github.com/genkit-ai/genkit/pull/6303."""
+    if request["model"] == "gpt-6-astra" and request.get("reasoning_effort") in ("none", "minimal"):
+        said = "Unsupported value: 'reasoning_effort'. Supported values are: 'low', 'medium'."
+        return Failure(400, said, {"param": "reasoning_effort"})
     reasons = request["model"] != "gpt-5.4-mini" and request.get("reasoning_effort") != "none"
     if reasons and "tools" in request:
-        said = "Function tools with reasoning_effort are not supported. Set it to 'none'."
+        said = (
+            "Function tools with reasoning_effort are not supported in /v1/chat/completions. "
+            "To use function tools, use /v1/responses or set reasoning_effort to 'none'."
+        )
         return Failure(400, said, {"param": "reasoning_effort"})
     for name in ("max_tokens", "stop", *(("temperature", "logprobs") if reasons else ())):
         if name in request:
@@ -311,7 +318,12 @@ def test_a_quota_for_the_minute_is_waited_out_and_one_for_the_day_is_not(choose,
         (google_error(404, "models/gemini-9 is not found for API version v1main"), "unknown_model"),
         (Failure(400, "Your credit balance is too low to access the API."), "no_quota"),
         (Failure(429, "Rate limit on tokens per minute. Try again in 2m59.5s."), "long_wait"),
-        (Failure(429, "Request too large on tokens per min (TPM): Limit 6000."), "rejected"),
+        (
+            Failure(429, "Request too large on tokens per min (TPM): Limit 6000."),
+            "request_too_large",
+        ),
+        (Failure(413, "Limit 8000, Requested 9100. Reduce your message."), "request_too_large"),
+        (Failure(404, "This model is only supported in v1/responses."), "responses_only"),
         (Failure(404, "No endpoints found matching your data policy."), "rejected"),
         (
             Failure(400, "registry.ollama.ai/library/a:latest does not support tools"),
@@ -378,3 +390,32 @@ def test_a_server_that_drops_the_tools_in_silence_is_not_said_to_call_them(serve
     """As llama.cpp does, when the model's chat template has no place for them."""
     server.script(otherwise=lambda request: "It is in the United States.")
     assert find_abilities(settings, quietly).has["tools"] is None
+
+
+def test_a_model_that_calls_tools_only_through_the_responses_api(choose, run_with):
+    settings = choose(openai, "gpt-6-astra")
+    run = run_with("tool-calling", on=settings)
+    assert run.problem.key == "problem.responses_only"
+    assert "refused_tools" in foreseen(run.spec, settings)
+    assert run_with(on=settings).answer == "Shipped."
+
+
+def test_geminis_default_has_the_larger_free_tier():
+    url, default = PROVIDERS["gemini"].url, PROVIDERS["gemini"].model
+    models = (default, "gemini-3.8-flash", "gemini-2.5-flash-lite", "gemma-4")
+    assert [free_requests_a_day(url, model) for model in models] == [500, 20, 20, None]
+
+
+def test_a_wrong_key_is_named_before_any_model_is(server, settings):
+    server.pages = {"/v1/models": Whole(401, {"error": "Unauthorized"})}
+    with pytest.raises(LabError, match="rejected the API key"):
+        list_models(settings.endpoint)
+
+
+def test_the_models_name_goes_with_its_server(settings):
+    choice = ModelChoice()
+    choice.type_model("endpoint", "typed")
+    choice.type_url("endpoint", settings.endpoint.url.removesuffix("/v1"), settings)
+    assert choice.settings(settings).model == "typed"
+    choice.type_url("endpoint", "http://localhost:1/v1", settings)
+    assert choice.settings(settings).model == ""

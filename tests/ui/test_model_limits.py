@@ -28,7 +28,7 @@ def first_question(lesson, settings):
 def test_chance_is_not_shown_as_the_effect_of_an_ignored_temperature(server, settings, told):
     settings, lesson = replace(settings, model="gemini-3.8-flash"), temperature.whole_set("en")
     server.script(otherwise=lambda request: action("usa_ict", "laws"))
-    model_limits.warn_before_set(lesson, settings)
+    model_limits.warn_before_set(lesson, settings, 10)
     model_limits.warn_after_set(first_question(lesson, settings))
     assert told == [
         text("notice.refused_temperature", "en"),

@@ -75,7 +75,7 @@ def live_buttons(
             start()
         st.rerun()
     draw(tag("p", "aside", _cost(low, high, settings)))
-    warn_before_set(experiment, settings)
+    warn_before_set(experiment, settings, high)
 
 
 def drop_button(experiment: Experiment, key: str, label: str) -> None:

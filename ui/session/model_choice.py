@@ -4,6 +4,7 @@ import re
 from collections.abc import MutableMapping
 from typing import Any
 
+from core.base.messages import Message
 from core.models.providers import (
     HOSTED,
     PROVIDERS,
@@ -39,7 +40,8 @@ class ModelChoice:
         self._kept = {} if kept is None else kept
         self._whole_urls: dict[str, str] = {}  # with any password that they hold
         self._keys: dict[str, tuple[str, str]] = {}  # by the choice: an address, and its key
-        self.listed: dict[Endpoint, list[str]] = {}  # the models of the last server asked
+        # The models of the last server asked, or why it would not list them.
+        self.listed: dict[Endpoint, list[str] | Message] = {}
 
     @property
     def chosen(self) -> str | None:
@@ -62,8 +64,11 @@ class ModelChoice:
         return self._whole_urls.get(name) or str(self._kept.get(f"{name}-url", ""))
 
     def type_url(self, name: str, url: str, environment: Settings) -> None:
+        before = self.url(name, environment)
         self._whole_urls[name] = unquoted(url)
         self._kept[f"{name}-url"] = re.sub(r"[^/]*@|\?.*", "", unquoted(url))
+        if before and not same_server(before, self.url(name, environment)):
+            self.type_model(name, "")
         address, key = self._keys.pop(name, ("", ""))
         # A key that was typed before any address is meant for the first one.
         if key and (not address or same_server(address, self.url(name, environment))):
@@ -88,7 +93,11 @@ class ModelChoice:
         return (address_of(name) or PROVIDERS[name].url) if name in PROVIDERS else ""
 
     def default_model(self, name: str, environment: Settings) -> str:
-        if name == configured_name(environment):
+        configured = environment.endpoint.url if environment.endpoint else ""
+        has_moved = self.typed_url(name) and not same_server(
+            configured, self.url(name, environment)
+        )
+        if name == configured_name(environment) and not has_moved:
             return environment.model
         return PROVIDERS[name].model if name in PROVIDERS else BUILTIN if name == BUILTIN else ""
 

@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import filterfalse
 
 import streamlit as st
 
-from core.base.messages import LabError
+from core.base.messages import LabError, Message
 from core.base.pinned_models import GRANITE_LARGE, size_in_words
-from core.models.providers import HOSTED, PROVIDERS
+from core.models.providers import HOSTED, PROVIDERS, is_in_the_cloud
 from core.models.settings import BUILTIN, BUILTIN_LARGE, BUILTIN_MODELS, Settings
 from core.visitors.limits import REQUESTS
 from ui.session.model_choice import ANOTHER_SERVER, ModelChoice
@@ -54,7 +55,12 @@ class ModelPicker:
                     self.choice.listed.clear()  # The server may have come up, or got new models.
                     st.rerun()
             except LabError as error:
-                alert("note", say(error.message))
+                # A server that refused the key has listed no model to choose.
+                refusals = (
+                    each for each in self.choice.listed.values() if isinstance(each, Message)
+                )
+                is_unnamed = error.message.key == "problem.no_model_name"
+                alert("note", say(next(refusals, error.message) if is_unnamed else error.message))
 
     def _provider_field(self) -> None:
         titles = {name: _title(name) for name in self.offered}
@@ -122,6 +128,10 @@ class ModelPicker:
         else:
             typed, default = choice.typed_model(name), choice.default_model(name, self.environment)
             self._typed_model("sidebar.model_name", typed, default)
+        if is_in_the_cloud(
+            choice.typed_model(name) or choice.default_model(name, self.environment)
+        ):
+            alert("note", t("sidebar.cloud_note"))
 
     def _key_field(self) -> None:
         """The field is emptied once it is read, so a key is never sent back to the browser."""
@@ -155,24 +165,29 @@ class ModelPicker:
                     if not may("choose_any_model"):
                         REQUESTS.spend(visitor().id)
                     listed.clear()
-                    listed[endpoint] = list_models(endpoint)
-                return listed.get(endpoint, [])
+                    try:
+                        listed[endpoint] = list_models(endpoint)
+                    except LabError as error:
+                        listed[endpoint] = error.message
+                return models if isinstance(models := listed.get(endpoint), list) else []
         return []
 
     def _listed_model(self, models: list[str]) -> None:
         name = self.name
         model = self.choice.typed_model(name) or self.choice.default_model(name, self.environment)
         if not model and name not in HOSTED:  # Which model is paid for is not ours to pick.
-            self.choice.type_model(name, model := models[0])
+            self.choice.type_model(name, model := next(filterfalse(is_in_the_cloud, models), ""))
 
         def keep(chosen: str | None) -> None:
             self.choice.type_model(name, chosen or "")
             drop_test()
 
+        cloud = t("sidebar.cloud")
         st.selectbox(
             t("sidebar.model_name"),
             models if model in ("", *models) else [model, *models],
             index=None,
+            format_func=lambda each: f"{each} ({cloud})" if is_in_the_cloud(each) else each,
             placeholder=t("sidebar.choose"),
             accept_new_options=True,
             **bound(f"{name}-listed", model or None, keep),

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from core.experiments.design import Experiment
 from core.models.limits import Limits, foreseen_shortfalls, known_limits
+from core.models.providers import free_requests_a_day
 from core.models.settings import Settings
 from core.runs.run import Run
 from ui.session.visitor import say, t
@@ -17,7 +18,7 @@ def warn_of_no_tool_calls(settings: Settings) -> None:
         alert("note", t("notice.refused_tools"))
 
 
-def warn_before_set(experiment: Experiment, settings: Settings) -> None:
+def warn_before_set(experiment: Experiment, settings: Settings, requests: int) -> None:
     """One question is enough: the requests' options differ only between conditions."""
     cells = (
         experiment.cell(name, q) for name in experiment.conditions for q in experiment.questions[:1]
@@ -27,6 +28,9 @@ def warn_before_set(experiment: Experiment, settings: Settings) -> None:
     told = (say(each) for spec in specs if spec for each in foreseen_shortfalls(spec, limits))
     if sentences := dict.fromkeys(told):
         alert("note", *sentences)
+    most = settings.endpoint and free_requests_a_day(settings.endpoint.url, settings.model)
+    if most and requests > most:
+        alert("note", t("limits.over_free_tier", requests=requests, most=most))
 
 
 def warn_after_set(runs: Collection[Run]) -> None:
