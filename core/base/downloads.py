@@ -1,6 +1,7 @@
 """Downloads a HubModel. huggingface_hub starts a cut-off file anew, which is too dear at 5 GB."""
 
 import hashlib
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,12 +9,20 @@ from pathlib import Path
 
 import httpx2
 from filelock import FileLock, Timeout
-from huggingface_hub import constants, hf_hub_url
+from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
+from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_fixed
 
-from core.base.messages import LabError, Progress, message, quietly
+from core.base.messages import BadInputError, LabError, Progress, message, quietly
 from core.base.paths import data_folder, home
 from core.base.pinned_models import HubFile, HubModel, downloads, size_in_words
+
+# By the hub's X-Error-Code. It answers 401 for a repository that is private or does not exist.
+REFUSALS = {"RepoNotFound": "no_repo", "EntryNotFound": "no_hub_file", "GatedRepo": "gated_repo"}
+
+
+class RefusedError(BadInputError):
+    """The hub will not send this file, however often it is asked."""
 
 
 @contextmanager
@@ -44,21 +53,40 @@ def download(model: HubModel, progress: Progress = quietly, spare_bytes: int = 0
     return model.folder
 
 
+def look_up(repo: str, name: str) -> tuple[str, HubFile]:
+    """A file's newest revision, with its size and hash there."""
+    with _asking_the_hub(f"{repo}/{name}"):
+        found = get_hf_file_metadata(hf_hub_url(repo, name), token=False)
+    if not (found.commit_hash and found.size and re.fullmatch("[0-9a-f]{64}", found.etag or "")):
+        raise RefusedError("no_hub_hash", name=name)
+    return found.commit_hash, HubFile(name, found.size, str(found.etag))
+
+
+@contextmanager
+def _asking_the_hub(name: str) -> Iterator[None]:
+    if constants.HF_HUB_OFFLINE:
+        raise LabError("no_network", name=name, cause="HF_HUB_OFFLINE")
+    try:
+        yield
+    except HFValidationError:
+        raise BadInputError("bad_hub_name") from None
+    except (httpx2.HTTPStatusError, HfHubHTTPError) as error:
+        status, code = error.response.status_code, error.response.headers.get("x-error-code", "")
+        cause = REFUSALS.get(code, "no_repo" if status == 401 else "download_refused")
+        kind = RefusedError if status in (401, 403, 404) else LabError
+        raise kind(cause, name=name, status=status) from None
+    except httpx2.HTTPError as error:
+        raise LabError("no_network", name=name, cause=type(error).__name__) from None
+
+
 def _fetch(model: HubModel, file: HubFile, progress: Progress) -> None:
     if not downloads.allowed:
         raise LabError("download_locked", name=model.name)
-    if constants.HF_HUB_OFFLINE:
-        raise LabError("no_network", name=model.name, cause="HF_HUB_OFFLINE")
     part = model.unfinished(file)
-    part.parent.mkdir(parents=True, exist_ok=True)
-    part.touch()
-    try:
+    with _asking_the_hub(model.name):
+        part.parent.mkdir(parents=True, exist_ok=True)
+        part.touch()
         _resume(model, file, progress)
-    except httpx2.HTTPStatusError as error:
-        status = error.response.status_code
-        raise LabError("download_refused", name=model.name, status=status) from None
-    except httpx2.HTTPError as error:
-        raise LabError("no_network", name=model.name, cause=type(error).__name__) from None
 
     progress(message("doing.checking", name=model.name), None)
     with part.open("rb") as written:

@@ -26,7 +26,7 @@ downloads = Downloads()
 class HubFile(NamedTuple):
     name: str
     size: int
-    sha256: str
+    sha256: str  # empty where the hub's own is taken
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,6 @@ class HubModel:
     repo: str
     revision: str
     files: tuple[HubFile, ...]
-    memory: int = 0  # A computer with fewer bytes than this is refused the model.
 
     @property
     def name(self) -> str:
@@ -68,6 +67,31 @@ class HubModel:
         )
 
 
+@dataclass(frozen=True)
+class LocalModel(HubModel):
+    """A chat model, whose one file is a GGUF."""
+
+    memory: int = 0  # A computer with fewer bytes than this is refused the model.
+    weights: HubModel | None = None  # They are converted where a mirror refuses the GGUF.
+
+    @property
+    def name(self) -> str:
+        return self.gguf.stem
+
+    @property
+    def folder(self) -> Path:
+        return home() / "models" / "hub" / self.repo
+
+    @property
+    def gguf(self) -> Path:
+        return self.weights.gguf if self.weights else self.folder / self.files[0].name
+
+    def bytes_missing(self) -> int:
+        """By the shorter way, since most of the weights may have arrived already."""
+        ready = super().bytes_missing()
+        return min(ready, self.weights.bytes_missing()) if self.weights else ready
+
+
 def size_in_words(size: float) -> str:
     return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):.0f} MB"
 
@@ -84,7 +108,7 @@ GRANITE_TOKENIZER = (
         "f65a6a5a911424c85f157c40cfbdf06e025814c755480ba2e998d7fba1178664",
     ),
 )
-GRANITE = HubModel(
+GRANITE_WEIGHTS = HubModel(
     "ibm-granite/granite-3.3-2b-instruct",
     "707f574c62054322f6b5b04b6d075f0a8f05e0f0",
     (
@@ -104,7 +128,7 @@ GRANITE = HubModel(
         ),
     ),
 )
-GRANITE_LARGE = HubModel(
+GRANITE_LARGE_WEIGHTS = HubModel(
     "ibm-granite/granite-3.3-8b-instruct",
     "51dd4bc2ade4059a6bd87649d68aa11e4fb2529b",
     (
@@ -133,7 +157,37 @@ GRANITE_LARGE = HubModel(
             "76ac0c0dbd790a1e003d2fc098a297bfe82a422c129046e9d4e67e6ed3d820f0",
         ),
     ),
+)
+GRANITE = LocalModel(
+    "ibm-granite/granite-3.3-2b-instruct-GGUF",
+    "7cdf86ccd1f1bb3491c9b7017b033f2e51367397",
+    (
+        HubFile(
+            "granite-3.3-2b-instruct-Q8_0.gguf",
+            2_694_120_096,
+            "39068a5bcb15f10487a49426d617b1b0f38a624d7dbdefe5ff6f26de82d97039",
+        ),
+    ),
+    weights=GRANITE_WEIGHTS,
+)
+GRANITE_LARGE = LocalModel(
+    "ibm-granite/granite-3.3-8b-instruct-GGUF",
+    "main",
+    (HubFile("granite-3.3-8b-instruct-Q8_0.gguf", 8_684_264_992, ""),),
     memory=12_000_000_000,
+    weights=GRANITE_LARGE_WEIGHTS,
+)
+QWEN = LocalModel(
+    "unsloth/Qwen3-4B-Instruct-2507-GGUF",
+    "a06e946bb6b655725eafa393f4a9745d460374c9",
+    (
+        HubFile(
+            "Qwen3-4B-Instruct-2507-Q4_K_M.gguf",
+            2_497_281_120,
+            "3605803b982cb64aead44f6c1b2ae36e3acdb41d8e46c8a94c6533bc4c67e597",
+        ),
+    ),
+    memory=6_000_000_000,
 )
 MINILM = HubModel(
     "Xenova/all-MiniLM-L6-v2",

@@ -9,7 +9,14 @@ from core.base.log import log_file
 from core.base.messages import Message, Progress, message
 from core.base.optional import MissingPartError
 from core.base.paths import data_folder
-from core.base.pinned_models import EMBEDDERS, GPT2_VOCABULARY, RERANKER, HubModel, size_in_words
+from core.base.pinned_models import (
+    EMBEDDERS,
+    GPT2_VOCABULARY,
+    RERANKER,
+    HubModel,
+    LocalModel,
+    size_in_words,
+)
 from core.base.texts import LANGUAGES
 from core.course.recordings import candidates, damaged
 from core.course.samples import sample_tools
@@ -55,7 +62,7 @@ def prepare(settings: Settings, progress: Progress) -> None:
     from core.retrieval.search import open_retriever
 
     for model in _needed(settings):
-        if model is settings.hub_model:
+        if isinstance(model, LocalModel):
             settings.check()
             install(model, progress)
         else:
@@ -93,6 +100,6 @@ def examine(settings: Settings) -> Iterator[Finding]:
 
 def _needed(settings: Settings) -> list[HubModel]:
     embedders = list(EMBEDDERS.values()) if settings.embeddings == BUILTIN else []
-    granite = [settings.hub_model] if settings.hub_model and not serves_guests() else []
-    reranker = [RERANKER] if granite and embedders else []
-    return [GPT2_VOCABULARY, *embedders, *reranker, *granite]
+    local = [settings.hub_model] if settings.hub_model and not serves_guests() else []
+    reranker = [RERANKER] if local and embedders and settings.style == "small" else []
+    return [GPT2_VOCABULARY, *embedders, *reranker, *local]

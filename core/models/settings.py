@@ -10,13 +10,14 @@ from urllib.parse import urlsplit
 
 from core.base.messages import BadInputError
 from core.base.paths import ASSETS
-from core.base.pinned_models import GRANITE, GRANITE_LARGE, HubModel, size_in_words
+from core.base.pinned_models import GRANITE, GRANITE_LARGE, QWEN, LocalModel, size_in_words
+from core.models.builtin import hub
 from core.models.providers import PROVIDERS, clean_key, clean_url, owner_of, provider_at
 from core.runs.live_run import LiveRun
 from core.runs.spec import ModelSpec, PromptStyle, Provider
 
-BUILTIN, BUILTIN_LARGE = "builtin", "builtin-large"
-BUILTIN_MODELS = {BUILTIN: GRANITE, BUILTIN_LARGE: GRANITE_LARGE}
+BUILTIN, BUILTIN_LARGE, BUILTIN_QWEN = "builtin", "builtin-large", "builtin-qwen"
+BUILTIN_MODELS = {BUILTIN: GRANITE, BUILTIN_LARGE: GRANITE_LARGE, BUILTIN_QWEN: QWEN}
 OPENAI_URL = PROVIDERS["openai"].url
 OPENAI_MODEL = PROVIDERS["openai"].model
 ENDPOINT_CONCURRENCY = 4
@@ -72,7 +73,7 @@ class Seat(Protocol):
 @dataclass(frozen=True)
 class Settings:
     provider: Provider = "builtin"
-    model: str = BUILTIN  # for the built-in server, one of BUILTIN_MODELS or a GGUF file's path
+    model: str = BUILTIN  # for the built-in server, one of BUILTIN_MODELS, hf:… or a file's path
     endpoint: Endpoint | None = None
     prompt: PromptStyle | None = None  # None picks the style that suits the provider
     embeddings: str = BUILTIN  # empty for keywords alone
@@ -86,17 +87,21 @@ class Settings:
 
     @property
     def style(self) -> PromptStyle:
-        return self.prompt or ("small" if self.provider == "builtin" else "standard")
+        """The help of `small` was tuned on Granite, so the hub's other models get it if asked."""
+        is_helped = self.gguf or self.hub_model in (GRANITE, GRANITE_LARGE)
+        return self.prompt or ("small" if is_helped else "standard")
 
     @property
-    def hub_model(self) -> HubModel | None:
-        """The model that the app fetches, if the built-in server is to load one of ours."""
-        return BUILTIN_MODELS.get(self.model) if self.provider == "builtin" else None
+    def hub_model(self) -> LocalModel | None:
+        """The model that the app fetches, if the built-in server is to load one from the hub."""
+        if self.provider != "builtin":
+            return None
+        return BUILTIN_MODELS.get(self.model) or hub.named(self.model)
 
     @property
     def slowness(self) -> float:
         """Against the default built-in model. On a processor, time grows with the weights."""
-        return (self.hub_model or GRANITE).size / GRANITE.size
+        return max((self.hub_model or GRANITE).size / GRANITE.size, 1)
 
     @property
     def gguf(self) -> Path | None:
@@ -108,7 +113,7 @@ class Settings:
     def model_spec(self) -> ModelSpec:
         if self.provider != "builtin":
             return ModelSpec(provider=self.provider, name=self.model)
-        name = self.gguf.stem if self.gguf else BUILTIN_MODELS[self.model].name
+        name = self.hub_model.name if self.hub_model else Path(self.model).stem
         return ModelSpec(provider="builtin", name=name)
 
     def check(self) -> None:
@@ -119,6 +124,8 @@ class Settings:
             self.endpoint.check_key()
         if not self.model:
             raise BadInputError("no_model_name")
+        if self.provider == "builtin" and self.model.startswith(hub.PREFIX):
+            hub.check(self.model)
         if self.hub_model:
             _check_memory(self.hub_model)
         if self.gguf:
@@ -131,10 +138,10 @@ class Settings:
                 raise BadInputError("not_gguf", file=self.gguf.name)
 
 
-def _check_memory(model: HubModel) -> None:
+def _check_memory(model: LocalModel) -> None:
     if not model.memory:
         return
-    import psutil  # Only a user of the larger model waits for this import.
+    import psutil  # No user of the default model waits for this import.
 
     if (total := psutil.virtual_memory().total) < model.memory:
         sizes = {"needed": size_in_words(model.memory), "total": size_in_words(total)}
@@ -188,8 +195,9 @@ def from_environment() -> Settings:
 
     # Some servers name their model after its file, so with a URL set, the file must exist here.
     is_gguf = model.lower().endswith(".gguf") and (not url or Path(model).expanduser().is_file())
+    is_on_hub = hub.NAME.fullmatch(model) or (model.startswith(hub.PREFIX) and not url)
     provider: Provider = "endpoint" if url else "openai"
-    if model in BUILTIN_MODELS or is_gguf:
+    if model in BUILTIN_MODELS or is_gguf or is_on_hub:
         provider = "builtin"
     elif not endpoint:
         raise BadInputError("no_endpoint", variable="RAG_LAB_MODEL", value=model)

@@ -22,6 +22,7 @@ from core.runs.events import Event
 from core.runs.live_run import LiveRun, RunEndedError, Snapshot
 from core.runs.run import Ending, Run
 from core.runs.spec import NO_MODEL, RunSpec
+from core.small_model.who_is_helped import gets_text_calls
 
 ModelServer = AbstractContextManager[Endpoint | None]
 
@@ -160,12 +161,14 @@ def _model_server(live: LiveRun, settings: Settings) -> Iterator[ModelServer]:
         yield nullcontext(None if spec.model == NO_MODEL else settings.endpoint)
         return
 
-    from core.models.builtin.server import install, serve
+    from core.models.builtin.server import check_calls_tools, install, serve
 
     with _slots.occupy(live, settings) as slot:
         model = settings.hub_model
         gguf = install(model, live.progress) if model else settings.gguf
         assert gguf
+        if spec.strategy == "tool-calling" and not gets_text_calls(spec):
+            check_calls_tools(gguf)
         server = serve(gguf, live.progress, settings.at_once)
 
         def was_read() -> bool:

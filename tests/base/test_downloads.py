@@ -14,7 +14,7 @@ from tenacity import wait_none
 
 from core.base import downloads
 from core.base.messages import LabError
-from core.base.pinned_models import HubFile, HubModel
+from core.base.pinned_models import HubFile, HubModel, LocalModel
 from core.models.settings import BUILTIN, BUILTIN_LARGE, BUILTIN_MODELS, Settings
 from core.running import runner
 from core.running.specs import new_spec
@@ -22,6 +22,7 @@ from scripts.app_in_browser import free_port
 
 DATA = random.Random(0).randbytes(7 << 20)
 MODEL = HubModel("org/m", "abc", (HubFile("w.bin", len(DATA), hashlib.sha256(DATA).hexdigest()),))
+CHAT_MODEL = LocalModel(MODEL.repo, MODEL.revision, MODEL.files)
 
 
 class Hub(BaseHTTPRequestHandler):
@@ -33,6 +34,9 @@ class Hub(BaseHTTPRequestHandler):
         self.send_header("content-length", str(len(DATA) - start))
         self.end_headers()
         self.wfile.write(self.server.data[start:][: self.server.at_most])
+
+    def do_HEAD(self):
+        self.send_error(403)  # As a mirror does that has only the weights.
 
     def log_message(self, *_):
         pass
@@ -105,7 +109,7 @@ def test_the_larger_model_is_refused_before_its_download(hub, monkeypatch):
 
 def test_a_run_without_a_network_says_so(monkeypatch):
     point_at(free_port(), monkeypatch)
-    monkeypatch.setitem(BUILTIN_MODELS, BUILTIN, MODEL)
+    monkeypatch.setitem(BUILTIN_MODELS, BUILTIN, CHAT_MODEL)
     run = runner.finish(runner.start(new_spec("Hi", Settings()), Settings()))
     assert (run.ending, run.problem.key) == ("provider_error", "problem.no_network")
 
@@ -115,6 +119,6 @@ def test_a_disk_that_fills_up_during_a_run_says_so(hub, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(Path, "touch", full)
-    monkeypatch.setitem(BUILTIN_MODELS, BUILTIN, MODEL)
+    monkeypatch.setitem(BUILTIN_MODELS, BUILTIN, CHAT_MODEL)
     run = runner.finish(runner.start(new_spec("Hi", Settings()), Settings()))
     assert run.problem.key == "problem.disk_full"

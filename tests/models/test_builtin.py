@@ -66,7 +66,7 @@ def gguf():
     converter = Path(inspect.getfile(convert)).read_bytes() + version("gguf").encode()
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RAG_LAB_HOME", str(CACHE / f"converted-{zlib.crc32(converter):08x}"))
-        path = server.install(SMOLLM)
+        path = server.install_from_weights(SMOLLM)
         assert (SMOLLM.folder.exists(), SMOLLM.bytes_missing()) == (False, 0)
     yield path
     server.shut_down()

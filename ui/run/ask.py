@@ -28,7 +28,6 @@ from ui.widgets.model_limits import warn_of_no_tool_calls
 from ui.widgets.typed_text import draft_field, form
 
 DOWNLOAD_BYTES_A_SECOND = 12.5e6  # 100 Mbit/s
-CONVERSION_MINUTES = 1
 READ_A_SECOND, WRITTEN_A_SECOND = 20, 6  # tokens, on two cores
 
 
@@ -54,8 +53,7 @@ def cost_of_asking() -> str:
     wait = t("ask.wait", low=max(round(low), 1), high=math.ceil(high))
     if not (missing := model_bytes_missing(settings)):
         return wait
-    converting = round(CONVERSION_MINUTES * settings.slowness)
-    first = math.ceil(missing / DOWNLOAD_BYTES_A_SECOND / 60) + converting
+    first = math.ceil(missing / DOWNLOAD_BYTES_A_SECOND / 60)
     return f"{t('ask.download', size=size_in_words(missing), minutes=first)} {wait}"
 
 

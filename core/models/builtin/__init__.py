@@ -1,1 +1,1 @@
-"""The local model: fetched and converted once, then served by llama.cpp in a child process."""
+"""The local model: fetched once, then served by llama.cpp in a child process."""

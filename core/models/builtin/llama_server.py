@@ -34,6 +34,8 @@ def serve_with_the_wheel(settings: dict[str, Any]) -> None:
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = settings["threads"]
     params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     params.sse_ping_interval = -1  # Pings would make a stuck model look alive.
+    # Hidden reasoning would use up a reply's tokens, and spoil the lesson on chain of thought.
+    params.enable_reasoning, params.default_template_kwargs = 0, {"enable_thinking": "false"}
 
     # These filters are on by default, and would hide what temperature does.
     params.sampling.top_k, params.sampling.top_p, params.sampling.min_p = 0, 1.0, 0.0
@@ -64,6 +66,7 @@ def serve_with_a_program(settings: dict[str, Any]) -> None:
         "--threads": settings["threads"],
         "--flash-attn": "off",
         "--sse-ping-interval": -1,
+        "--reasoning": "off",
         **{"--top-k": 0, "--top-p": 1, "--min-p": 0},
         **{"--host": "127.0.0.1", "--port": port, "--cors-origins": NO_WEB_PAGE},
     }

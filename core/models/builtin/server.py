@@ -1,4 +1,4 @@
-"""The built-in model: fetched and converted once, then served by a child process."""
+"""The built-in model: fetched once, then served by a child process."""
 
 import json
 import os
@@ -14,20 +14,41 @@ from pathlib import Path
 
 import psutil
 
-from core.base.downloads import download, only_one
+from core.base.downloads import RefusedError, download, only_one
 from core.base.messages import BadInputError, LabError, Progress, message, quietly
 from core.base.optional import MissingPartError, needs
 from core.base.paths import data_folder
-from core.base.pinned_models import HubModel
-from core.models.builtin import prompt_cache
+from core.base.pinned_models import HubModel, LocalModel
+from core.models.builtin import hub, prompt_cache
+from core.models.builtin.gguf_header import chat_template
 from core.models.settings import Endpoint, variable
 from core.runs.spec import Prompt
 
 GGUF_SHARE = 0.54  # 8.5 bits a weight, where the download has 16
 
 
-def install(model: HubModel, progress: Progress = quietly) -> Path:
-    """Return the model's GGUF file, and make it first if it is not there."""
+def install(model: LocalModel, progress: Progress = quietly) -> Path:
+    """Return the model's GGUF file, and fetch it first if it is not there."""
+    weights = model.weights
+    # A conversion that is under way is finished, if that leaves less to fetch.
+    if weights and weights.bytes_missing() == model.bytes_missing():
+        return install_from_weights(weights, progress)
+    try:
+        with only_one(f"{model.name}.gguf", progress):
+            if not model.gguf.exists():
+                check_llama_cpp()  # before gigabytes are fetched for it
+                (download(hub.with_hash(model), progress) / model.files[0].name).replace(model.gguf)
+            if not (model.files[0].sha256 or chat_template(model.gguf)):
+                model.gguf.unlink()
+                raise BadInputError("no_chat_model", file=model.gguf.name)
+    except RefusedError:
+        if not weights:
+            raise
+    return install_from_weights(weights, progress) if weights else model.gguf
+
+
+def install_from_weights(model: HubModel, progress: Progress = quietly) -> Path:
+    """Convert them unless the GGUF file is there. Either way, they are not kept."""
     with only_one(f"{model.name}.gguf", progress):
         if not model.gguf.exists():
             check_llama_cpp()  # before gigabytes are fetched for it
@@ -38,6 +59,12 @@ def install(model: HubModel, progress: Progress = quietly) -> Path:
             convert(folder, model.gguf, progress)
         shutil.rmtree(model.folder, ignore_errors=True)
     return model.gguf
+
+
+def check_calls_tools(gguf: Path) -> None:
+    """llama.cpp drops the tools in silence if the chat template has no place for them."""
+    if "tools" not in (chat_template(gguf) or ""):
+        raise LabError("no_tool_calls", model=gguf.stem, host="llama.cpp")
 
 
 def check_llama_cpp() -> None:
