@@ -1,7 +1,6 @@
 """Turns text into vectors, so that passages can be found by meaning."""
 
 from abc import abstractmethod
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +11,7 @@ from pydantic import SecretStr
 from tokenizers import Tokenizer, Truncation
 
 from core.base.downloads import download
+from core.base.loaded_once import loaded_once
 from core.base.messages import Progress, quietly
 from core.base.optional import lacking
 from core.base.pinned_models import EMBEDDERS, MINILM, MULTILINGUAL_MINILM
@@ -100,7 +100,7 @@ class EndpointEmbedder(Embedder):
             raise explain(error, self.endpoint, self.model, TIMEOUT_SECONDS) from None
 
 
-@cache
+@loaded_once
 def _local_embedder(language: Language, folder: Path) -> Embedder:
     return MultilingualMiniLM(folder) if language == "ko" else MiniLM(folder)
 

@@ -11,6 +11,8 @@ import snowballstemmer
 from bm25s.stopwords import STOPWORDS_EN_PLUS
 from numpy.typing import NDArray
 
+from core.base.loaded_once import loaded_once
+
 STOPWORDS = frozenset(STOPWORDS_EN_PLUS)
 # An article of a law or of a club's rules, by its number: 제5조, 제5조의2, Article 5.
 ARTICLE = r"(?:제 ?(\d++) ?조(?:의 ?(\d++))?+|\b(?:article|section) (\d++))"
@@ -86,7 +88,7 @@ class KeywordIndex:
         return np.asarray(scores / (scores.max() or 1))
 
 
-@lru_cache(maxsize=16)
+@loaded_once
 def keyword_index(texts: tuple[str, ...]) -> KeywordIndex:
     """Every run of the same documents shares one."""
     return KeywordIndex(texts)

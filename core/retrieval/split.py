@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from functools import cache
 from pathlib import Path
 
 import tiktoken
@@ -11,6 +10,7 @@ from tiktoken.load import data_gym_to_mergeable_bpe_ranks
 from tiktoken_ext.openai_public import r50k_pat_str
 
 from core.base.downloads import download
+from core.base.loaded_once import loaded_once
 from core.base.messages import Progress, message
 from core.base.pinned_models import GPT2_VOCABULARY
 from core.base.texts import language_of
@@ -26,7 +26,7 @@ HEADING = re.compile(r"^(.{0,59}[^.!?|\n])\n\n", re.MULTILINE)
 KEPT_LINE_END = re.compile(r" \n|(?<=\|)\n+|\n+(?=\|)")
 
 
-@cache
+@loaded_once
 def encoding(folder: Path) -> tiktoken.Encoding:
     """Built from the hub's copy: tiktoken's own download host is blocked in many schools."""
     ranks = data_gym_to_mergeable_bpe_ranks(str(folder / "merges.txt"), str(folder / "vocab.json"))

@@ -4,7 +4,6 @@ An embedder reads the query and a passage apart. A cross-encoder reads them toge
 better, and is so much slower that it is given only a few passages.
 """
 
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
 from core.base.downloads import download
+from core.base.loaded_once import loaded_once
 from core.base.messages import Progress, quietly
 from core.base.pinned_models import RERANKER
 from core.retrieval.bert import CrossEncoder
@@ -35,7 +35,7 @@ class Reranker:
         return np.asarray(1 - (scores.max() - scores) / max(np.ptp(scores), MIN_SPREAD))
 
 
-_loaded_once = cache(Reranker)
+_loaded_once = loaded_once(Reranker)
 
 
 def open_reranker(progress: Progress = quietly) -> Reranker:
