@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from core.base.messages import BadInputError, Progress, message, quietly
@@ -9,7 +10,7 @@ from core.base.paths import data_folder, write_whole
 from core.base.texts import Language
 from core.classroom.setup_check import Finding
 from core.course import current
-from core.course.course_file import FILE, FORMAT, CourseFile, place
+from core.course.course_file import FILE, FORMAT, CourseFile, file_name, place
 from core.course.folder import Course, read_course
 from core.course.questions import Fact, Question, any_of, questions
 from core.course.recordings import candidates, own_recordings
@@ -50,7 +51,11 @@ def make(title: str, tools: Sequence[ToolSpec], drafts: Sequence[Draft]) -> Cour
     documents = [tool.document for tool in tools if tool.document]
     texts = {tool.name: library.whole_text(tool.document) for tool in tools if tool.document}
     sources = [
-        {"name": tool.name, "file": f"documents/{document.file}", "description": tool.description}
+        {
+            "name": tool.name,
+            "file": f"documents/{document.file}",
+            "description": tool.description.strip() or PurePath(document.file).stem,
+        }
         for tool, document in zip(tools, documents, strict=True)
     ]
     entries = [
@@ -58,7 +63,7 @@ def make(title: str, tools: Sequence[ToolSpec], drafts: Sequence[Draft]) -> Cour
         for draft in drafts
     ]
     fields = {"format": FORMAT, "title": title, "source": sources, "question": entries}
-    CourseFile.checked(fields, FILE)
+    _check(fields, title)
 
     identity = " ".join([title, *(document.sha256 for document in documents)])
     folder = data_folder("courses", hashlib.sha256(identity.encode()).hexdigest()[:12])
@@ -68,6 +73,18 @@ def make(title: str, tools: Sequence[ToolSpec], drafts: Sequence[Draft]) -> Cour
             write_whole(folder / "documents" / document.file, path.read_bytes())
     write_whole(folder / FILE, tomlkit.dumps(fields).encode())
     return read_course(folder)
+
+
+def _check(fields: dict[str, Any], title: str) -> None:
+    """The instructor has seen no course.toml, so a mistake is placed by what they typed."""
+    try:
+        CourseFile.checked(fields, title)
+    except BadInputError as error:
+        names = {place("source", n): file_name(s["file"]) for n, s in enumerate(fields["source"])}
+        names |= {place("question", n): q["text"][:60] for n, q in enumerate(fields["question"])}
+        where = error.message.values["place"].partition(",")[0]
+        values = error.message.values | {"place": names.get(where, where.strip("[]"))}
+        raise BadInputError(error.message.key.removeprefix("problem."), **values) from None
 
 
 def _fact(words: list[str], draft: Draft, texts: dict[str, str]) -> dict[str, Any]:

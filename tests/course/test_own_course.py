@@ -8,6 +8,7 @@ import shutil
 
 import pytest
 
+from core.base.messages import BadInputError
 from core.classroom import own_course
 from core.classroom.own_course import Draft
 from core.course import current
@@ -15,6 +16,7 @@ from core.course.questions import questions
 from core.experiments import recorder
 from core.experiments.claims import break_it
 from core.experiments.results import recorded
+from core.visitors import store, uploads
 from tests.course import example
 
 
@@ -85,3 +87,32 @@ def test_a_made_course_is_checked_fact_by_fact(folder):
     assert [fact.tool for fact in questions()[next(iter(made.questions))].fact] == ["library", ""]
     keys = [finding.message.key for finding in own_course.check_facts(made)]
     assert keys == [f"course.fact_{name}" for name in ("absent", "in_question", "hard")]
+
+
+@pytest.fixture
+def notes():
+    uploads.add("teacher", "Otter notes.txt", b"Otters hold hands while they sleep.")
+    return store.list_sources("teacher")[0].tool
+
+
+@pytest.mark.parametrize("blank", ["", "  ", "\n"])
+def test_a_blank_description_becomes_the_documents_name(notes, blank):
+    asked = [Draft("How do otters sleep?", [notes.name], [["hands"]])]
+    made = own_course.make("Animals", [notes.changed(description=blank)], asked)
+    assert [tool.description for tool in made.tools("en")] == ["Otter notes"]
+
+
+@pytest.mark.parametrize(
+    ("description", "source", "facts", "where"),
+    [
+        ("x" * 2001, "otter_notes", [["hands"]], "Otter notes.txt"),
+        ("Otters.", "deleted.pdf", [], "How?"),
+        ("Otters.", "otter_notes", [["x" * 201]], "How?"),
+        ("Otters.", "otter_notes", [["hands"]] * 21, "How?"),
+    ],
+    ids=["long description", "deleted document", "long fact", "many facts"],
+)
+def test_a_mistake_is_placed_by_what_the_instructor_typed(notes, description, source, facts, where):
+    with pytest.raises(BadInputError, match=re.escape(f"Animals, {where}: ")):
+        tools = [notes.changed(description=description)]
+        own_course.make("Animals", tools, [Draft("How?", [source], facts)])
