@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import copy_context
 from typing import Generic, TypeVar
 
 from core.base.log import log_failure
@@ -22,7 +23,9 @@ class Task(Generic[Result]):
         self.result: Result | None = None
         self.problem: Message | None = None
         self.cancelled = False
-        self._thread = threading.Thread(target=self._work, args=(work,), name="task", daemon=True)
+        self._thread = threading.Thread(  # It may download only what its starter may.
+            target=copy_context().run, args=(self._work, work), name="task", daemon=True
+        )
         self._thread.start()
 
     @property

@@ -10,14 +10,15 @@ from core.base.texts import Language
 
 
 class Downloads:
-    """In a class, nothing that a student clicks may start a download."""
+    """Nothing that a student or a guest clicks may start a download."""
 
     locked = False
     by_instructor = ContextVar("by_instructor", default=False)
+    for_guest = ContextVar("for_guest", default=False)  # of a server that has an owner too
 
     @property
     def allowed(self) -> bool:
-        return not self.locked or self.by_instructor.get()
+        return not (self.locked or self.for_guest.get()) or self.by_instructor.get()
 
 
 downloads = Downloads()

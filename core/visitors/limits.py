@@ -1,4 +1,4 @@
-"""What a guest of a public server may use up: each one, and all together.
+"""What a guest may use up: each one, and all together.
 
 A guest can become a new guest at will, so it is the limits for all that protect the host.
 """
@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from core.base.messages import CapError, LabError
+from core.base.pinned_models import downloads
 from core.runs.live_run import LiveRun
 from core.runs.run_queue import RunQueue
 
@@ -73,6 +74,7 @@ class OwnKeySeat:
     def turn(self, live: LiveRun, at_once: int) -> Iterator[None]:
         if live.snapshot.run.spec.model.provider == "builtin":
             raise LabError("not_allowed")
+        downloads.for_guest.set(True)  # in the run's own thread
         with queue.turn(live, RUNS_AT_ONCE):
             yield
 

@@ -8,9 +8,12 @@ from uuid import uuid4
 
 import streamlit as st
 
+from ui.widgets.dialogs import OPEN
+
 State = TypeVar("State")
 FRAME_SECONDS = 0.08
 HAND_OVER_SECONDS = 0.2
+BEHIND_A_DIALOG_SECONDS = 0.5
 CLOCK = Path(__file__).with_name("clock.js").read_text(encoding="utf-8")
 
 
@@ -37,9 +40,11 @@ def keep_drawing(
     def part() -> None:
         nonlocal in_page_run
         place, painted = st.empty(), None
+        # A dialog's clicks would wait for the loop too, and be lost when it redraws the page.
+        polls = poll_seconds or (BEHIND_A_DIALOG_SECONDS if OPEN.get() else None)
         if moving:
             clock = st.components.v2.component("clock", js=CLOCK)
-            seconds = poll_seconds or HAND_OVER_SECONDS
+            seconds = polls or HAND_OVER_SECONDS
             clock(key=clock_key, data={"seconds": seconds}, on_tick_change=lambda: None)
         state: State | None = first if in_page_run else look()
         while state is not None:
@@ -47,7 +52,7 @@ def keep_drawing(
                 with place.container(gap="xsmall"):
                     paint(state)
                 painted = state
-            if in_page_run or poll_seconds:
+            if in_page_run or polls:
                 in_page_run = False
                 return
             time.sleep(FRAME_SECONDS)
