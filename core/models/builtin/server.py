@@ -38,7 +38,7 @@ def install(model: LocalModel, progress: Progress = quietly) -> Path:
             if not model.gguf.exists():
                 check_llama_cpp()  # before gigabytes are fetched for it
                 (download(hub.with_hash(model), progress) / model.files[0].name).replace(model.gguf)
-            if not (model.files[0].sha256 or chat_template(model.gguf)):
+            if not chat_template(model.gguf):
                 model.gguf.unlink()
                 raise BadInputError("no_chat_model", file=model.gguf.name)
     except RefusedError:
