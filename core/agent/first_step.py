@@ -1,6 +1,7 @@
 """An agent's first reply alone. It shows which tool the model picks, and runs none."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,13 +11,13 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from core.agent.callbacks import report, sent_calls
 from core.agent.parser.labels import without_reasoning
-from core.agent.parser.turn import parse_turn
 from core.agent.script import read
 from core.base.messages import message
 from core.base.texts import without_surrogates
 from core.models.chat import ChatModel, is_cut_off, notify
+from core.runs.prompts import FilledPrompt
 from core.runs.run import Ending, SentCall
-from core.runs.spec import INPUT_LABEL, FirstStepSpec, ToolCallingSpec
+from core.runs.spec import ChatMessage, FirstStepSpec, ToolCallingSpec
 from core.small_model.react_help import fill_with_help
 from core.small_model.text_calls import as_text, call_grammar, calls_in_text
 from core.small_model.who_is_helped import gets_text_calls
@@ -25,19 +26,25 @@ from core.small_model.who_is_helped import gets_text_calls
 def first_step(spec: FirstStepSpec, model: ChatModel) -> Ending:
     """Of the ReAct loop."""
     prompt, names = fill_with_help(spec), [tool.name for tool in spec.tools]
-    reply = model.reply(prompt)
-    # Where the stop sequence cut the reply before its input, the missing input is no mistake.
-    completed = parse_turn(f"{reply.text}{INPUT_LABEL}: -", names)
-    if INPUT_LABEL in spec.stop and completed.input == "-" and not reply.cut_off:
-        answered = False
-        if completed.thought:
-            report("thought", "model", completed.thought)
-        report("action", "model", "", tool=completed.tool)
+    if spec.probe and spec.probe.message:
+        return _name_alone(model, prompt, spec.probe.message, names)
+    return "answered" if read(model.reply(prompt), names).kind == "final" else "first_step"
+
+
+def _name_alone(
+    model: ChatModel, prompt: FilledPrompt, last: ChatMessage, names: list[str]
+) -> Ending:
+    """The last message either asks for a tool's name, or begins the reply for the model."""
+    reply = model.reply(FilledPrompt([*prompt.messages, last], prompt.slots))
+    written = without_reasoning(reply.text)
+    if last.role == "assistant":
+        written = last.text + written.removeprefix(last.text)
+    named = [name for name in names if re.search(rf"\b{re.escape(name)}\b", written, re.ASCII)]
+    if len(named) == 1:
+        report("action", "model", "", tool=named[0])
     else:
-        answered = read(reply, names).kind == "final"
-    if spec.probe:
-        model.probe(prompt, spec.probe)
-    return "answered" if answered else "first_step"
+        read(reply, names)  # It wrote a whole step, or nothing that can be read.
+    return "first_step"
 
 
 def first_call(spec: ToolCallingSpec, model: ChatModel, tools: Mapping[str, BaseTool]) -> Ending:

@@ -12,6 +12,7 @@ from core.base.messages import BadInputError
 
 FILE, FORMAT = "course.toml", 1
 MAX_SOURCES, MAX_QUESTIONS, MAX_FACTS, MAX_KILOBYTES = 128, 1000, 20, 2000
+GRADE_THE_FIRST_TOOL = ("descriptions", "exercise", "temperature", "news")
 PROBLEMS = {
     "missing": "course_missing",
     "string_too_short": "course_missing",
@@ -130,7 +131,7 @@ class CourseFile(Entry):
             named = [fact.source for fact in question.facts if fact.source]
             check(named, question.sources, "question", number, "facts")
         one_source = [q.id for q in self.question if q.id and len(q.sources) == 1]
-        for lesson in ("descriptions", "temperature", "news"):  # These grade the first tool.
+        for lesson in GRADE_THE_FIRST_TOOL:
             check(self.lessons.get(lesson, []), one_source, "lessons", lesson)
         for lesson, ids in self.lessons.items():
             check(

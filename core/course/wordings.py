@@ -16,7 +16,9 @@ PAIRINGS = {
     "telling_vague": (True, "vague"),
     "telling_precise": (True, "precise"),
 }
-CLAUSES = ("does", "when", "examples", "not")  # the parts that the builder puts together
+CLAUSES = ("does", "when", "examples", "not")  # the parts that the exercise puts together
+REWRITES = ("overlap", "too_broad", "keywords")  # A source that lacks one keeps its description.
+EXERCISE_SIZE = 12  # questions
 
 
 def orders(course: Course) -> dict[str, tuple[str, ...]]:
@@ -34,23 +36,39 @@ def as_listed(pairing: str, course: Course) -> str:
     return f"{pairing}_{next(iter(orders(course)))}"
 
 
-def neutral_names(course: Course) -> dict[str, str]:
-    return {name: f"tool{number}" for number, name in enumerate(course.names, start=1)}
+def neutral_names(sources: Iterable[str]) -> dict[str, str]:
+    return {name: f"tool{number}" for number, name in enumerate(sources, start=1)}
+
+
+def exercise_questions(course: Course) -> tuple[str, ...]:
+    return course.questions_for("exercise") or course.questions_for("descriptions")[:EXERCISE_SIZE]
+
+
+def exercise_sources(course: Course) -> tuple[str, ...]:
+    """The agent's usual sources, unless the exercise's questions are about others."""
+    asked = {course.questions[name].sources[0] for name in exercise_questions(course)}
+    if asked <= set(course.names):
+        return course.names
+    return tuple(name for name in course.edition().sources if name in asked)
+
+
+def rewrites(course: Course) -> list[str]:
+    given = [course.source(name).entry.wordings for name in exercise_sources(course)]
+    return [rewrite for rewrite in REWRITES if any(rewrite in wordings for wordings in given)]
 
 
 def has_material_for(experiment: str, course: Course) -> bool:
     """Only the experiments on the choice of a tool ask anything special of a course."""
-    if experiment == "news":
-        return NEWS in course.edition().sources and bool(course.questions_for("news"))
-    if experiment == "temperature":
-        return bool(course.questions_for("descriptions"))
-    if experiment not in ("descriptions", "builder", "overlap"):
-        return True
-    needed = set({"builder": CLAUSES, "overlap": ["overlap"]}.get(experiment, []))
-    has_a_choice = len(course.names) > 1 and bool(course.questions_for("descriptions"))
-    return has_a_choice and all(
-        needed <= set(course.source(n).entry.wordings) for n in course.names
-    )
+    has_questions = bool(course.questions_for("descriptions"))
+    has_a_choice = has_questions and len(course.names) > 1
+    given = [course.source(name).entry.wordings for name in exercise_sources(course)]
+    return {
+        "temperature": has_questions,
+        "descriptions": has_a_choice,
+        "builder": has_a_choice and all(set(CLAUSES) <= set(wordings) for wordings in given),
+        "overlap": has_a_choice and bool(rewrites(course)),
+        "news": NEWS in course.edition().sources and bool(course.questions_for("news")),
+    }.get(experiment, True)
 
 
 def worded(
@@ -63,5 +81,5 @@ def worded(
         or read_prompt_file("descriptions", course.language_for(language))["vague"]
     )
     wordings = {"vague": vague, "precise": found.entry.description} | found.entry.wordings
-    description = " ".join(wordings[kind] for kind in kinds)
+    description = " ".join(wordings.get(kind, wordings["precise"]) for kind in kinds)
     return ToolSpec(name=name, description=description, document=found.document)

@@ -92,8 +92,7 @@ class Experiment(ABC):
         if spec and spec.strategy in ("react", "tool-calling"):
             fewest, most = 2 if spec.strategy == "react" else 1, spec.max_steps + 1
             return (fewest + 1, (most + 1) * spec.critic.tries) if spec.critic else (fewest, most)
-        count = 2 if spec and spec.probe else 1
-        return count, count
+        return 1, 1
 
     def run_keys(self) -> list[RecordingKey]:
         cells = (self.cell(c, question) for c in self.conditions for question in self.questions)

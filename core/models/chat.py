@@ -20,7 +20,7 @@ from core.models.providers import HOSTED, name_at
 from core.models.settings import Endpoint
 from core.runs.events import notice
 from core.runs.prompts import FilledPrompt
-from core.runs.spec import Probe, RunSpec
+from core.runs.spec import RunSpec
 
 MAX_TRIES = 4
 MAX_TRIES_PER_MINUTE_QUOTA = 10  # The runs of a batch take each other's turns.
@@ -80,9 +80,6 @@ class ChatModel:
             for shortfall in self.limits.shortfalls(wanted):
                 self._tell_once(shortfall)
             options = self.limits.adapt(wanted, must_cap=bool(self.reply_cap))
-            if wanted.get("logprobs") and "logprobs" not in options:
-                self._remember()
-                return AIMessage("")  # They were all that the request was for.
             try:
                 reply = self._retrying()(self._request, request, options)
             except ProviderError as fault:
@@ -92,17 +89,6 @@ class ChatModel:
                 self._look_over(options)
                 self._remember()  # Only now is it sure that the refusals were read rightly.
                 return reply
-
-    def probe(self, prompt: FilledPrompt, probe: Probe) -> None:
-        """Ask for log-probabilities. The handler keeps them."""
-        self.reply(
-            FilledPrompt([*prompt.messages, probe.message], prompt.slots),
-            temperature=0,
-            stop=["\n"] if self.is_builtin else None,  # Some servers refuse white space alone.
-            max_tokens=probe.max_tokens,
-            logprobs=True,
-            top_logprobs=probe.top_logprobs,
-        )
 
     def _request(self, request: Request, options: Options) -> AIMessage:
         try:

@@ -98,20 +98,22 @@ def wanted_by(spec: RunSpec) -> Options:
     # Hidden reasoning is a chain of thought where the lesson wants none, and it uses up the few
     # tokens of a first step.
     no_reasoning = spec.strategy in ("solve", "first_step") and spec.model.provider != "builtin"
-    return {
+    wanted: Options = {
         "temperature": spec.temperature,
         "stop": list(spec.stop) or None,
         "max_tokens": spec.max_tokens,
         "stream_options": {"include_usage": True},
         "reasoning_effort": "none" if no_reasoning else None,
     }
+    if isinstance(spec, FirstStepSpec) and (probe := spec.probe):
+        wanted |= {"logprobs": True, "top_logprobs": probe.top_logprobs}
+        wanted["max_tokens"] = probe.max_tokens
+    return wanted
 
 
 def foreseen_shortfalls(spec: RunSpec, limits: Limits) -> list[Message]:
     """What a run will not be able to show, as far as is known before it."""
     wanted = wanted_by(spec)
-    if isinstance(spec, FirstStepSpec) and spec.probe:
-        wanted |= {"logprobs": True, "top_logprobs": spec.probe.top_logprobs}
     if spec.strategy == "tool-calling" and spec.prompt.style != "small":
         wanted["tools"] = True
     spoilt = limits.always_reasons and spec.strategy == "solve"

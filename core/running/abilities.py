@@ -6,7 +6,8 @@ from core.base.messages import Progress, message
 from core.models.limits import known_limits, remember
 from core.models.settings import Settings
 from core.running import runner
-from core.running.specs import ENDPOINT_STEP_TOKENS, first_step_spec, new_spec, with_probe
+from core.running.first_steps import ENDPOINT_STEP_TOKENS, first_step_spec, with_probabilities
+from core.running.specs import new_spec
 from core.runs.spec import INPUT_LABEL
 from core.tools.lookup import shipped_tool
 
@@ -44,7 +45,8 @@ def find_abilities(settings: Settings, progress: Progress) -> Abilities:
 
     assert settings.endpoint
     tools = [shipped_tool(name, "en") for name in ("order_status", "calculator")]
-    in_text = with_probe(first_step_spec(QUESTION, settings, tools, with_input=False))
+    in_text = with_probabilities(first_step_spec(QUESTION, settings, tools))
+    in_text = in_text.changed(stop=(*in_text.stop, INPUT_LABEL))  # Every good reply comes to it.
     calling = new_spec(QUESTION, settings, strategy="tool-calling", tools=tools, embeddings=False)
     calling = calling.changed(first_step_only=True, max_tokens=ENDPOINT_STEP_TOKENS)
     step, call = (

@@ -3,22 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from itertools import combinations
 
 from core.base.messages import BadInputError
-from core.base.texts import Language, language_of, shared_letters, without_surrogates
+from core.base.texts import Language, language_of, without_surrogates
 from core.course.samples import sample_tools
 from core.models.settings import Settings
-from core.runs.probabilities import TOP
 from core.runs.prompts import load_prompt, read_prompt_file
 from core.runs.run import Run
 from core.runs.spec import (
-    INPUT_LABEL,
     AskStrategy,
-    ChatMessage,
     Critic,
     Exchange,
-    Probe,
     Prompt,
     PromptStyle,
     RunSpec,
@@ -56,9 +51,6 @@ STOP: dict[PromptStyle, tuple[str, ...]] = {
 BUILTIN_MAX_TOKENS = 500
 BUILTIN_TIMEOUT = 600.0  # It is silent while it reads, and a slow laptop reads for minutes.
 ENDPOINT_TIMEOUT = 120.0
-# A first step is short, but a model that has been made too warm never stops.
-BUILTIN_STEP_TOKENS, ENDPOINT_STEP_TOKENS = 120, 1000
-WHOLE_VOCABULARY = 1_000_000  # llama.cpp gives as many as the model has.
 
 
 def search_spec(settings: Settings, *, embeddings: bool = True) -> SearchSpec:
@@ -145,37 +137,6 @@ def following(run: Run, spec: RunSpec) -> RunSpec:
     lines = tuple(line.changed(seconds=None) for line in searches + answer)
     last = Exchange(question=run.spec.question, events=lines)
     return spec.changed(earlier=(*earlier, last)[-MAX_EXCHANGES:])
-
-
-def first_step_spec(
-    question: str, settings: Settings, tools: Sequence[ToolSpec] = (), *, with_input: bool = True
-) -> RunSpec:
-    """The agent's own first request. Without the input, the reply ends at the tool's name."""
-    spec = new_spec(question, settings, tools=tools, embeddings=False)
-    builtin = settings.provider == "builtin"
-    changes = {
-        "strategy": "first_step",
-        "stop": spec.stop if with_input else (*spec.stop, INPUT_LABEL),
-        "max_tokens": BUILTIN_STEP_TOKENS if builtin else ENDPOINT_STEP_TOKENS,
-    }
-    return spec.changed(**changes)
-
-
-def with_probe(spec: RunSpec, *, whole_vocabulary: bool = False) -> RunSpec:
-    """Only the built-in server can continue a reply that code has begun, or give every token."""
-    pairs = combinations((tool.name for tool in spec.tools), 2)
-    to_tell_apart = 1 + max((shared_letters(*pair) for pair in pairs), default=0)
-    if spec.model.provider == "builtin":
-        probe = Probe(
-            message=ChatMessage(role="assistant", text="Action:"),
-            top_logprobs=WHOLE_VOCABULARY if whole_vocabulary else TOP,
-            max_tokens=to_tell_apart,
-        )
-    else:
-        request = read_prompt_file("descriptions", spec.language)["probe"]
-        message = ChatMessage(role="user", text=request)
-        probe = Probe(message=message, top_logprobs=TOP, max_tokens=to_tell_apart + 15)
-    return spec.changed(probe=probe)
 
 
 def check_names(names: list[str]) -> None:

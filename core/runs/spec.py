@@ -87,12 +87,9 @@ class Prompt(Record):
 
 
 class Probe(Record):
-    """A second request after the first step, which asks for a tool's name with no Thought.
+    """Asks for the log-probabilities of each token of a first step."""
 
-    A Thought may settle the choice long before `Action:`, so probabilities are read here.
-    """
-
-    message: ChatMessage  # added to the first step's prompt
+    message: ChatMessage | None = None  # added to the prompt: the beginning of the reply, say
     top_logprobs: int
     max_tokens: int
 

@@ -18,8 +18,6 @@ def draft_cards(now: Snapshot, *, hide_action: bool = False) -> list[Card]:
             return []
         if any(e.step == call.step and e.author == "model" for e in now.run.events):
             return []
-    if now.run.spec.probe and call.step > 1:  # A probe's reply is not a step.
-        return []
     if _is_judging(now.run):
         return [Card("verdict", "model", call.reply)] if call.reply else []
     if now.run.spec.strategy == "tool-calling" and call.reply.lstrip().startswith(("[", "{", "<")):

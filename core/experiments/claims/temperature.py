@@ -1,19 +1,20 @@
 """Temperature: does a higher one make the agent pick the wrong tool, or break the format?"""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from core.base.messages import BadInputError
 from core.base.texts import Language, text
 from core.course.current import course, course_of
+from core.course.folder import Course
 from core.course.questions import questions
 from core.course.recordings import RecordingKey
-from core.experiments.claims.descriptions import grade_first_action
+from core.experiments.claims.descriptions import grade_first_action, with_telling_names
 from core.experiments.conditions import Condition, by_id
 from core.experiments.design import Experiment, Runs, Verdict
 from core.models.settings import Settings
-from core.running.specs import first_step_spec, with_probe
+from core.running.first_steps import first_step_spec, with_probabilities
 from core.runs.run import Run
 from core.runs.spec import RunSpec
 
@@ -51,17 +52,17 @@ class Temperature(Experiment):
         return [(condition_at(0), condition_at(warm)) for warm in (1, 2)]
 
     def shared_prefix(self, key: RecordingKey) -> Hashable:
-        return key.question
+        return self.scene
 
     def spec(self, key: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
-        tools = course_of(key.question).tools(self.language)
+        """At 0, it is the request of the descriptions experiment's last pairing."""
+        material = course_of(key.question)
+        tools = with_telling_names(material, self.language)
         spec = first_step_spec(self.wording(key.question), settings, tools)
-        # With the grammar on, no temperature could break the format.
-        changes = {"temperature": CONDITIONS[key.condition].change, "grammar": False}
-        spec = spec.changed(**changes)
-        # Log-probabilities are given before temperature, so once for each question is enough.
-        is_first = (key.condition, key.trial) == (self.conditions[0], 1)
-        return with_probe(spec, whole_vocabulary=True) if is_first else spec
+        spec = spec.changed(temperature=self.condition(key.condition).change)
+        # Log-probabilities are given before temperature, so one reply's are enough.
+        is_first = key == self.cell(self.conditions[0], opening_question(material))[0]
+        return with_probabilities(spec) if is_first else spec
 
     def wanted(self, question: str) -> str:
         return questions()[question].sources[0]
@@ -81,8 +82,9 @@ def question_set() -> tuple[str, ...]:
     return chosen
 
 
-def opening_question() -> str:
-    return (course().questions_for("temperature") or question_set())[0]
+def opening_question(material: Course) -> str:
+    """The one whose replies the lesson shows."""
+    return (material.questions_for("temperature") or material.questions_for("descriptions"))[0]
 
 
 def _at(
@@ -92,25 +94,14 @@ def _at(
     return Temperature(course().language_for(language), conditions, tuple(chosen), repeats)
 
 
-def cold_and_hot(language: Language) -> Temperature:
-    """The question with several samples comes first, so that the lesson opens on it if it can."""
-    in_order = sorted(question_set(), key=lambda question: question != opening_question())
-    return _at((0, 2), language, in_order)
-
-
 def whole_set(language: Language) -> Temperature:
     return _at(TEMPERATURES, language, question_set())
 
 
-def opening(language: Language) -> Temperature:
-    return _at((0, 2), language, [opening_question()])
+def samples(language: Language) -> Temperature:
+    whole = whole_set(language)
+    return replace(whole, questions=(opening_question(course()),), repeats=RECORDED_REPEATS)
 
 
-def samples(language: Language, question: str = "") -> Temperature:
-    question = question or opening_question()
-    repeats = RECORDED_REPEATS if question == opening_question() else 1
-    return _at(TEMPERATURES, language, [question], repeats)
-
-
-def five_times(language: Language, question: str, temperature: float) -> Temperature:
-    return _at([temperature], language, [question], LIVE_REPEATS)
+def five_times(language: Language, temperature: float) -> Temperature:
+    return _at([temperature], language, [opening_question(course())], LIVE_REPEATS)
