@@ -17,8 +17,8 @@ from scripts.app_in_browser import serving
 
 SCREENS = {
     "cot": ("predict", "watch", "understand"),
-    "descriptions": ("watch", "apart", "build", "traps", "own", "understand"),
-    "temperature": ("watch", "dial", "understand"),
+    "descriptions": ("watch", "exercise", "understand"),
+    "temperature": ("dial", "understand"),
     "plain-vs-agent": ("watch", "understand"),
 }
 ROUNDS = 9

@@ -4,13 +4,14 @@ import streamlit as st
 
 from ui.run.ask import ask_button
 from ui.screens.start.pipeline import draw_pipeline
-from ui.screens.start.two_runs import draw_the_two_runs
+from ui.screens.start.two_runs import draw_the_sources, draw_the_two_runs
 from ui.session.visitor import t, visitor
 from ui.shell.navigation import go_to, next_button, place_name
 from ui.shell.progress import left_off
 from ui.widgets.dialogs import dialog_button
 
 st.title(t("start.title"), anchor=False)
+draw_the_sources()
 player = draw_the_two_runs()
 
 at_a_desk = not visitor().projector

@@ -1,67 +1,17 @@
-"""ReAct trace: one run, step by step, and what each part of the agent held at each step."""
-
-from functools import partial
+"""ReAct: a run seen as a loop, and then as a prompt whose slots fill."""
 
 import streamlit as st
 
-from core.course.curriculum import Place
-from ui.run.ask import ask_button
-from ui.run.fork import draw_original, fork_button, retry_button
-from ui.run.launching import asked_from
-from ui.run.picture.stage import draw_empty_stage, draw_question, draw_stage
-from ui.run.trace_view import TraceView
-from ui.screens.many_tools.memory import follow_up_button
-from ui.screens.trace.book_code import draw_book_code
-from ui.screens.trace.run_picker import offer_recording, origin_of, pick_run, save_and_open
-from ui.screens.trace.verbose_log import draw_verbose_log
-from ui.session.player import Player
-from ui.session.visitor import say, t, visitor
-from ui.shell.navigation import back_button, next_button
-from ui.widgets.dialogs import dialog_button
-from ui.widgets.fields import switch
-from ui.widgets.html import alert
+from ui.lesson.screen_row import choose_screen
+from ui.screens.trace.loop import draw_the_loop
+from ui.screens.trace.slots import draw_slots
+from ui.session.visitor import t
+from ui.shell.navigation import here, next_button
 
-st.title(t("trace.title"), anchor=False)
-question_line = st.container()
-toolbar = st.container(horizontal=True, vertical_alignment="center", key="desk-only")
-with toolbar:
-    picked = pick_run()
-
-if picked:
-    player = picked.player
-    with toolbar:
-        player.quiz = switch(t("quiz.switch"), "quiz", in_links=False)
-        view = TraceView(*picked)
-        save_and_open(view.run)
-    with question_line:
-        draw_question(view.run.spec.question)
-    draw_stage(view, origin_of(view))
-    retry_button(view)
-    offer_recording(view.run)
-    if problem := visitor().saver.problem:
-        alert("problem", t("file.not_kept"), say(problem))
-    if view.run.original:
-        draw_original(view.run, view.frame.step)
-else:
-    player = Player()
-    draw_empty_stage()
-
-with st.container(horizontal=True, vertical_alignment="center", key="footer"):
-    if picked and view.run.spec.code:
-        back_button(Place("write_the_agent", "write_run"), t("write_the_agent.back"))
-    elif picked and (lesson := asked_from(view.run.id)):
-        back_button(lesson, t("route.back", name=t(f"page.{lesson.page}")))
-    else:
-        next_button()
-    if not visitor().projector:
-        ask_button(player)
-        if picked:
-            if view.run.spec.strategy == "tool-calling" and not view.run.spec.critic:
-                follow_up_button(view.run)
-            fork_button(view)
-            log = partial(draw_verbose_log, view.run, player.shown)
-            dialog_button(t("tab.log"), "terminal", log, before=player.pause)
-        dialog_button(t("tab.book"), "code", draw_book_code, before=player.pause)
-        if picked and view.run.original:
-            original = partial(draw_original, view.run)
-            dialog_button(t("fork.original"), "history", original, before=player.pause)
+if here()[1] == "slots":
+    choose_screen()
+    draw_slots()
+    next_button()
+else:  # Every lesson opens its runs here, and the stage needs the room of the screens' row.
+    st.title(t("trace.title"), anchor=False)
+    draw_the_loop()

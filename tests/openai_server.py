@@ -193,11 +193,13 @@ def token(written, **chances):
 
 def picking_the_first_tool(request):
     """Replies to an experiment on tool choice, with 3 to 1 for the first tool if it is asked."""
-    prompt = "\n".join(turn["content"] for turn in request["messages"])
-    first, second, *_ = re.findall(r"^name: (.*)", prompt, re.MULTILINE)
-    if request.get("logprobs"):
-        return Stream(first, logprobs=[token(first, **{first: 0.75, second: 0.25})])
-    return action(first, "something")
+    listed = [re.findall(r"(?m)^name: (.*)", turn["content"]) for turn in request["messages"]]
+    first, second, *_ = [names for names in listed if names][-1]  # Earlier ones are examples.
+    if not request.get("logprobs"):
+        return action(first, "something")
+    is_name_alone = "stop" not in request
+    reply = first if is_name_alone else action(first, "something")
+    return Stream(reply, logprobs=[token(first, **{first: 0.75, second: 0.25})])
 
 
 def final(answer):

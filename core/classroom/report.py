@@ -38,7 +38,7 @@ class Asked(NamedTuple):
 class Reach(NamedTuple):
     page: str
     opened: int
-    finished: int  # saw all of its main screens
+    finished: int  # saw all of its screens
 
 
 class Report(NamedTuple):
@@ -121,7 +121,7 @@ def _text_keys(question: Question) -> tuple[str, str]:
 
 def _place_of(question: Question) -> Place:
     lesson = lessons().get(question.lesson, lessons()["review"])
-    return lesson.main_places[-1 if question.kind == "check" else 0]
+    return lesson.places[-1 if question.kind == "check" else 0]
 
 
 def _reach(reached: dict[Place, set[str]]) -> list[Reach]:
@@ -131,7 +131,7 @@ def _reach(reached: dict[Place, set[str]]) -> list[Reach]:
             len(
                 set().union(*(seen for place, seen in reached.items() if place.page == lesson.page))
             ),
-            len(set.intersection(*(reached[place] for place in lesson.main_places))),
+            len(set.intersection(*(reached[place] for place in lesson.places))),
         )
         for lesson in lessons().values()
         if lesson.section != "teach"

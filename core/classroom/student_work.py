@@ -22,7 +22,7 @@ class Question(NamedTuple):
     @property
     def fault(self) -> str:
         """Break it asks for one prediction a fault, and names it `break_it-NAME`."""
-        return self.name.partition("-")[2] if self.kind == "predict" else ""
+        return self.name.partition("-")[2] if self.lesson == "break_it" else ""
 
 
 class Answer(NamedTuple):

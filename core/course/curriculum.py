@@ -27,11 +27,8 @@ class Lesson(Record):
     section: str  # of the menu
     screens: tuple[str, ...] = ()
     results: tuple[str, ...] = ()  # the screens that give a result away
-    deeper: tuple[str, ...] = ()  # the screens that the route passes by
     # By screen, the names of earlier screens that links and stored progress may still have.
     merged: dict[str, tuple[str, ...]] = Field(default_factory=dict)
-    # By screen, an experiment that an instructor's own course may have no material for.
-    needs: dict[str, str] = Field(default_factory=dict)
     right_option: str = ""  # of its check question
 
     # Each of these names a function under core/experiments/, which builds an experiment.
@@ -48,10 +45,6 @@ class Lesson(Record):
     @property
     def places(self) -> list[Place]:
         return [Place(self.page, screen) for screen in self.screens or ("",)]
-
-    @property
-    def main_places(self) -> list[Place]:
-        return [place for place in self.places if place.screen not in self.deeper]
 
 
 class PlannedLesson(NamedTuple):
@@ -86,10 +79,8 @@ def _table() -> dict[str, Any]:
 def _fitted(lesson: Lesson, taught: Course) -> Lesson:
     if lesson.page == "be_the_agent" and not taught.has_every_lesson:  # a screen for each question
         count = min(len(taught.questions_for(lesson.page)), MAX_QUESTION_SCREENS)
-        return lesson.changed(screens=[f"question_{n}" for n in range(1, count + 1)], deeper=())
-    lacking = {s for s, needed in lesson.needs.items() if not has_material_for(needed, taught)}
-    lists = {name: getattr(lesson, name) for name in ("screens", "results", "deeper")}
-    return lesson.changed(**{name: [s for s in lists[name] if s not in lacking] for name in lists})
+        return lesson.changed(screens=[f"question_{n}" for n in range(1, count + 1)])
+    return lesson
 
 
 def route() -> tuple[Place, ...]:
@@ -101,7 +92,7 @@ def route() -> tuple[Place, ...]:
 def _route_of(taught: Course) -> tuple[Place, ...]:
     on_route = (lesson for lesson in _lessons_of(taught).values() if lesson.section == "route")
     kept = (lesson for lesson in on_route if has_material_for(lesson.page, taught))
-    return tuple(place for lesson in kept for place in lesson.main_places)
+    return tuple(place for lesson in kept for place in lesson.places)
 
 
 def place_after(place: Place, among: Iterable[Lesson]) -> Place:
@@ -127,7 +118,7 @@ def plans() -> dict[str, list[PlannedLesson]]:
 def _planned(lesson: Lesson, minutes: int, screens: Sequence[str] = ()) -> PlannedLesson:
     """An instructor's own course may lack the screens that the plan names."""
     named = [Place(lesson.page, screen) for screen in screens if screen in lesson.screens]
-    return PlannedLesson(lesson.page, minutes, named or lesson.main_places)
+    return PlannedLesson(lesson.page, minutes, named or lesson.places)
 
 
 def projector_path(place: Place, plan: str = "") -> list[Place]:

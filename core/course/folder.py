@@ -36,6 +36,10 @@ class Source:
         return Document(file=file_name(self.entry.file), sha256=digest)
 
     @property
+    def label(self) -> str:
+        return self.entry.label or self.entry.name
+
+    @property
     def subject(self) -> list[str]:
         return self.entry.subject or [self.entry.name.replace("_", " ")]
 

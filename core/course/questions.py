@@ -12,7 +12,7 @@ from pydantic import Field
 
 from core.base.paths import ASSETS
 from core.base.texts import LANGUAGES, Language
-from core.course.course_file import QuestionEntry
+from core.course.course_file import QuestionEntry, file_name
 from core.course.current import opened, shipped
 from core.course.folder import Course
 from core.runs.events import Event, Record
@@ -72,6 +72,7 @@ class Fact(Record):
     page: int = 1
     words: dict[Language, list[str]] = Field(default_factory=dict)
     number: int | None = None  # the same in every language
+    files: tuple[str, ...] = Field(default=(), exclude=True)  # what its tool searches
 
     def pattern(self, language: Language) -> re.Pattern[str]:
         figures = [] if self.number is None else [f"{self.number:,}"]
@@ -82,9 +83,13 @@ class Fact(Record):
         return bool(self.pattern(language).search(unicodedata.normalize("NFKC", text)))
 
     def is_found_by(self, event: Event, language: Language) -> bool:
-        """Only the right tool's Observation finds a fact: both reports name Samsung."""
-        right_source = event.kind == "observation" and self.tool in ("", event.tool)
-        return right_source and self.is_in(event.text, language)
+        """Only the right source finds a fact: both reports name Samsung."""
+        if event.kind != "observation":
+            return False
+        if self.tool in ("", event.tool):
+            return self.is_in(event.text, language)
+        # Plain RAG searches every source under one name, so there a passage's file decides.
+        return any(self.is_in(p.text, language) for p in event.sources if p.file in self.files)
 
 
 class Question(Record):
@@ -120,7 +125,8 @@ def _question(course: Course, id_: str, number: int) -> Question:
     facts = [
         Fact(
             label={name: e.facts[n].label or e.facts[n].words[0] for name, e in entries.items()},
-            tool=fact.source or (first.sources[0] if len(first.sources) == 1 else ""),
+            tool=(tool := fact.source or (first.sources[0] if len(first.sources) == 1 else "")),
+            files=tuple(file_name(course.source(tool, e).entry.file) for e in LANGUAGES if tool),
             page=fact.page,
             words={name: entry.facts[n].words for name, entry in entries.items()},
         )

@@ -7,7 +7,7 @@ from core.experiments.results import Results
 
 
 class Opening(NamedTuple):
-    results: Results  # of the whole set, in two conditions
+    results: Results  # of the whole set, whose first and last conditions are compared
     showing: list[str]  # the questions on which the lesson's idea shows, the one to open on first
 
     @property
@@ -30,13 +30,13 @@ class Opening(NamedTuple):
     @property
     def better_and_worse(self) -> tuple[str, str]:
         """The conditions, as the chapter would rank them."""
-        first, second = self.results.experiment.conditions
+        first, *_, second = self.results.experiment.conditions
         return (first, second) if self.results.experiment.does_harm else (second, first)
 
 
 def opening_of(results: Results) -> Opening:
     experiment = results.experiment
-    first, second = map(results.column, experiment.conditions)
+    first, *_, second = map(results.column, experiment.conditions)
     showing = [
         question
         for question in sorted(experiment.questions, key=experiment.rank)

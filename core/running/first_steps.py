@@ -28,7 +28,8 @@ def first_step_spec(question: str, settings: Settings, tools: Sequence[ToolSpec]
 def with_probabilities(spec: RunSpec) -> RunSpec:
     """The same request, which also asks what the model could have written at each token."""
     top = BUILTIN_TOP if spec.model.provider == "builtin" else TOP
-    return spec.changed(probe=Probe(top_logprobs=top, max_tokens=spec.max_tokens))
+    most = spec.max_tokens or ENDPOINT_STEP_TOKENS
+    return spec.changed(probe=Probe(top_logprobs=top, max_tokens=most))
 
 
 def choice_spec(question: str, settings: Settings, tools: Sequence[ToolSpec]) -> RunSpec:

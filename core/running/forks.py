@@ -8,7 +8,7 @@ from core.models.settings import Settings
 from core.running.specs import clean_text, for_model, new_spec
 from core.runs.events import Event, EventKind
 from core.runs.run import Ending, Run
-from core.runs.spec import INPUT_LABEL, NO_MODEL, RunSpec, SearchSpec, ToolSpec
+from core.runs.spec import NO_MODEL, RunSpec, SearchSpec, ToolSpec
 
 EDITABLE: tuple[EventKind, ...] = ("thought", "action", "observation")
 MAX_LINE_CHARACTERS = 20_000  # An Observation is one line of a script.
@@ -99,12 +99,12 @@ def _going_on(spec: RunSpec, events: Sequence[Event], settings: Settings) -> Run
     for action in (line for line in script if line.kind == "action"):
         if action.tool not in names:
             raise BadInputError("unknown_tool", name=action.tool, names=", ".join(names))
+    if spec.strategy == "first_step":  # Its short prompt says nothing of how to go on or to end.
+        whole = new_spec(spec.question, settings, tools=spec.tools)
+        searched = [line for line in script if line.kind != "action" or line.text]
+        return whole.changed(script=searched, temperature=spec.temperature)
     changes = {
         "script": () if spec.strategy == "solve" else script,  # It has but one step.
-        # An experiment's first step becomes a whole run.
-        "strategy": "react" if spec.strategy == "first_step" else spec.strategy,
-        "stop": tuple(stop for stop in spec.stop if stop != INPUT_LABEL),
-        "probe": None,
         "first_step_only": False,
         "search": _same_search(spec.search, settings),
     }

@@ -1,21 +1,17 @@
-"""From log-probabilities to the chance of each tool, and of each token at any temperature."""
+"""From log-probabilities to the chance of each tool, and of a slip at any temperature."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import takewhile
-from math import exp, log
-from typing import Any, NamedTuple
+from math import exp, log, prod
+from typing import Any
 
-from core.runs.run import Token
+from core.runs.run import Run, Token
+from core.runs.spec import FirstStepSpec
 
 TOP = 20  # the most that OpenAI gives
 FLOOR = -100.0  # for "impossible", which servers write in various ways
 BUCKETS_PER_NAT = 4
-
-
-class Bars(NamedTuple):
-    tokens: list[tuple[str, float]]
-    rest: float  # all other tokens together
+SLIP = 0.001  # To pick a token that the model gave less than this is a slip.
 
 
 def keep_token(sent: dict[str, Any]) -> Token:
@@ -55,14 +51,15 @@ def tool_chances(tokens: Sequence[Token], names: Sequence[str]) -> dict[tuple[st
     return dict(chances)
 
 
-def choosing_token(tokens: Sequence[Token], names: Sequence[str]) -> Token | None:
-    """The first token at which the names differ."""
-    so_far = ""
-    for token in _from_first_name(tokens, names):
-        so_far += token.text
-        if len(_fitting(so_far, names)) <= 1:
-            return token
-    return None
+def chance_of_tool(run: Run, name: str) -> float | None:
+    """None if the server gave no log-probabilities for a tool's name."""
+    probe = run.spec.probe if isinstance(run.spec, FirstStepSpec) else None
+    stem = ""
+    if probe and probe.message and probe.message.role == "assistant":
+        stem = probe.message.text.rpartition(" ")[2]  # The model wrote only the rest of the name.
+    names = [tool.name.removeprefix(stem) for tool in run.spec.tools]
+    chances = tool_chances(run.calls[-1].tokens if run.calls else (), names)
+    return chances.get((name.removeprefix(stem),), 0) if chances else None
 
 
 def weight(logprob: float, best: float, temperature: float) -> float:
@@ -73,27 +70,17 @@ def weight(logprob: float, best: float, temperature: float) -> float:
     return exp((logprob - best) / temperature)
 
 
-def bars_at(token: Token, temperature: float, shown: int) -> Bars:
-    best, others = token.top[0][1], token.rest or _least_tail(token)
-    top = [(text, weight(logprob, best, temperature)) for text, logprob in token.top]
-    tail = sum(count * weight(logprob, best, temperature) for logprob, count in others)
-    total = tail + sum(share for _, share in top)
-    rest = tail + sum(share for _, share in top[shown:])
-    return Bars([(text, share / total) for text, share in top[:shown]], rest / total)
+def chance_of_slip(token: Token, temperature: float) -> float:
+    """Above 1 it is a lower bound: the tokens that the server left out would add to it."""
+    best = token.top[0][1]
+    counted = [*((logprob, 1) for _, logprob in token.top), *(token.rest or _least_tail(token))]
+    weights = [(logprob, count * weight(logprob, best, temperature)) for logprob, count in counted]
+    slips = sum(share for logprob, share in weights if logprob < min(log(SLIP), best))
+    return slips / sum(share for _, share in weights)
 
 
-def tool_chances_at(
-    tokens: Sequence[Token], names: Sequence[str], temperature: float
-) -> dict[str, float]:
-    """At the token that tells the names apart: each name's share, from all tokens that begin it."""
-    if not (token := choosing_token(tokens, names)):
-        return {}
-    before = takewhile(lambda each: each is not token, _from_first_name(tokens, names))
-    so_far, chances = "".join(each.text for each in before), dict.fromkeys(names, 0.0)
-    for text, share in bars_at(token, temperature, TOP).tokens:
-        if len(fitting := _fitting(so_far + text, names)) == 1:
-            chances[fitting[0]] += share
-    return chances
+def chance_of_any(chances: Sequence[float]) -> float:
+    return 1 - prod(1 - chance for chance in chances)
 
 
 def _least_tail(token: Token) -> list[tuple[float, float]]:

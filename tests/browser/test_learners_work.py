@@ -3,25 +3,21 @@
 from playwright.sync_api import expect
 
 from core.base.texts import text
-from core.experiments.claims import descriptions
-from scripts.app_in_browser import free_port, serving
+from scripts.app_in_browser import free_port, serving, settle
 from tests.browser.conftest import app_environment, card, click
 from tests.openai_server import Failure, calling, picking_the_first_tool
 
-OWN = "descriptions?screen=own"
+OWN = "descriptions?screen=exercise&exercise-way=own"
 
 
 def description(page):
-    return page.locator(".st-key-own-japan_ict").get_by_role("textbox").nth(1)
+    return page.locator(".st-key-description-library-en").get_by_role("textbox")
 
 
 def describe(page, words):
     description(page).fill(words)
     description(page).press("Enter")
-
-
-def parts_seen(page):
-    return page.locator(".quick-check").get_by_text(text("quick.there", "en"))
+    settle(page)
 
 
 def score(page, server):
@@ -36,38 +32,31 @@ def score(page, server):
 def test_own_descriptions_and_their_scores_are_kept(visit, server, home, tmp_path):
     environment, log, port = app_environment(home, server), tmp_path / "app.log", free_port()
     with serving(environment, log, port=port) as app:
-        page = visit(f"{app.url}/{OWN}", ready=".quick-check")
-        expect(parts_seen(page)).to_have_count(0)
-        describe(page, "Japan's chips. Use it for Tokyo.")
-        expect(parts_seen(page)).to_have_count(2)
+        page = visit(f"{app.url}/{OWN}", ready=".exercise")
+        describe(page, "Books.")
         assert not server.requests
         page.locator(".st-key-next-screen button").click()
         expect(page.locator(".takeaway")).to_be_visible()
-        expect(page.locator(".quick-check")).to_have_count(0)
-        page.get_by_role("radio", name=text("screen.own", "en")).click()
-        expect(description(page)).to_have_value("Japan's chips. Use it for Tokyo.")
-
-        calls_a_condition = 2 * len(descriptions.vague_and_precise("en").questions)
-        assert score(page, server) == 3 * calls_a_condition
-        describe(page, "Japan's robots.")
-        expect(parts_seen(page)).to_have_count(1)
-        assert score(page, server) == calls_a_condition
+        page.get_by_role("radio", name=text("screen.exercise", "en")).click()
+        expect(description(page)).to_have_value("Books.")
+        assert score(page, server) == 12
+        describe(page, "Books and fines.")
+        expect(page.locator("button.cell")).to_have_count(0)
+        assert score(page, server) == 12
 
     with serving(environment | {"RAG_LAB_MODEL": "other-model"}, log, port=port):
-        page.reload()
-        expect(description(page)).to_have_value("Japan's robots.")
-        expect(page.locator(".aside", has_text="on test-model")).to_be_visible()
-        assert score(page, server) == 3 * calls_a_condition
-        expect(page.locator(".aside", has_text="on other-model")).to_be_visible()
+        page.goto(f"{app.url}/{OWN}")
+        expect(description(page)).to_have_value("Books and fines.")
+        expect(page.locator("button.cell")).to_have_count(12)
+        assert score(page, server) == 12
 
 
 def test_a_second_tab_offers_the_first_tabs_text_back(lesson):
     first = lesson(OWN)
     second = first.context.new_page()
     second.goto(first.url)
-    expect(second.locator(".quick-check")).to_be_visible()
+    expect(description(second)).to_be_visible()
     describe(first, "Otters.")
-    expect(parts_seen(first)).to_have_count(1)
     describe(second, "Badgers.")
     expect(second.locator(".alert")).to_contain_text("Otters.")
     click(second, text("field.swap", "en"))

@@ -5,7 +5,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from core.base.texts import text
-from core.experiments.claims import cot, descriptions, plain_vs_agent
+from core.experiments.claims import cot, exercise, plain_vs_agent
 from core.experiments.results import recorded
 from tests.browser.conftest import SKIP_EACH_PAIR, card, click
 from tests.openai_server import calling, verdict
@@ -43,28 +43,24 @@ def test_tool_descriptions(lesson):
     page = lesson("descriptions")
     expect(page.locator(".picture .drawer")).to_have_count(4)
     guess_and_watch(page)
-    screen(page, "build")
+    screen(page, "exercise")
     page.get_by_text("When to use it").click()
-    score = recorded(descriptions.builder("en")).score("builder_when")
-    expect(page.locator(".seen")).to_contain_text("Use it")
-    expect(page.locator(".score")).to_have_text(f"Right tool: {score.correct} of 8")
-
-    screen(page, "own")
-    page.get_by_label("US report: tool name").fill("tool1")
-    page.keyboard.press("Enter")
-    expect(page.locator(".st-key-own-usa_ict .alert")).to_contain_text("Two tools are named")
+    score = recorded(exercise.builder("en")).score("builder_when")
+    expect(page.locator(".described")).to_contain_text("Use it")
+    expect(page.locator(".score")).to_contain_text(f"{score.correct} of 12 right")
+    page.locator("button.cell").first.click()
+    expect(page.get_by_role("dialog")).to_contain_text("The exact prompt")
 
 
 def test_temperature(lesson):
     page = lesson("temperature?screen=dial&temperature=0")
-    bars = page.locator(".bars").first
-    expect(bars).to_contain_text("100%")
-    expect(bars.locator("code")).to_have_text(["japan_ict", "usa_ict"])
+    whole_reply = page.locator(".totals td").last
+    expect(whole_reply).to_have_text("0%")
     cold = page.locator(".replies").inner_text()
     page.get_by_role("slider").press("End")
-    expect(page.locator("h2.over")).to_contain_text("Temperature 2")
+    expect(page.locator("h2.over").last).to_contain_text("Temperature 2")
     assert page.locator(".replies").inner_text() != cold
-    expect(bars).not_to_contain_text("100%")
+    expect(whole_reply).to_contain_text("or more")
 
 
 def test_plain_or_agent(lesson):

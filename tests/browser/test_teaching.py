@@ -75,14 +75,15 @@ def test_a_class_on_an_endpoint(visit, home, server, tmp_path):
 def test_with_the_built_in_model_students_hand_in(visit, home, tmp_path):
     with classroom(clean_environment(home), tmp_path) as (url, join, teach):
         student = visit(
-            f"{url}/descriptions{join}&screen=own&name-japan_ict-en=nippon", ready=".lab"
+            f"{url}/descriptions{join}&screen=exercise&exercise-way=own&description-library-en=Books",
+            ready=".lab",
         )
         click(student, "Hand it in")
         expect(student.locator(".alert.good")).to_contain_text("Handed in")
         teacher = visit(f"{url}/instructor{teach}&screen=report", ready=".lab")
         teacher.get_by_role("tab", name="Handed in").click()
         click(teacher, "Run it")
-        expect(teacher.get_by_label("Japan report: tool name")).to_have_value("nippon")
+        expect(teacher.get_by_label("Library guide")).to_have_value("Books")
     assert not (home / "models").exists()
 
 

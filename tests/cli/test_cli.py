@@ -210,8 +210,8 @@ def test_an_experiment_is_read_from_recordings_with_no_model(rag_lab, server, na
 def test_a_live_experiment_names_its_calls_first_and_fails_plainly(rag_lab, server):
     server.script(otherwise=picking_the_first_tool)
     status, out, errors = rag_lab("experiment", "overlap", "--live")
-    assert (status, errors.splitlines()[0], len(server.requests)) == (0, "Model calls: 32.", 32)
-    assert re.search(r"overlap +4 / 8", out)
+    assert (status, errors.splitlines()[0], len(server.requests)) == (0, "Model calls: 48.", 48)
+    assert re.search(r"overlap +3 / 12", out)
     server.script(otherwise=lambda request: Failure(401))
     status, out, errors = rag_lab("experiment", "cot", "--live", "--json")
     direct = json.loads(out)["conditions"][0]

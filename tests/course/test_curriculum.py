@@ -10,7 +10,7 @@ def test_the_manual_lists_the_curriculum():
     for part, on_route in ((route, True), (deeper, False)):
         rows = re.findall(r"^\| `/([\w-]*)` \|.*\|(.*)\|$", part, re.MULTILINE)
         assert [(url, screens.split()) for url, screens in rows] == [
-            (row.url, [f"`{screen}`{'+' * (screen in row.deeper)}" for screen in row.screens])
+            (row.url, [f"`{screen}`" for screen in row.screens])
             for row in lessons().values()
             if (row.section == "route") == on_route
         ]

@@ -39,7 +39,9 @@ def test_the_lessons_use_only_the_course(language, is_recorded, tmp_path, reques
     places = [place for page in PAGES for place in lessons()[page].places]
     for place, shown in drawn(places, language):
         assert example.OURS.findall(shown) == [], place
-        assert place.screen or ("Sundays" if is_recorded else "library") in shown
+        assert (
+            place.screen not in ("", "loop") or ("Sundays" if is_recorded else "library") in shown
+        )
 
 
 def test_a_course_of_one_document_has_a_whole_route(tmp_path, monkeypatch):

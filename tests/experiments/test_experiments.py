@@ -1,6 +1,7 @@
 import csv
 import io
 import threading
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -8,12 +9,13 @@ import pytest
 from core.base.texts import LANGUAGES
 from core.experiments.batch import Batch
 from core.experiments.catalogue import to_record
-from core.experiments.claims import cot, descriptions, plain_vs_agent, temperature
+from core.experiments.claims import cot, descriptions, exercise, plain_vs_agent, temperature
+from core.experiments.results import Results, recorded
 from core.experiments.summary import verdict
-from core.runs.probabilities import tool_chances
+from core.runs.probabilities import chance_of_tool
 from tests.openai_server import Failure, Silence, Stream, action, final, picking_the_first_tool
 
-VAGUE, PRECISE = descriptions.chapter_pair()
+VAGUE, PRECISE = descriptions.vague_and_precise("en").conditions
 SUMS = cot.ChainOfThought("en", ("direct",), tuple(cot.problems())[:8])
 AWKWARD = "=1+1 {x} {{y}} **굵게** $5"
 
@@ -120,44 +122,42 @@ def test_tools_are_graded_by_their_source_whatever_their_name_and_place(server, 
         "first_step",
         ["thought", "action"],
     )
-    assert tool_chances(run.calls[1].tokens, ["tool1", "tool2"]) == pytest.approx(
-        {("tool1",): 0.75, ("tool2",): 0.25}, abs=1e-4
+
+
+def test_the_exercise_reads_a_name_that_the_model_spelt_whole(server, run_batch):
+    server.script(otherwise=picking_the_first_tool)
+    results = run_batch(exercise.Exercise("ko", ("precise",), ("roommate",))).results()
+    (run,), graded = results.cells["precise", "roommate"]
+    assert (graded, len(server.requests)) == (("wrong", "library"), 1)
+    assert chance_of_tool(run, "tool2") == pytest.approx(0.25, abs=1e-4)
+
+
+@pytest.mark.parametrize("style", ["standard", "small"])
+def test_temperature_0_repeats_the_request_of_the_last_pairing(style, settings):
+    settings, question = replace(settings, prompt=style), temperature.question_set()[0]
+    pairing = descriptions.whole_set("ko"), "telling_precise_japan_first"
+    one, other = (
+        each.spec(each.cell(condition, question)[0], settings, {})
+        for each, condition in (pairing, (temperature.whole_set("ko"), "t0.0"))
     )
-
-
-def test_a_first_step_is_the_agents_own_first_request(server, run_batch):
-    server.script(action("tool2", "x"), "tool2", final("Done."))
-    conditions = (VAGUE, f"whole_{VAGUE}")
-    run_batch(descriptions.Descriptions("en", conditions, ("us_ai_institute",)))
-    assert server.requests[0]["messages"] == server.requests[2]["messages"]
-
-
-def test_a_reply_that_the_stop_sequence_cut_at_the_tools_name_is_a_choice(server, run_batch):
-    server.script("Thought: The US.\nAction: tool2", "tool2", "Action: both", "tool1")
-    results = run_batch(
-        replace(
-            descriptions.whole_set("en"),
-            conditions=(VAGUE,),
-            questions=("us_ai_institute", "jp_wafers"),
-        )
-    ).results()
-    assert [cell.verdict.outcome for cell in results.cells.values()] == ["right", "broken"]
+    assert one == other
 
 
 def test_a_provider_without_log_probabilities_still_gives_a_choice(server, run_batch):
-    server.script(action("japan_ict", "x"), Failure(400, "logprobs is not supported"))
-    results = run_batch(temperature.Temperature("en", ("t0.0",), ("jp_wafers",))).results()
-    (run,), graded = results.cells["t0.0", "jp_wafers"]
-    assert (graded.outcome, run.events[-1].message.key) == ("right", "notice.refused_logprobs")
+    server.script(Failure(400, "logprobs is not supported"), "tool1")
+    asked = exercise.Exercise("en", ("precise",), ("late_fee",))
+    (run,), graded = run_batch(asked).results().cells["precise", "late_fee"]
+    assert (graded.outcome, run.events[0].message.key) == ("right", "notice.refused_logprobs")
+    assert chance_of_tool(run, "tool1") is None
 
 
 def test_temperature_tells_a_wrong_tool_from_a_broken_format(server, run_batch):
-    replies = (action("japan_ict", "x"), "japan_ict", action("usa_ict", "x"), "Thougt ActoN")
+    replies = (action("japan_ict", "x"), action("usa_ict", "x"), "Thougt ActoN")
     server.script(*replies, Stream("Thought: on and on", finish="length"))
     conditions = ("t0.0", "t1.0", "t1.5", "t2.0")
     results = run_batch(temperature.Temperature("en", conditions, ("jp_wafers",))).results()
     assert [row["outcome"] for row in rows(results)] == ["right", "wrong", "broken", "broken"]
-    assert [request["temperature"] for request in server.requests] == [0, 0, 1, 1.5, 2]
+    assert [request["temperature"] for request in server.requests] == [0, 1, 1.5, 2]
 
 
 def test_plain_rag_gets_both_reports_and_as_many_passages_as_the_agent(server, run_batch):
@@ -176,16 +176,27 @@ def test_plain_rag_gets_both_reports_and_as_many_passages_as_the_agent(server, r
     ]
 
 
-def test_the_question_sets_are_balanced_and_no_description_gives_an_answer_away():
-    for experiment in (descriptions.whole_set("en"), descriptions.builder("en")):
-        wanted = [experiment.wanted(question) for question in experiment.questions]
-        assert wanted.count("usa_ict") == wanted.count("japan_ict")
-    assert len(set(descriptions.builder("en").conditions)) == 16
-    described = " ".join(
-        tool.description
-        for tool in descriptions.tools_for(
-            descriptions.builder_condition(descriptions.CLAUSES), "en"
-        )
-    )
-    for word in ("BEAD", "Rapidus", "Willow", "Fugaku", "TSMC", "NAIRR", "GENIAC"):
-        assert word not in described
+def test_the_question_sets_are_balanced():
+    for experiment, counts in ((descriptions.whole_set, [10] * 2), (exercise.builder, [3] * 4)):
+        whole = experiment("en")
+        assert list(Counter(map(whole.wanted, whole.questions)).values()) == counts
+    assert len(set(exercise.builder("en").conditions)) == 16
+
+
+@pytest.mark.parametrize(
+    ("misses", "point"),
+    [([0, 2, 2, 3, 20], "t1.5"), ([1, 3, 0, 0, 3], "never"), ([0, 3, 0, 0, 0], "t0.5")],
+)
+def test_it_breaks_where_more_than_one_question_in_ten_is_lost(misses, point):
+    whole = temperature.whole_set("ko")
+    right = {
+        key.question: run for key, run in recorded(whole).runs.items() if key.condition == "t0.0"
+    }
+    runs = {
+        whole.cell(condition, question)[0]: run.changed(events=()) if number < lost else run
+        for condition, lost in zip(whole.conditions, misses, strict=True)
+        for number, (question, run) in enumerate(right.items())
+    }
+    assert temperature.breaking_point(Results(whole, runs)) == point
+    runs.popitem()
+    assert temperature.breaking_point(Results(whole, runs)) == ""

@@ -12,7 +12,7 @@ from core.experiments.claims import cot
 from core.experiments.graders.numbers import read_answer, written
 from core.experiments.graders.refusals import DECLINES
 from core.experiments.statistics import chance_of_split, wilson
-from core.runs.probabilities import bars_at, choosing_token, keep_token, tool_chances
+from core.runs.probabilities import SLIP, chance_of_any, chance_of_slip, keep_token, tool_chances
 from tests.openai_server import token
 
 
@@ -111,7 +111,6 @@ def test_names_that_share_a_token_are_told_apart_at_the_next():
     ]
     chances = tool_chances(tokens, ["tool1", "tool2"])
     assert chances == pytest.approx({("tool1",): 0.2, ("tool2",): 0.6}, abs=1e-4)
-    assert choosing_token(tokens, ["tool1", "tool2"]) is tokens[1]
 
 
 def test_a_name_that_begins_another_name():
@@ -121,18 +120,18 @@ def test_a_name_that_begins_another_name():
 
 
 @pytest.mark.parametrize("temperature", [0.1, 0.5, 1, 1.5, 2])
-def test_the_stored_histogram_gives_the_whole_vocabularys_bars(temperature):
+def test_the_stored_histogram_gives_the_whole_vocabularys_chance_of_a_slip(temperature):
     logits = [-1.7 * log(rank) for rank in range(1, 20_001)]
     total = sum(map(exp, logits))
     kept = keep_token(token("0", **{str(n): exp(logit) / total for n, logit in enumerate(logits)}))
     warm = [exp(logit / temperature) for logit in logits]
-    bars = bars_at(kept, temperature, 5)
+    slips = [share for share, logit in zip(warm, logits, strict=True) if exp(logit) / total < SLIP]
     assert len(kept.rest) < 100
-    assert bars.tokens[0][1] == pytest.approx(warm[0] / sum(warm), abs=0.002)
-    assert bars.rest == pytest.approx(sum(warm[5:]) / sum(warm), abs=0.002)
+    assert chance_of_slip(kept, temperature) == pytest.approx(sum(slips) / sum(warm), abs=0.01)
 
 
-def test_with_only_the_top_known_the_missing_probability_is_still_shown():
-    kept = keep_token(token("a", a=0.6, b=0.1))
-    assert bars_at(kept, 1, 5).rest == pytest.approx(0.3, abs=1e-4)
-    assert bars_at(kept, 0, 5) == ([("a", 1), ("b", 0)], 0)
+def test_with_only_the_top_known_the_missing_probability_still_counts():
+    kept = keep_token(token("a", a=0.9, b=0.0005))
+    assert chance_of_slip(kept, 1) == pytest.approx(0.1, abs=1e-4)
+    assert chance_of_slip(kept, 0) == 0
+    assert chance_of_any([0.1, 0.1]) == pytest.approx(0.19)

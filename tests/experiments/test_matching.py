@@ -6,14 +6,16 @@ from dataclasses import replace
 
 import pytest
 
-from core.base.pinned_models import GRANITE, GRANITE_LARGE
+from core.base.pinned_models import GRANITE
 from core.course.recordings import SHIPPED, find_recording, own_recordings, save_recording
-from core.experiments.claims import cot, descriptions
+from core.experiments.claims import cot, descriptions, exercise
 from core.experiments.fingerprint import fingerprint
 from core.experiments.openings import opening_of
 from core.experiments.recorder import recording_batch
 from core.experiments.results import Results, recorded, recorded_models
-from core.running.specs import first_step_spec, new_spec
+from core.running.first_steps import first_step_spec
+from core.running.specs import new_spec
+from tests.openai_server import action
 
 SUMS = replace(cot.every_opening("en"), questions=("apples", "bus", "pencils"))
 
@@ -90,7 +92,7 @@ def test_recordings_under_their_released_names_open(record):
 
 
 def test_the_command_picks_a_model_and_passes_over_a_damaged_file(rag_lab, record):
-    overlap = descriptions.overlap("en")
+    overlap = exercise.overlap("en")
     key = overlap.run_keys()[0]
     run = find_recording(key, SHIPPED)
     save_recording(key, run, own_recordings())
@@ -103,15 +105,16 @@ def test_the_command_picks_a_model_and_passes_over_a_damaged_file(rag_lab, recor
     assert (status, out, GRANITE.name in errors) == (2, "", True)
 
 
-def test_the_command_reports_the_chapters_pair_for_a_model_that_recorded_no_more(rag_lab):
+def test_the_command_reports_the_pair_for_a_model_that_recorded_no_more(rag_lab, record):
+    record(descriptions.vague_and_precise("en"), "slow-model", *[action("tool1", "x")] * 40)
     command = ("experiment", "descriptions", "--json", "--recorded")
-    status, out, _ = rag_lab(*command, GRANITE_LARGE.name)
+    status, out, _ = rag_lab(*command, "slow-model")
     result = json.loads(out)
-    assert (status, result["model"]) == (0, GRANITE_LARGE.name)
-    assert [(each["correct"], each["n"]) for each in result["conditions"]] == [(10, 20), (19, 20)]
+    assert (status, result["model"]) == (0, "slow-model")
+    assert [(each["correct"], each["n"]) for each in result["conditions"]] == [(10, 20), (10, 20)]
     assert len(json.loads(rag_lab(*command, GRANITE.name)[1])["conditions"]) == 8
     status, _, errors = rag_lab(*command, "gpt-9")
-    assert (status, GRANITE.name in errors, GRANITE_LARGE.name in errors) == (2, True, True)
+    assert (status, GRANITE.name in errors, "slow-model" in errors) == (2, True, True)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,6 @@ from core.course.questions import questions
 from core.course.recordings import SHIPPED, candidates, find_recording, place_of
 from core.course.samples import sample_tools
 from core.experiments.catalogue import to_record
-from core.experiments.claims.descriptions import vague_and_precise
 from core.experiments.claims.plain_vs_agent import traced, whole_set
 from core.experiments.matching import fresh_runs
 from core.experiments.recorder import every_key, experiments_of
@@ -32,10 +31,9 @@ PLAN = {
     for key in each.run_keys()
     if style == "small" or key.scene == "trace"
 }
-LARGE, LARGE_AND_FREE = Settings(model=BUILTIN_LARGE), Settings(model=BUILTIN_LARGE, prompt="free")
+LARGE_AND_FREE = Settings(model=BUILTIN_LARGE, prompt="free")
 ON_THE_LARGER_MODEL = [
     *((traced(language), LARGE_AND_FREE) for language in LANGUAGES),
-    *((vague_and_precise(language), LARGE) for language in LANGUAGES),
     (whole_set("ko"), LARGE_AND_FREE),
 ]
 SETS = [

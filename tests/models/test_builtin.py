@@ -8,7 +8,6 @@ import subprocess
 import sys
 import zlib
 from importlib.metadata import version
-from math import exp
 from pathlib import Path
 
 import httpx2
@@ -29,8 +28,9 @@ from core.models.builtin import server
 from core.models.builtin.convert import convert
 from core.models.settings import Settings
 from core.running import runner
+from core.running.first_steps import BUILTIN_TOP
 from core.running.specs import new_spec
-from core.runs.probabilities import bars_at
+from core.runs.probabilities import chance_of_slip
 from tests.conftest import CACHE
 
 SMOLLM = HubModel(
@@ -139,16 +139,15 @@ def test_the_server_takes_the_grammar_for_tools_with_any_arguments(gguf):
 
 
 @reads_long_prompts
-def test_a_batch_shares_the_server_and_gets_the_whole_vocabularys_probabilities(gguf):
-    batch = Batch(temperature.Temperature("en", ("t0.0",), ("jp_wafers", "us_tsmc_city")))
+def test_a_batch_shares_the_server_and_gets_each_tokens_probabilities(gguf):
+    batch = Batch(temperature.Temperature("en", ("t0.0",), temperature.question_set()[:2]))
     batch.start(Settings(model=str(gguf), prompt="standard", concurrency=2))
     batch.wait()
-    probes = [run.calls[-1] for run in batch.results().runs.values()]
-    assert {probe.request["id_slot"] for probe in probes} == {0, 1}
-    for token in (probe.tokens[0] for probe in probes):
-        assert len(token.top) + sum(count for _, count in token.rest) == 49152
-        assert bars_at(token, 1, 1).tokens[0][1] == pytest.approx(exp(token.top[0][1]), abs=0.01)
-        assert bars_at(token, 2, 20).rest > bars_at(token, 1, 20).rest
+    calls = [run.calls[-1] for run in batch.results().runs.values()]
+    assert {call.request["id_slot"] for call in calls} == {0, 1}
+    (token,) = (call.tokens[0] for call in calls if call.tokens)
+    assert len(token.top) + sum(count for _, count in token.rest) == BUILTIN_TOP
+    assert chance_of_slip(token, 2) > chance_of_slip(token, 1) > 0
 
 
 def test_a_real_full_context(gguf):

@@ -5,10 +5,11 @@ import pytest
 
 from core.base.messages import BadInputError
 from core.course.samples import sample_pdf
-from core.experiments.claims import be_the_agent, break_it
+from core.experiments.claims import be_the_agent, break_it, descriptions, exercise
 from core.experiments.results import recorded
 from core.models.settings import Settings
 from core.running import forks, runner
+from core.running.specs import new_spec
 from core.runs.events import Event
 from tests.conftest import texts
 from tests.openai_server import Failure, action, final
@@ -135,3 +136,18 @@ def test_what_is_no_log_is_bad_input(rag_lab):
     Path("log.txt").write_text("Dear diary", "utf-8")
     status, _, errors = rag_lab("audit", "log.txt")
     assert (status, "not an agent's log" in errors) == (2, True)
+
+
+@pytest.mark.parametrize("experiment", [descriptions.whole_set, exercise.builder])
+def test_a_fork_of_a_first_step_is_a_whole_run_with_the_agents_prompt(server, settings, experiment):
+    first = next(iter(recorded(experiment("ko")).runs.values()))
+    place = next(at for at, event in enumerate(first.events) if event.kind == "action")
+    spec = forks.fork(first, place, "정책", "tool2", settings)
+    assert spec.changed(script=()) == new_spec(first.spec.question, settings, tools=spec.tools)
+    server.script("???", final("B."))
+    done = finished(spec, settings)
+    assert [e.kind for e in lines(done) if e.author in ("tool", "code")] == [
+        "observation",
+        "correction",
+    ]
+    assert done.answer == "B."

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from core.running.specs import first_step_spec, new_spec, with_probe
+from core.running.first_steps import first_step_spec, with_probabilities
+from core.running.specs import new_spec
 from core.runs.events import Event
 from core.runs.run import Run, read_run
 from core.runs.spec import SPECS, Exchange, ReactSpec, RunSpec
@@ -31,7 +32,7 @@ def test_a_switch_that_would_do_nothing_is_refused(settings, strategy, switch, v
 
 def test_a_new_strategy_may_not_leave_a_switch_unread(settings):
     with pytest.raises(ValueError, match="ignores probe"):
-        with_probe(first_step_spec("Hi", settings)).changed(strategy="react")
+        with_probabilities(first_step_spec("Hi", settings)).changed(strategy="react")
 
 
 @pytest.mark.parametrize(

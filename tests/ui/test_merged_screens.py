@@ -16,6 +16,8 @@ from core.running import runner
 from tests.openai_server import verdict
 
 RELEASED = {
+    "descriptions": "predict watch apart build traps own understand",
+    "temperature": "predict dial watch understand",
     "plain": "predict watch kinds understand",
     "review": "quiz flashcards checklist exercises glossary today beyond",
     "tool_calling": "predict watch sent schema by_hand understand",

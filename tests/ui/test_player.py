@@ -72,7 +72,11 @@ def test_a_replay_that_catches_up_follows_the_live_run():
 def test_only_the_right_report_ticks_a_fact():
     fact, observation = questions()["cooperation"].fact[0], RUN.events[2]
     assert fact.is_found_by(observation, "en")
-    assert not fact.is_found_by(observation.changed(tool="japan_ict"), "en")
+    # Plain RAG's one search has another name, so the passage's own file decides.
+    pooled = observation.changed(tool="both")
+    elsewhere = [passage.changed(file="japan_ict.pdf") for passage in pooled.sources]
+    assert fact.is_found_by(pooled, "en")
+    assert not fact.is_found_by(pooled.changed(sources=elsewhere), "en")
 
 
 def test_text_is_escaped_in_children_and_attributes():

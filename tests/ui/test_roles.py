@@ -15,12 +15,12 @@ from core.classroom import ledger
 from core.classroom import room as rooms
 from core.classroom.report import class_report
 from core.course.curriculum import lessons
-from core.experiments.claims import descriptions
+from core.experiments.claims import exercise
 from core.models.providers import HOSTED, PROVIDERS
 from core.models.settings import Settings
 from core.running import runner
 from tests.conftest import KEY
-from tests.openai_server import Failure, action, final
+from tests.openai_server import Failure, final
 from ui.session import server as starting
 
 
@@ -124,7 +124,8 @@ def test_a_fault_is_worded_for_the_student_and_explained_to_the_instructor(
 def test_work_is_handed_in_beside_an_endpoint_and_its_score_is_reported(monkeypatch, room, server):
     student = Tab(monkeypatch, "student", "ko")
     student.ask("왜요?", "hand_in.button")
-    student.open("descriptions", "own").app.text_input(key="name-japan_ict-ko").set_value("nippon")
+    student.open("descriptions", "exercise").app.query_params["exercise-way"] = "own"
+    student.run().app.text_input(key="description-library-ko").set_value("책")
     student.press("hand_in.button")
     assert [work.question for work in room.handed_in.values()] == ["왜요?", ""]
     assert server.requests == []
@@ -132,13 +133,13 @@ def test_work_is_handed_in_beside_an_endpoint_and_its_score_is_reported(monkeypa
     teacher = Tab(monkeypatch, "instructor").open("instructor", "report")
     next(each for each in teacher.app.button if str(each.key).startswith("handed-1")).click()
     teacher.run()
-    server.script(otherwise=lambda request: action("nippon", "정책"))
-    teacher.open("descriptions", "own").press("descriptions.score")
+    server.script(otherwise=lambda request: "tool1")
+    teacher.open("descriptions", "exercise").press("exercise.run")
     _, work = room.handed_in.values()
-    teacher.visitor.batches.get(descriptions.own("ko", work.tools)).wait()
+    teacher.visitor.batches.get(exercise.own("ko", work.tools)).wait()
     teacher.run()
     ((tools, score),) = class_report(room.work, "ko").descriptions
-    assert (tools[0].name, score) == ("nippon", (10, 20, "test-model"))
+    assert (tools[0].description, score) == ("책", (3, 12, "test-model"))
     assert (
         text("report.score", "ko", **score._asdict()) in teacher.open("instructor", "report").words
     )

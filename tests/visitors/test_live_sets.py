@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from core.experiments.claims import cot, descriptions
+from core.experiments.claims import cot, exercise
 from core.visitors import live_sets
 from core.visitors.live_sets import Batches
 from core.visitors.saver import Saver
@@ -18,9 +18,12 @@ def after_a_restart():
 
 
 def own(description):
-    first, second = descriptions.tools_for(descriptions.chapter_pair()[0], "en")
-    whole = descriptions.own("en", [first.changed(description=description), second])
-    return replace(whole, questions=whole.questions[:2])
+    pair = exercise.vague_and_precise("en")
+    first, *others = pair.tools(exercise.VAGUE)
+    whole = exercise.own("en", [first.changed(description=description), *others])
+    return replace(
+        whole, conditions=(exercise.OWN, *pair.conditions), questions=whole.questions[:2]
+    )
 
 
 def score(batches, experiment, settings, questions=()):

@@ -1,6 +1,6 @@
 """A lesson's example: one question of a set, with a line on how it was picked and on the set."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +13,7 @@ from core.experiments.results import Results
 from ui.lesson.going_live import quiet_row
 from ui.lesson.measured import how_measured
 from ui.lesson.outline import question_line
-from ui.lesson.predictions import guesses, opening_of_lesson, winner
+from ui.lesson.predictions import choices_of, guesses, opening_of_lesson, winner
 from ui.lesson.question_set import in_place_of_the_screen, not_recorded, whole_set_button
 from ui.lesson.recorded_sets import comparable, model_switch
 from ui.lesson.side_by_side import SideBySide
@@ -113,7 +113,7 @@ def caveats(opening: Opening) -> list[str]:
 def outcome(results: Results, lesson: str = "") -> list[str]:
     """How the learner's guess about the set fared, and the set's score."""
     first, second = comparable(results).scores()
-    sentences = how_the_guess_fared(lesson, winner(results), "guess")
+    sentences = how_the_guess_fared(lesson, winner(results), choices_of(lesson))
     if first.n > 1:  # One question's two verdicts stand just below.
         a, b = labels(results.experiment)
         counts = {"n": first.n, "first": first.correct, "second": second.correct}
@@ -123,13 +123,13 @@ def outcome(results: Results, lesson: str = "") -> list[str]:
     return sentences
 
 
-def how_the_guess_fared(lesson: str, happened: str, choices: str) -> list[str]:
-    """`choices` is the table of texts that words a guess."""
+def how_the_guess_fared(lesson: str, happened: str, choices: Mapping[str, str]) -> list[str]:
+    """`choices` has the words for each guess."""
     if not (happened and (guess := guesses().get(lesson))):
         return []
     note_answer(Question("predict", lesson), guess, happened)
-    fared = t("guess.right" if guess == happened else "guess.wrong", guess=t(f"{choices}.{guess}"))
-    return [tag("b", "", fared)]
+    fared = "guess.right" if guess == happened else "guess.wrong"
+    return [tag("b", "", t(fared, guess=choices.get(guess, guess)))]
 
 
 def _why_not(opening: Opening) -> str:

@@ -1,4 +1,4 @@
-"""What a lesson asks the learner to predict: which of two set-ups does better on a whole set."""
+"""What a lesson asks the learner to predict of a whole set, such as which set-up does better."""
 
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from typing import NamedTuple
@@ -8,6 +8,7 @@ import streamlit as st
 from core.classroom.student_work import Question
 from core.course.curriculum import Place, place_after
 from core.experiments.catalogue import compared_in
+from core.experiments.claims.temperature import CONDITIONS, NEVER, breaking_point
 from core.experiments.design import Experiment
 from core.experiments.openings import Opening
 from core.experiments.results import Results
@@ -21,16 +22,22 @@ from ui.widgets.charts import labels
 from ui.widgets.html import Html, draw, tag
 
 GUESSES = ("first", "second", "same")
+# A guess stored under "temperature" alone is at another question: 0 against 2.
+BREAKING_POINT = "temperature-breaks"
 
 
 class Prediction(NamedTuple):
-    guess: str  # one of GUESSES, or "" before the learner has guessed
-    happened: str  # one of GUESSES, or "" if the recordings cannot tell
+    guess: str  # "" before the learner has guessed
+    happened: str  # the right guess, or "" if the recordings cannot tell
 
 
 def guesses() -> MutableMapping[str, str]:
-    """By lesson."""
+    """By the prediction's name."""
     return answers_kept("guesses")
+
+
+def prediction_name(lesson: str) -> str:
+    return BREAKING_POINT if lesson == "temperature" else lesson
 
 
 def opening_of_lesson(lesson: str) -> Opening:
@@ -38,7 +45,9 @@ def opening_of_lesson(lesson: str) -> Opening:
 
 
 def prediction(lesson: str) -> Prediction:
-    return Prediction(guesses().get(lesson, ""), winner(opening_of_lesson(lesson).results))
+    name = prediction_name(lesson)
+    judge = breaking_point if name == BREAKING_POINT else winner
+    return Prediction(guesses().get(name, ""), judge(opening_of_lesson(lesson).results))
 
 
 def winner(results: Results) -> str:
@@ -51,10 +60,20 @@ def winner(results: Results) -> str:
     return "same" if first.n and not (first.ungraded or second.ungraded) else ""
 
 
-def guess_label(lesson: str, choice: str) -> str:
+def choices_of(name: str) -> dict[str, str]:
+    """As the buttons word them."""
+    if name != BREAKING_POINT:
+        return {choice: t(f"guess.{choice}") for choice in GUESSES}
+    warm = {id_: each.label(visitor().language) for id_, each in CONDITIONS.items() if each.change}
+    return warm | {NEVER: t(f"guess.{NEVER}")}
+
+
+def guess_label(name: str, choice: str) -> str:
     """A guess, for places that do not show which set-up is A and which is B."""
-    names = dict(zip(GUESSES, labels(compared_in(lesson, visitor().language)), strict=False))
-    return names.get(choice) or t(f"guess.{choice}")
+    if choice not in ("first", "second"):
+        return choices_of(name).get(choice, choice)
+    first, *_, second = labels(compared_in(name, visitor().language))
+    return first if choice == "first" else second
 
 
 def predict(lesson: str, setups: Sequence[str] | Callable[[], None], *more: Html) -> None:
@@ -71,8 +90,8 @@ def predict(lesson: str, setups: Sequence[str] | Callable[[], None], *more: Html
         ]
         draw(tag("div", "pair setups", *boxes))
     draw(sample_of(whole, opening.question))
-    choices = {choice: t(f"guess.{choice}") for choice in GUESSES}
-    ask_for_a_guess(lesson, t(f"{lesson}.predict"), choices, _show_the_result)
+    name = prediction_name(lesson)
+    ask_for_a_guess(name, t(f"{name}.predict"), choices_of(name), _show_the_result)
 
 
 def ask_for_a_guess(

@@ -46,7 +46,8 @@ def _draw(results: Results, condition: str, question: str) -> None:
     if run.ending != "answered":
         alert("problem" if run.problem else "note", say(run.reason))
     draw_inside(run, 1)
-    if run.spec.probe:
+    if run.spec.strategy == "first_step" and any(call.step > 1 for call in run.calls):
+        # Releases before 0.2 asked for the probabilities in a second request.
         with st.expander(t("cell.probe")):
             draw_inside(run, 2)
     if st.button(t("cell.to_trace"), icon=":material/open_in_new:"):

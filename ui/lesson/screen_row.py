@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.course.curriculum import Lesson
+from ui.lesson.predictions import prediction_name
 from ui.lesson.tally import REVEALED, offer_reveal, wait_for_the_reveal
 from ui.session.visitor import t, visitor
 from ui.shell.navigation import here, show_screen
@@ -19,7 +20,8 @@ def choose_screen() -> str:
         _draw_row(lesson, screen)
     elif screen in lesson.results and (lesson.page, screen) not in REVEALED.get():
         draw(tag("h2", "ask", t(f"screen.{screen}")), tag("p", "lead", t("screen.hidden")))
-        offer_reveal(lesson.page, screen, lesson.page if screen == lesson.results[0] else "")
+        is_first = screen == lesson.results[0]
+        offer_reveal(lesson.page, screen, prediction_name(lesson.page) if is_first else "")
         raise CurtainError
     if screen in lesson.results:
         wait_for_the_reveal(lesson.page)
@@ -27,9 +29,7 @@ def choose_screen() -> str:
 
 
 def _draw_row(lesson: Lesson, screen: str) -> None:
-    """The main screens come first, numbered. The deeper ones follow, with a plus."""
-    main = enumerate((place.screen for place in lesson.main_places), start=1)
-    names = {name: f"{number}. {t(f'screen.{name}')}" for number, name in main}
-    names |= {name: f":material/add: {t(f'screen.{name}')}" for name in lesson.deeper}
+    numbered = enumerate(lesson.screens, start=1)
+    names = {name: f"{number}. {t(f'screen.{name}')}" for number, name in numbered}
     key = f"screen-{lesson.page}-{visitor().language}"
     choice_row(t("screen.label"), key, names, screen, show_screen)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 
 from core.base.texts import catalogue
-from core.course.current import course
+from core.course.current import course, opened
 from core.experiments.design import Verdict
 from core.runs.cards import Card
+from core.runs.spec import ToolSpec
 from ui.run.cards import card_html, heading, place, preview
 from ui.session.visitor import t, visitor
 from ui.widgets.html import Html, tag
@@ -33,6 +34,10 @@ def searches(cards: Sequence[Card]) -> Html:
     return tag("div", "", *lines, story(unfinished))
 
 
+def tool_lines(tools: Sequence[ToolSpec]) -> str:
+    return "\n".join(f"{tool.name}: {tool.description}" for tool in tools)
+
+
 def what_was_read(verdict: Verdict) -> str:
     """The grader's reading, in the visitor's language."""
     if verdict.outcome in ("ungraded", "broken", "error"):
@@ -43,6 +48,9 @@ def what_was_read(verdict: Verdict) -> str:
 def reading_label(read: str) -> str:
     if counts := FACT_COUNT.fullmatch(read):
         return t("read.facts", found=counts[1], needed=counts[2])
+    for each in opened():
+        if source := each.edition(visitor().language).sources.get(read):
+            return source.label
     key = f"read.{read or 'no_tool'}"
     return t(key) if key in catalogue("en") else read if len(read) < 80 else f"{read[:77]}…"
 

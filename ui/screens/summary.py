@@ -5,7 +5,7 @@ from typing import Literal
 import streamlit as st
 
 from core.course.curriculum import Lesson, route
-from ui.lesson.predictions import guess_label, prediction
+from ui.lesson.predictions import guess_label, prediction, prediction_name
 from ui.session.visitor import student_room, t
 from ui.shell.navigation import PAGES, open_lessons
 from ui.widgets.html import draw, tag
@@ -58,8 +58,9 @@ def _standing(lesson: str) -> Standing:
 
 def _draw_prediction(lesson: Lesson, standing: Standing) -> None:
     """A result shows only after its prediction, so that a skipped lesson is not spoilt."""
-    name, made = lesson.page, prediction(lesson.page)
-    parts = [tag("h2", "", t(f"page.{name}")), tag("p", "standing icon", t(f"summary.{standing}"))]
+    name, made = prediction_name(lesson.page), prediction(lesson.page)
+    title = tag("h2", "", t(f"page.{lesson.page}"))
+    parts = [title, tag("p", "standing icon", t(f"summary.{standing}"))]
     if made.guess:
         parts.append(tag("p", "", t("summary.yours", guess=guess_label(name, made.guess))))
     if standing == "wrong":

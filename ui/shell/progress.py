@@ -15,11 +15,14 @@ def note_move(left: Place, reached: Place) -> None:
 
 def is_done(place: Place) -> bool:
     progress = visitor().kept("route")
-    return bool(progress) if place == route()[0] else _name(place) in progress
+    if place == route()[0]:
+        return bool(progress)
+    names = (place.screen, *lessons()[place.page].merged.get(place.screen, ()))
+    return any(_name(Place(place.page, name)) in progress for name in names)
 
 
 def has_finished(lesson: Lesson) -> bool:
-    return all(map(is_done, lesson.main_places))
+    return all(map(is_done, lesson.places))
 
 
 def left_off() -> Place | None:

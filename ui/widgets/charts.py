@@ -16,7 +16,7 @@ def table(classes: str, titles: Sequence[str], rows: Sequence[Sequence[str]]) ->
         tag("tr", "", tag("th", "", first, scope="row"), *(tag("td", "", cell) for cell in rest))
         for first, *rest in rows
     )
-    figures = tag("table", f"figures {classes}", head, tag("tbody", "", *lines))
+    figures = tag("table", f"figures {classes}", head if titles else "", tag("tbody", "", *lines))
     return tag("div", "scrolls", figures, tabindex="0")
 
 
@@ -29,12 +29,6 @@ def percent(share: float) -> str:
 
 def bar(share: float, classes: str = "") -> Html:
     return tag("div", "track", _segment(classes, share), aria_hidden="true")
-
-
-def chance_bars(titles: Sequence[str], rows: Sequence[tuple[str, float, str]]) -> Html:
-    """Rows of a name, a probability, and the bar's class."""
-    lines = [(name, bar(share, classes), percent(share)) for name, share, classes in rows]
-    return table("bars", (titles[0], "", titles[1]), lines)
 
 
 def labels(experiment: Experiment, *only: str) -> list[str]:

@@ -92,9 +92,10 @@ def some_of(
     return chosen
 
 
-def either(label: str, name: str, options: Mapping[str, str]) -> str:
+def either(label: str, name: str, options: Mapping[str, str], *, labelled: bool = True) -> str:
     """A projector's keys turn it, so there it is back at its first option after each reset."""
     kept = _kept(name, next(iter(options)), str, options, answers_kept("fields"))
+    kept["label_visibility"] = "visible" if labelled else "collapsed"
     chosen = st.segmented_control(
         label, list(options), format_func=options.__getitem__, required=True, **kept
     )

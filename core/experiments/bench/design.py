@@ -13,7 +13,8 @@ from core.experiments.bench.tool_list import NO_TOOL, ToolList, read_tools
 from core.experiments.conditions import table_of
 from core.experiments.design import Experiment, Runs, Verdict
 from core.models.settings import Settings
-from core.running.specs import BUILTIN_STEP_TOKENS, new_spec
+from core.running.first_steps import BUILTIN_STEP_TOKENS
+from core.running.specs import new_spec
 from core.runs.run import Run
 from core.runs.spec import RunSpec, ToolSpec
 

@@ -103,7 +103,9 @@ def _conditions_on(material: Course) -> dict[str, Condition[Toolbox]]:
 def _pairing_label(material: Course, pairing: str, order: str, language: Language) -> str:
     first = material.source(orders(material)[order][0], language)
     in_order = text("course.first", language, name=first.subject[0])
-    return f"{text(f'condition.{pairing}', language)} ({in_order})"
+    is_telling, wording = PAIRINGS[pairing]
+    names = text("condition.telling" if is_telling else "condition.neutral", language)
+    return f"{text(f'condition.{wording}', language)} ({names}, {in_order})"
 
 
 def _on_the_course(name: str, language: Language, conditions: Sequence[str]) -> Descriptions:

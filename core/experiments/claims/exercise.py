@@ -10,8 +10,10 @@ from core.base.texts import Language, text
 from core.course.current import course
 from core.course.folder import Course
 from core.course.recordings import RecordingKey
+from core.course.samples import NEWS, source_of
 from core.course.wordings import (
     CLAUSES,
+    EXERCISE_SIZE,
     REWRITES,
     exercise_questions,
     exercise_sources,
@@ -96,4 +98,9 @@ def overlap(language: Language) -> Exercise:
 
 
 def own(language: Language, tools: Sequence[ToolSpec]) -> Exercise:
-    return replace(vague_and_precise(language), conditions=(OWN,), own_tools=tuple(tools))
+    """Descriptions of other sources than the exercise's are scored on those sources' questions."""
+    whole, sources = vague_and_precise(language), tuple(map(source_of, tools))
+    if sources != exercise_sources(course()):
+        chosen = course().questions_for("news" if NEWS in sources else "descriptions")
+        whole = replace(whole, questions=chosen[:EXERCISE_SIZE])
+    return replace(whole, conditions=(OWN,), own_tools=tuple(tools))

@@ -13,6 +13,7 @@ from core.course.recordings import RecordingKey
 from core.experiments.claims.descriptions import grade_first_action, with_telling_names
 from core.experiments.conditions import Condition, by_id
 from core.experiments.design import Experiment, Runs, Verdict
+from core.experiments.results import Results
 from core.models.settings import Settings
 from core.running.first_steps import first_step_spec, with_probabilities
 from core.runs.run import Run
@@ -20,6 +21,7 @@ from core.runs.spec import RunSpec
 
 TEMPERATURES = (0.0, 0.5, 1.0, 1.5, 2.0)
 RECORDED_REPEATS, LIVE_REPEATS = 3, 5
+NEVER = "never"  # in place of a condition, where none breaks
 
 
 def condition_at(temperature: float) -> str:
@@ -73,6 +75,20 @@ class Temperature(Experiment):
     def shows_idea(self, question: str, first: Sequence[Run], second: Sequence[Run]) -> bool:
         """The colder one comes first, and is the one that should be right."""
         return super().shows_idea(question, second, first)
+
+
+def loss_that_breaks(questions: int) -> int:
+    """In right answers, against temperature 0: more than one question in ten."""
+    return questions // 10 + 1
+
+
+def breaking_point(results: Results) -> str:
+    """The coldest condition with such a loss, or NEVER. Only a whole set can tell."""
+    cold, *warm = scores = results.scores()
+    if not cold.correct or any(score.n < len(results.experiment.questions) for score in scores):
+        return ""
+    broken = (s.name for s in warm if cold.correct - s.correct >= loss_that_breaks(cold.n))
+    return next(broken, NEVER)
 
 
 def question_set() -> tuple[str, ...]:

@@ -138,7 +138,8 @@ def _harm_on_the_set(results: Results, lesson: str) -> list[str]:
         return []
     counts = ", ".join(t(f"harm_count.{kind}", n=n) for kind, n in harms.most_common())
     worst = next(kind for kind in ("no_answer", "worse", "unclear", "none") if kind in harms)
-    guessed = how_the_guess_fared(lesson, worst if worst in GUESSES else "", "harm")
+    choices = {choice: t(f"harm.{choice}") for choice in GUESSES}
+    guessed = how_the_guess_fared(lesson, worst if worst in choices else "", choices)
     return [*guessed, t("harm_count.all", counts=counts)] if len(healthy) > 1 else guessed
 
 

@@ -13,8 +13,8 @@ from core.small_model.own_documents import on_own_documents
 from core.small_model.who_is_helped import gets_reranker
 from core.visitors.own_script import own_script
 from core.visitors.store import Source
-from ui.lesson.tool_choice import tool_lines
 from ui.run.ask import cost_of_asking
+from ui.run.compact import tool_lines
 from ui.run.launching import launch, with_download
 from ui.screens.documents.indexing import Retrievers, warn_of_no_shared_word
 from ui.session.visitor import say, t

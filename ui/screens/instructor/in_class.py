@@ -11,15 +11,15 @@ from core.classroom.room import Room, current_room
 from core.classroom.student_work import HandedIn
 from core.course.current import course
 from core.course.curriculum import lessons
-from core.course.samples import NEWS, source_of
 from core.running.specs import new_spec
 from ui.lesson.tally import POLL_SECONDS, follow_tally
 from ui.run.launching import launch, without_downloads
+from ui.screens.descriptions.own_words import take_as_own
 from ui.session.role import require
 from ui.session.visitor import say, t, visitor
 from ui.shell.navigation import PAGES
 from ui.shell.sidebar import chosen_settings, current_settings
-from ui.widgets.fields import bound, write_over
+from ui.widgets.fields import bound
 from ui.widgets.html import Html, alert, draw, tag
 from ui.widgets.polling import keep_drawing
 
@@ -86,14 +86,11 @@ def run_handed_in(work: HandedIn) -> None:
             return
     # They are scored in the language of the documents that they describe.
     for language in (me.language, *LANGUAGES):
-        if work.tools[0].document in (tool.document for tool in course().tools(language)):
+        sources = course().edition(language).sources.values()
+        if work.tools[0].document in [source.document for source in sources]:
             me.language = language
             break
-    me.fields["own-news"] = any(source_of(tool) == NEWS for tool in work.tools)
-    for tool in work.tools:
-        write_over(f"name-{source_of(tool)}", tool.name)
-        write_over(f"description-{source_of(tool)}", tool.description)
-    st.switch_page(PAGES["descriptions"], query_params={"screen": "own"})
+    st.switch_page(PAGES["descriptions"], query_params=take_as_own(work.tools))
 
 
 def _room_switch(room: Room, name: str, label: str, is_on: bool) -> None:

@@ -10,7 +10,7 @@ from core.classroom.room import Room
 from core.classroom.student_work import HandedIn
 from ui.lesson.predictions import guess_label
 from ui.lesson.tally import tally_table
-from ui.lesson.tool_choice import tool_lines
+from ui.run.compact import tool_lines
 from ui.screens.instructor.in_class import room_or_advice, run_handed_in
 from ui.session.visitor import t, visitor
 from ui.shell.navigation import PAGES

@@ -5,13 +5,14 @@ from functools import partial
 
 import streamlit as st
 
+from core.course.current import course
 from core.course.questions import questions
 from core.experiments.claims import plain_vs_agent
 from core.experiments.openings import Opening
 from core.experiments.results import Cell
 from core.runs.live_run import Snapshot
 from ui.lesson.recorded_sets import comparable, opening_on_show
-from ui.run.compact import what_was_read
+from ui.run.compact import reading_label, what_was_read
 from ui.run.picture.stage import draw_empty_stage, draw_question, draw_stage, recorded_on
 from ui.run.trace_view import TraceView
 from ui.session.player import Player
@@ -19,9 +20,17 @@ from ui.session.transient import Scope, Transient, answers_kept
 from ui.session.visitor import student_room, t, visitor
 from ui.shell.navigation import PAGES
 from ui.widgets.fields import choice_row
+from ui.widgets.html import draw, tag
 
 BEAT_SECONDS = 2.6
 READING_SECONDS = 2  # for the question, before the run begins
+MOST_NAMED = 4  # sources
+
+
+def draw_the_sources() -> None:
+    names = [reading_label(name) for name in course().names]
+    listed = ", ".join([*names[:MOST_NAMED], *["…"] * (len(names) > MOST_NAMED)])
+    draw(tag("p", "", t("start.sources", sources=listed)))
 
 
 def draw_the_two_runs() -> Player:

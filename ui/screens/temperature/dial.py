@@ -1,4 +1,4 @@
-"""Temperature: one slider, which sets both the chance of each tool and the real replies on show."""
+"""Temperature: one slider, which sets both the chance of a slip and the real replies on show."""
 
 from dataclasses import replace
 
@@ -7,17 +7,19 @@ import streamlit as st
 from core.experiments.claims import temperature
 from core.experiments.design import Experiment
 from core.experiments.results import Results, recorded
-from core.runs.probabilities import tool_chances_at
 from core.runs.run import Run
 from ui.lesson.going_live import drop_button, follow_batch, live_buttons, quiet_row
 from ui.lesson.grid import draw_marks
-from ui.lesson.opening import choose_pair, draw_set_line, how_it_was_picked, outcome
+from ui.lesson.measured import how_measured
 from ui.lesson.outline import question_line
 from ui.lesson.predictions import opening_of_lesson
-from ui.lesson.question_set import in_place_of_the_screen
+from ui.lesson.question_set import in_place_of_the_screen, not_recorded, whole_set_button
+from ui.lesson.recorded_sets import model_switch
 from ui.run.compact import MARKS, what_was_read
+from ui.screens.temperature.breaking_point import the_answer, the_rule
+from ui.screens.temperature.slips import slips_chart
 from ui.session.visitor import say, t, visitor
-from ui.widgets.charts import chance_bars, labels
+from ui.widgets.charts import labels
 from ui.widgets.fields import slider
 from ui.widgets.html import Html, alert, draw, tag
 
@@ -25,43 +27,31 @@ WARM = 1.0  # From here up, five replies that are the same to the letter are har
 
 
 def turn_the_dial() -> None:
-    language, opening = visitor().language, opening_of_lesson("temperature")
-    whole, model = temperature.whole_set(language), opening.results.models
-    if in_place_of_the_screen(whole, "temperature", model):
+    language, whole = visitor().language, opening_of_lesson("temperature").results
+    if in_place_of_the_screen(whole.experiment, "temperature", whole.models):
         return
-    stage, buttons = st.container(gap="xsmall"), quiet_row("dial")
-    with buttons:
-        pair = choose_pair(opening, "dial-question")
-    (question,) = pair.questions
-    with stage:
-        draw_set_line(opening, pair, outcome(opening.results, "temperature"))
-        draw(question_line(pair.wording(question)))
+    samples = recorded(temperature.samples(language), whole.models)
+    with st.container(gap="xsmall"):
+        if sentences := the_answer(whole) if whole.cells else [not_recorded()]:
+            alert("note", *sentences)
         left, right = st.columns(2, gap="large")
-    with left:
+    with left.container(gap="xxsmall"):
         warmth = slider(t("temperature.slider"), "temperature", temperature.TEMPERATURES, WARM)
-
-    condition, five = (
-        temperature.condition_at(warmth),
-        temperature.five_times(language, question, warmth),
-    )
-    samples, batch = (
-        recorded(temperature.samples(language, question), model),
-        visitor().batches.get(five),
-    )
-    live = batch.results() if batch else Results(five, {})
-    with left:
-        # The bars and the replies beside them are one model's.
-        _draw_bars(
-            [run for run in (live if batch else samples).runs.values() if run.spec.probe], warmth
-        )
+        five = temperature.five_times(language, warmth)
+        batch = visitor().batches.get(five)
+        _draw_slips(batch.results() if batch else samples, warmth)  # One model's, like the replies.
     with right.container(gap="xsmall"):
+        draw(question_line(five.wording(five.questions[0])))
         if batch:
-            _draw_live(live)
+            _draw_live(batch.results())
         else:
-            _draw_recorded(samples, recorded(whole, model), condition)
-    with buttons:
+            _draw_recorded(samples, whole, temperature.condition_at(warmth))
+    with quiet_row("dial"):
         _offer_live(five)
-        how_it_was_picked(opening, pair, whole, "temperature")
+        if whole.cells:
+            with how_measured(whole, "", the_rule(), t("temperature.how")):
+                whole_set_button(whole.experiment, "temperature")
+                model_switch(whole.experiment, whole.models)
 
 
 def _offer_live(five: Experiment) -> None:
@@ -74,21 +64,15 @@ def _offer_live(five: Experiment) -> None:
         live_buttons(five, "five", t("temperature.five"))
 
 
-def _draw_bars(probed: list[Run], warmth: float) -> None:
-    run = next((run for run in probed if run.calls and not run.problem), None)
-    if not run:
+def _draw_slips(results: Results, warmth: float) -> None:
+    """One run, the first, asks for its tokens' log-probabilities."""
+    run = results.runs.get(results.experiment.run_keys()[0])
+    if not run or run.problem:
         return
-    tokens, names = run.calls[-1].tokens, [tool.name for tool in run.spec.tools]
-    if not (chances := tool_chances_at(tokens, names, warmth)):
-        alert("note", t("temperature.no_probabilities", model=run.spec.model.name))
-        return
-    rows = [(tag("code", "", name), chances[name], "") for name in names]
-    other = (t("temperature.other"), max(1 - sum(chances.values()), 0), "rest")
-    note = "temperature.bars_from" if tokens[0].rest else "temperature.top_only"
-    draw(
-        chance_bars((t("temperature.next_word"), t("choice.chance")), [*rows, other]),
-        tag("p", "aside", t(note)),
-    )
+    if tokens := next((call.tokens for call in run.calls if call.step == 1 and call.tokens), ()):
+        draw(slips_chart(tokens, warmth))
+    else:
+        alert("note", t("temperature.no_probabilities"))
 
 
 def _draw_recorded(samples: Results, whole: Results, condition: str) -> None:
