@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from core.base.messages import BadInputError
 from core.base.paths import ASSETS
 from core.base.pinned_models import GRANITE, GRANITE_LARGE, QWEN, LocalModel, size_in_words
-from core.models.builtin import hub
+from core.models import hub
 from core.models.providers import PROVIDERS, clean_key, clean_url, owner_of, provider_at
 from core.runs.live_run import LiveRun
 from core.runs.spec import ModelSpec, PromptStyle, Provider

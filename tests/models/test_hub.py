@@ -14,7 +14,7 @@ from core.base import downloads, pinned_models
 from core.base.messages import LabError
 from core.base.pinned_models import GRANITE, GRANITE_LARGE, GRANITE_WEIGHTS, HubFile, HubModel
 from core.cli.main import run_command
-from core.models.builtin import hub as hub_models
+from core.models import hub as hub_models
 from core.models.builtin import server
 from core.models.settings import BUILTIN_QWEN, Settings, from_environment
 from core.running import runner

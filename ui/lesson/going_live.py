@@ -11,6 +11,7 @@ from core.experiments.design import Experiment
 from core.models.settings import Settings
 from ui.run.launching import with_download, without_downloads
 from ui.session.visitor import say, t, visitor
+from ui.shell.first_model import must_choose, offer_granite_after_failure, open_choice
 from ui.shell.sidebar import current_settings
 from ui.widgets.dialogs import ask_first
 from ui.widgets.html import alert, draw, tag
@@ -69,12 +70,16 @@ def live_buttons(
     label = t("batch.resume") if resumes and not reuse else with_download(label, settings)
     start = partial(batches.start, batch, settings, questions)
     if st.button(label, f"run-{key}", type="primary" if main else "secondary", icon=BOLT):
-        if is_replaced:
+        if must_choose():
+            open_choice()
+        elif is_replaced:
             ask_first(label, t("batch.replaces"), start)
         else:
             start()
         st.rerun()
     draw(tag("p", "aside", _cost(low, high, settings)))
+    if resumes and batch.problem:
+        offer_granite_after_failure(key)
     warn_before_set(experiment, settings, high)
 
 

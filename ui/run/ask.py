@@ -20,6 +20,7 @@ from ui.run.handing_in import hand_in_button, hand_in_question
 from ui.run.launching import launch
 from ui.session.player import Player
 from ui.session.visitor import say, t, visitor
+from ui.shell.first_model import must_choose, offer_granite_after_failure, open_choice
 from ui.shell.sidebar import current_settings, must_hand_in
 from ui.widgets.dialogs import open_dialog
 from ui.widgets.fields import bound
@@ -68,10 +69,13 @@ def _form() -> None:
     try:
         if must_hand_in():
             hand_in_question()
+        elif must_choose():
+            open_choice()
         else:
             _ask(current_settings())
     except LabError as error:
         alert("problem", say(error.message))
+        offer_granite_after_failure("ask")
 
 
 def _ask(settings: Settings) -> None:

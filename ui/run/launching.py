@@ -12,12 +12,13 @@ from core.course.curriculum import Place
 from core.models.settings import BUILTIN, Settings, web_search_is_on
 from core.running import runner
 from core.runs.events import Event
-from core.runs.spec import RunSpec
+from core.runs.spec import NO_MODEL, RunSpec
 from core.tools.kit import WEB_SEARCH
 from ui.run.trace_view import PLAYERS
 from ui.session.player import Player
 from ui.session.role import may
 from ui.session.visitor import t, visitor
+from ui.shell.first_model import must_choose, open_choice
 from ui.shell.navigation import PAGES, here, open_lessons
 from ui.widgets.dialogs import close_dialog
 
@@ -29,6 +30,8 @@ def launch(
     on_start: Callable[[str], None] = lambda run_id: None,
 ) -> None:
     """A visitor has one live run at a time."""
+    if spec.model != NO_MODEL and must_choose():
+        open_choice()
     me = visitor()
     if me.live:
         runner.stop(me.live)

@@ -20,6 +20,7 @@ from core.running.abilities import Abilities, Ability, find_abilities
 from core.running.runner import finish_or_stop
 from ui.session.transient import Transient
 from ui.session.visitor import say, t
+from ui.shell.try_out import drop_try_out
 from ui.widgets.html import Html, alert, draw, tag
 from ui.widgets.status import follow_task
 
@@ -37,6 +38,15 @@ TEST: Transient[Task[Outcome] | None] = Transient("connection-test", lambda: Non
 def drop_test() -> None:
     if test := TEST.pop():
         test.cancel()
+    drop_try_out()
+
+
+def has_connected() -> bool | None:
+    """None until a test has ended."""
+    test = TEST.get()
+    if not test or test.running:
+        return None
+    return bool(test.result and test.result.connection.good)
 
 
 def draw_connection_test(settings: Settings) -> bool:

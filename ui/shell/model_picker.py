@@ -5,23 +5,27 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import filterfalse
+from pathlib import Path
 
 import streamlit as st
 
 from core.base.messages import LabError, Message
-from core.base.pinned_models import GRANITE_LARGE, size_in_words
+from core.base.pinned_models import size_in_words
 from core.models.providers import HOSTED, PROVIDERS, is_in_the_cloud
-from core.models.settings import BUILTIN, BUILTIN_LARGE, BUILTIN_MODELS, Settings
+from core.models.settings import BUILTIN, BUILTIN_MODELS, Settings
 from core.visitors.limits import REQUESTS
 from ui.session.model_choice import ANOTHER_SERVER, ModelChoice
 from ui.session.role import may
 from ui.session.transient import Transient
 from ui.session.visitor import say, t, visitor
-from ui.shell.connection_test import TEST, draw_connection_test, drop_test
+from ui.shell.connection_test import TEST, draw_connection_test, drop_test, has_connected
+from ui.shell.try_out import draw_try_out, has_disappointed
 from ui.widgets.fields import bound
 from ui.widgets.html import alert, draw, tag
 
 LOOK_AGAIN_SECONDS = 10
+GRANITE_MEMORY = 4.2e9  # as measured. No computer is refused it.
+OPENS_FOLD = Transient("opens-model-fold", bool, "tab")
 
 
 @dataclass
@@ -38,6 +42,8 @@ class ModelPicker:
 
     def draw(self) -> None:
         starts_open = Transient("model-open", lambda: self.name not in ("", BUILTIN), "tab").get()
+        if OPENS_FOLD.pop():
+            st.session_state["model-fold"] = True
         fold = st.expander(t("sidebar.model"), starts_open, key="model-fold", on_change="rerun")
         if not fold.open:  # Nothing is asked of any server until then.
             return
@@ -51,16 +57,27 @@ class ModelPicker:
             else:
                 return
             try:
-                if draw_connection_test(self.current_settings()):
-                    self.choice.listed.clear()  # The server may have come up, or got new models.
-                    st.rerun()
+                has_failed = self._test()
             except LabError as error:
-                # A server that refused the key has listed no model to choose.
-                refusals = (
-                    each for each in self.choice.listed.values() if isinstance(each, Message)
-                )
-                is_unnamed = error.message.key == "problem.no_model_name"
-                alert("note", say(next(refusals, error.message) if is_unnamed else error.message))
+                has_failed = True
+                alert("note", say(self._cause(error.message)))
+            if has_failed and self.name == BUILTIN:
+                offer_granite(self.choice, self.choice.settings(self.environment), "sidebar")
+
+    def _test(self) -> bool:
+        """Whether the model has failed its test or its try-out."""
+        settings = self.current_settings()
+        if draw_connection_test(settings):
+            self.choice.listed.clear()  # The server may have come up, or got new models.
+            st.rerun()
+        if has_connected() and may("choose_any_model"):
+            draw_try_out(settings)
+        return has_connected() is False or has_disappointed()
+
+    def _cause(self, problem: Message) -> Message:
+        """A server that refused the key has listed no model to choose."""
+        refusals = (each for each in self.choice.listed.values() if isinstance(each, Message))
+        return next(refusals, problem) if problem.key == "problem.no_model_name" else problem
 
     def _provider_field(self) -> None:
         titles = {name: _title(name) for name in self.offered}
@@ -83,32 +100,23 @@ class ModelPicker:
         drop_test()
 
     def _local_servers(self) -> None:
-        for name in _running_here():
+        for name in running_here():
             title = PROVIDERS[name].title
             draw(tag("p", "aside", t("sidebar.found", title=title)))
             st.button(t("sidebar.use", title=title), on_click=self._choose, args=(name,))
 
     def _builtin_fields(self) -> None:
-        choice, own = self.choice, self.environment.gguf
-        typed, default = (
-            choice.typed_model(BUILTIN),
-            choice.default_model(BUILTIN, self.environment),
-        )
-        path = "" if typed in BUILTIN_MODELS else typed
-        is_large = (typed or default) == BUILTIN_LARGE
-
-        def switch(is_on: bool) -> None:
-            off = BUILTIN if default == BUILTIN_LARGE else ""
-            choice.type_model(BUILTIN, BUILTIN_LARGE if is_on else off)
-            drop_test()
-
-        st.checkbox(
-            t("sidebar.large"), disabled=bool(path), **bound(BUILTIN_LARGE, is_large, switch)
-        )
-        size, memory = size_in_words(GRANITE_LARGE.size), size_in_words(GRANITE_LARGE.memory)
-        draw(tag("p", "aside", t("sidebar.large_needs", size=size, memory=memory)))
-        if not is_large:
-            self._typed_model("sidebar.gguf", path, own.name if own else "")
+        choice = self.choice
+        typed = choice.typed_model(BUILTIN)
+        model = typed or choice.default_model(BUILTIN, self.environment)
+        names = {name: t(f"local_model.{name}") for name in BUILTIN_MODELS}
+        pick = partial(switch_to, choice, BUILTIN)
+        shown = bound(f"local-{visitor().language}", model if model in names else None, pick)
+        st.radio(t("sidebar.local"), list(names), None, format_func=names.__getitem__, **shown)
+        if model in names:
+            draw(tag("p", "aside", about_local_model(model)))
+        other = "hf:OWNER/REPO/FILE.gguf" if model in names else Path(model).name
+        self._typed_model("sidebar.gguf", "" if typed in names else typed, other)
 
     def _server_fields(self) -> None:
         name, choice = self.name, self.choice
@@ -198,6 +206,29 @@ class ModelPicker:
         _text_field(label, f"{self.name}-model", typed, placeholder, keep)
 
 
+def switch_to(choice: ModelChoice, provider: str, model: str = "") -> None:
+    """The sidebar then shows what is left to do, such as to paste a key."""
+    choice.choose(provider)
+    if model:
+        choice.type_model(provider, model)
+    drop_test()
+    OPENS_FOLD.set(True)
+
+
+def offer_granite(choice: ModelChoice, settings: Settings, key: str) -> None:
+    """In place of a model that the project has not run."""
+    is_untried = settings.hub_model and not settings.hub_model.weights
+    if is_untried and st.button(t("sidebar.use_granite"), f"granite-{key}", type="primary"):
+        switch_to(choice, BUILTIN, BUILTIN)
+        st.rerun()
+
+
+def about_local_model(name: str) -> str:
+    model = BUILTIN_MODELS[name]
+    size, memory = size_in_words(model.size), size_in_words(model.memory or GRANITE_MEMORY)
+    return f"{t(f'local_note.{name}')} {t('sidebar.needs', size=size, memory=memory)}"
+
+
 def _title(name: str) -> str:
     if name not in PROVIDERS:
         return t(f"provider.{name}")
@@ -207,7 +238,7 @@ def _title(name: str) -> str:
 
 
 @st.cache_data(ttl=LOOK_AGAIN_SECONDS, show_spinner=False)
-def _running_here() -> list[str]:
+def running_here() -> list[str]:
     from core.models.listing import find_local_servers
 
     return find_local_servers()

@@ -19,7 +19,8 @@ from core.base.messages import BadInputError, LabError, Progress, message, quiet
 from core.base.optional import MissingPartError, needs
 from core.base.paths import data_folder
 from core.base.pinned_models import HubModel, LocalModel
-from core.models.builtin import hub, prompt_cache
+from core.models import hub
+from core.models.builtin import prompt_cache
 from core.models.builtin.gguf_header import chat_template
 from core.models.settings import Endpoint, variable
 from core.runs.spec import Prompt
