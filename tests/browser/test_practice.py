@@ -67,7 +67,7 @@ def test_an_upload_is_searched_asked_and_deleted_by_its_visitor_alone(lesson, mo
     expect(card(page, "answer")).to_have_text("손을 잡고.")
     assert note in model.requests[1]["messages"][-1]["content"]
 
-    page.locator(".st-key-menu summary").click()
+    page.locator(".menu summary").click()
     page.get_by_role("link", name="Your documents").click()
     page.get_by_role("radio", name="Add files").click()
     click(page, "Delete")

@@ -47,7 +47,7 @@ def test_start_plays_by_itself_when_in_view_and_stores_nothing(visit, home, tmp_
 def test_a_deep_link_as_a_servers_first_request(visit, home, tmp_path):
     with serving(clean_environment(home), tmp_path / "app.log") as app:
         page = visit(f"{app.url}/trace?run=cooperation&card=3&lang=ko")
-        expect(page.locator(".st-key-menu")).to_contain_text(text("page.trace", "ko"))
+        expect(page.locator(".menu")).to_contain_text(text("page.trace", "ko"))
         expect(page.locator(".question")).to_contain_text("협력 사례")
         expect(lit_part(page)).to_have_attribute("data-part", "scratchpad")
         (cookie,) = [c for c in page.context.cookies() if c["name"] == "rag_lab_visitor"]

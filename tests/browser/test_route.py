@@ -118,7 +118,7 @@ def test_start_offers_to_go_on_and_the_summary_leads_back(lesson, app):
     page.locator(".st-key-go-on button").click()
     expect(page.locator(".takeaway")).to_have_text(text("cot.takeaway", "en"))
 
-    menu = page.locator(".st-key-menu")
+    menu = page.locator(".menu")
     menu.get_by_role("link", name=text("page.summary", "en")).click()
     expect(menu.get_by_role("link", name=text("page.cot", "en"))).to_contain_text("done")
     expect(page.locator('[class*="st-key-prediction-skipped"]')).to_have_count(2)

@@ -54,8 +54,14 @@ def test_back_returns_to_the_guess(lesson):
     page.locator(".st-key-guess_first button").click()
     expect(page).to_have_url(re.compile("screen=watch"))
     expect(page.locator(".pair .side").first).to_be_visible()
-    page.go_back()
+    page.evaluate("window.sameLoad = true")
+    page.get_by_role("link", name=text("page.temperature", "en")).click()
+    expect(page.locator("h1")).to_have_text(text("temperature.title", "en"))
+    page.get_by_role("link", name=text("page.cot", "en")).click()
+    expect(page.locator(".pair .side").first).to_be_visible()
+    page.evaluate("history.go(-3)")
     expect(page.locator(".st-key-guessing .aside")).to_contain_text(text("guess.first", "en"))
+    assert page.evaluate("window.sameLoad")
 
 
 def test_on_a_korean_phone_the_menu_closes_and_streamlit_speaks_korean(lesson):

@@ -12,7 +12,7 @@ from core.models.settings import load_env_file
 from ui.session.browser_storage import recognise_guest
 from ui.session.visitor import say, student_room, visitor
 from ui.shell.menu import NAME, draw_menu, draw_top_line
-from ui.shell.navigation import here, listed_pages, open_page
+from ui.shell.navigation import here, open_page
 from ui.shell.page_script import run_page_script
 from ui.shell.projector import CurtainError, draw_clicker
 from ui.shell.sidebar import draw_sidebar
@@ -31,11 +31,11 @@ def main() -> None:
     recognise_guest()
     save_overtaken_edits()
     _take_from_link()
-    page = open_page(pages := listed_pages())
+    page = open_page()
     st.html(_styles(projector=visitor().projector))
     draw_top_line()
     with st.sidebar:
-        draw_menu(pages)
+        draw_menu()
     begin_link()
     draw_storage_notice()
     try:

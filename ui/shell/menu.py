@@ -1,13 +1,10 @@
 """The lab's name, the menu of lessons, and the line that shows how far along the route one is."""
 
-from collections.abc import Sequence
-from itertools import groupby
-
-import streamlit as st
+from collections import defaultdict
 
 from core.course.curriculum import Lesson, Place, route
 from ui.session.visitor import t
-from ui.shell.navigation import LAST_SCREENS, here, open_lessons, query_for
+from ui.shell.navigation import LAST_SCREENS, here, open_lessons
 from ui.shell.progress import has_finished, is_done
 from ui.widgets.html import Html, draw, tag
 
@@ -15,19 +12,20 @@ NAME = "Agentic RAG Lab"
 MARK = "app/static/mark.svg"
 
 
-def draw_menu(pages: dict[str, st.Page]) -> None:
-    on_route = [lesson for lesson in open_lessons() if lesson.section == "route"]
-    others = [lesson for lesson in open_lessons() if lesson not in on_route]
-    with st.container(key="menu", gap=None):
-        draw(_brand())
-        _draw_section("route", on_route, pages)
-        is_deeper = here()[0] in others
-        title, key = t("route.deeper"), f"deeper-{is_deeper}"
-        fold = st.expander(title, is_deeper, key=key, type="compact", on_change="rerun")
-        if fold.open:  # Its links would take a good part of every click's time.
-            with fold:
-                for section, group in groupby(others, key=lambda lesson: lesson.section):
-                    _draw_section(section, list(group), pages)
+def draw_menu() -> None:
+    """As one element, since a widget for each link took a quarter of every click's time."""
+    on_show, sections = here()[0], defaultdict(list)
+    for lesson in open_lessons():
+        sections[lesson.section].append(_link(lesson, on_show))
+    parts = {
+        name: tag("div", "", tag("p", "section", t(f"section.{name}")), *links)
+        for name, links in sections.items()
+    }
+    on_route, is_open = parts.pop("route"), "" if on_show.section == "route" else "open"
+    deeper = tag(
+        "details", "", tag("summary", "", t("route.deeper")), *parts.values(), open=is_open
+    )
+    draw(tag("nav", "menu", _brand(), on_route, deeper))
 
 
 def draw_top_line() -> None:
@@ -47,19 +45,12 @@ def _brand() -> Html:
     return tag("span", "brand", Html(f'<img src="{MARK}" alt="">'), NAME)
 
 
-def _draw_section(section: str, lessons: Sequence[Lesson], pages: dict[str, st.Page]) -> None:
-    draw(tag("p", "section", t(f"section.{section}")))
-    on_show = here()[0].page
-    for lesson in lessons:
-        label, icon = t(f"page.{lesson.page}"), "radio_button_unchecked"
-        if has_finished(lesson):
-            label, icon = f"{label} *{t('route.done')}*", "check_circle"
-        if lesson.page == on_show:
-            icon = "radio_button_checked"
-        st.page_link(
-            pages[lesson.page],
-            label=label,
-            icon=f":material/{icon}:",
-            width="stretch",
-            query_params=query_for(LAST_SCREENS.get().get(lesson.page, "")),
-        )
+def _link(lesson: Lesson, on_show: Lesson) -> Html:
+    """It returns to the screen last seen. page.js follows it without loading the app again."""
+    screen = LAST_SCREENS.get().get(lesson.page)
+    address = f"./{lesson.url}?screen={screen}" if screen else f"./{lesson.url}"
+    done = [" ", tag("em", "", t("route.done"))] if has_finished(lesson) else []
+    name, current = t(f"page.{lesson.page}"), "page" if lesson.page == on_show.page else ""
+    return tag(
+        "a", "icon done" if done else "icon", name, *done, href=address, aria_current=current
+    )

@@ -14,6 +14,7 @@ from ui.shell.progress import note_move
 
 PAGES = {page: ROOT / "pages" / f"{page}.py" for page in lessons()}
 LAST_SCREENS = Transient("last-screens", dict[str, str], "rehearsal")  # by lesson
+MADE_PAGES = Transient("pages", dict[tuple[str, str], st.Page], "tab")  # Making one is slow.
 HERE: Transient[tuple[Lesson, str] | None] = Transient("here", lambda: None, "tab")
 
 
@@ -22,22 +23,15 @@ def open_lessons() -> list[Lesson]:
     return [row for row in lessons().values() if row.section != "teach" or may("teach")]
 
 
-def listed_pages() -> dict[str, st.Page]:
-    """One that is not listed here cannot be opened at all."""
-    return {
-        lesson.page: st.Page(
-            PAGES[lesson.page],
-            title=t(f"page.{lesson.page}"),
-            url_path=lesson.url or None,
-            default=not lesson.url,
-        )
-        for lesson in open_lessons()
-    }
-
-
-def open_page(pages: dict[str, st.Page]) -> st.Page:
-    """The one that the URL asks for."""
-    page = st.navigation([*pages.values()], position="hidden")
+def open_page() -> st.Page:
+    """The one that the URL asks for. One that is not listed here cannot be opened at all."""
+    made, language, listed = MADE_PAGES.get(), visitor().language, open_lessons()
+    for lesson in listed:
+        if (lesson.page, language) not in made:
+            title, url = t(f"page.{lesson.page}"), lesson.url or None
+            page = st.Page(PAGES[lesson.page], title=title, url_path=url, default=not url)
+            made[lesson.page, language] = page
+    page = st.navigation([made[lesson.page, language] for lesson in listed], position="hidden")
     _arrive(page.url_path)
     return page
 
@@ -72,12 +66,9 @@ def place_name(place: Place) -> str:
     return f"{page} · {t(f'screen.{place.screen}')}" if place.screen else page
 
 
-def query_for(screen: str) -> dict[str, str]:
-    return {"screen": screen} if screen else {}
-
-
 def go_to(place: Place) -> None:
-    st.switch_page(PAGES[place.page], query_params=query_for(place.screen))
+    query = {"screen": place.screen} if place.screen else {}
+    st.switch_page(PAGES[place.page], query_params=query)
 
 
 def back_button(place: Place, label: str) -> None:

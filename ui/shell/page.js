@@ -13,9 +13,14 @@ function ignoreSecondClick(event) {
   if (event.detail > 1 && button && !button.closest('[class*="st-key-control-"]')) event.stopPropagation();
 }
 
-function closeSidebarOnAPhone({ target }) {
-  if (!target.closest(".st-key-menu a") || !matchMedia(PHONE).matches) return;
-  setTimeout(() => document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click());
+// Streamlit changes the page as it does for the browser's Back, and keeps its connection.
+function followMenuLink(event) {
+  const link = event.target.closest(".lab .menu a");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (link.href !== location.href) history.pushState({}, "", link.href);
+  dispatchEvent(new PopStateEvent("popstate"));
+  if (matchMedia(PHONE).matches) document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
 }
 
 const translated = new WeakMap(); // by text node, since the page's language may change again
@@ -38,7 +43,7 @@ function translate(words) {
 function start() {
   let words = [];
   addEventListener("click", ignoreSecondClick, true);
-  addEventListener("click", closeSidebarOnAPhone, true);
+  addEventListener("click", followMenuLink, true);
   const changes = { childList: true, characterData: true, subtree: true };
   new MutationObserver(() => translate(words)).observe(document.body, changes);
   return (data) => {

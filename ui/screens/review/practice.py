@@ -1,6 +1,6 @@
 """Review: the quiz, the flashcards and the checklist, with the visitor's progress."""
 
-from functools import partial
+from functools import cache, partial
 
 import streamlit as st
 
@@ -32,6 +32,7 @@ CARDS_PASSED = Transient("cards-passed", int)
 TURNED = Transient("turned-card", str, "tab")
 
 
+@cache
 def entries(table: str, suffix: str = "") -> list[str]:
     """The names in one of review.toml's tables."""
     keys = (key.removeprefix(f"{table}.") for key in catalogue("en") if key.startswith(f"{table}."))
