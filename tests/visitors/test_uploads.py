@@ -89,7 +89,7 @@ def test_a_copy_that_a_crash_left_without_an_owner_expires(home):
 def test_store_format_2_opens_whole(home):
     shutil.copy(Path(__file__).parents[1] / "data" / "store-format-2.sqlite", home / "runs.sqlite")
     assert [(s.file, s.name) for s in store.list_sources("visitor")] == [("내 노트.txt", "source")]
-    assert store.load_progress("visitor") == {"quiz.searching": "b"}
+    assert store.load_kept("visitor", "review") == {"quiz.searching": '"b"'}
     assert store.load_run("visitor", store.list_runs("visitor")[0].id).ending == "answered"
 
 

@@ -2,9 +2,9 @@
 const PHONE = "(max-width: 768px)";
 // Streamlit's own words are in these. No text of a visitor's or a model's is.
 const STREAMLITS_OWN = [
-  "FileUploaderDropzone", "InputInstructions", "MainMenuPopover", "ElementToolbar", "TooltipContent",
-  "TooltipErrorContent", "SelectboxVirtualDropdownEmpty",
-].map((name) => `[data-testid="st${name}"]`).concat('[role="dialog"] :is(h2, [slot="title"])').join();
+  "stFileUploaderDropzone", "InputInstructions", "stMainMenuPopover", "stElementToolbar",
+  "stTooltipContent", "stTooltipErrorContent",
+].map((name) => `[data-testid="${name}"]`).concat('[role="listbox"][data-empty]', '[role="dialog"] :is(h2, [slot="title"])').join();
 
 // The page is redrawn between the clicks of a double click, so the second would land on whatever
 // has moved under the pointer, such as the next file's Delete. A player's buttons are exempt.
@@ -18,8 +18,12 @@ function followMenuLink(event) {
   const link = event.target.closest(".lab .menu a");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  if (link.href !== location.href) history.pushState({}, "", link.href);
-  dispatchEvent(new PopStateEvent("popstate"));
+  if (link.pathname !== location.pathname) {
+    const address = location.href;
+    history.replaceState({}, "", link.href);
+    dispatchEvent(new PopStateEvent("popstate"));
+    history.replaceState({}, "", address); // Streamlit adds the new one when its page arrives.
+  }
   if (matchMedia(PHONE).matches) document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
 }
 

@@ -118,6 +118,7 @@ def _replaced(file: str, data: bytes) -> str:
 
 def _add(file: str, data: bytes) -> Message:
     stop_indexing()
+    visitor().saver.try_again()  # A deletion that is still waiting must not hit the new file.
     return message(f"documents.{uploads.add(visitor().id, file, data)}", file=file)
 
 

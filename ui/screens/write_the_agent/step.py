@@ -1,14 +1,20 @@
 """One step of Write the agent: its task, its code, and what the checks say."""
 
+from typing import Literal
+
 import streamlit as st
 
 from core.agent.own_code import interpreter
 from core.agent.own_code.checks import Checked, check
 from core.agent.own_code.steps import STEPS, program, solution
-from ui.screens.write_the_agent.editor import code_field, written
+from ui.screens.write_the_agent.editor import code_field, replace_code, written
+from ui.session.transient import Transient
 from ui.session.visitor import say, t, visitor
 from ui.shell.navigation import next_button
 from ui.widgets.html import Html, draw, tag
+
+CHECKED = Transient("checked-code", dict[str, tuple[tuple[str, ...], Checked]])  # by step
+IS_CHECKING = Transient("check-wanted", bool, "tab")
 
 
 def draw_step(step: str) -> None:
@@ -37,16 +43,16 @@ def wait_for_python() -> None:
 
 def _buttons(step: str, parts: tuple[str, ...]) -> Checked | None:
     """What the checks said of just this code, if they have been run on it."""
-    said: dict[str, tuple[tuple[str, ...], Checked]] = st.session_state.setdefault("checked", {})
-    row = st.container(horizontal=True, gap="xsmall")
-    if st.session_state.get("check-code"):  # The buttons' colours depend on the verdict.
+    said, row = CHECKED.get(), st.container(horizontal=True, gap="xsmall")
+    if IS_CHECKING.pop():  # before the buttons, whose colours depend on the verdict
         wait_for_python()
         said[step] = parts, check(parts)
     checked = said[step][1] if step in said and said[step][0] == parts else None
     has_passed = bool(checked and not checked.problem)
     with row:
         label, icon = t("write_the_agent.check"), ":material/play_arrow:"
-        st.button(label, "check-code", icon=icon, type="secondary" if has_passed else "primary")
+        kind: Literal["primary", "secondary"] = "secondary" if has_passed else "primary"
+        st.button(label, "check-code", icon=icon, type=kind, on_click=IS_CHECKING.set, args=(True,))
         next_button(main=has_passed)
     return checked
 
@@ -55,10 +61,8 @@ def _offer_solution(step: str) -> None:
     solved = solution(step, visitor().language)
     with st.expander(t("write_the_agent.solution"), key=f"solution-{step}"):
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-            st.button(
-                t("write_the_agent.use_solution"), on_click=written().update, args=({step: solved},)
-            )
-            st.button(t("write_the_agent.start_again"), on_click=written().pop, args=(step, None))
+            st.button(t("write_the_agent.use_solution"), on_click=replace_code, args=(step, solved))
+            st.button(t("write_the_agent.start_again"), on_click=replace_code, args=(step, None))
             draw(tag("p", "aside", t("write_the_agent.replaces")))
         st.code(solved)
 
