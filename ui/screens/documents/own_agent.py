@@ -17,9 +17,13 @@ from ui.run.ask import cost_of_asking
 from ui.run.compact import tool_lines
 from ui.run.launching import launch, with_download
 from ui.screens.documents.indexing import Retrievers, warn_of_no_shared_word
+from ui.session.transient import Transient
 from ui.session.visitor import say, t
 from ui.shell.sidebar import current_settings
 from ui.widgets.html import alert, draw, tag
+from ui.widgets.typed_text import draft_field, form
+
+WARNED_OF = Transient("warned-of", str, "tab")  # a question
 
 
 def ask_own_agent(
@@ -40,18 +44,18 @@ def ask_own_agent(
                 t("documents.reranked") if reranked else "",
             )
         )
-    with st.form("own-question", border=False):
-        question = st.text_input(t("documents.question"), key="own-ask", persist_state="session")
+    with form("own-question"):
+        question = draft_field(t("documents.question"), "own-ask")
         draw(tag("p", "aside", cost_of_asking()))
         label = with_download(t("ask.ask"), settings, RERANKER.bytes_missing() if reranked else 0)
-        if not st.form_submit_button(label, type="primary"):
+        if not st.button(label, "submit-own-question", type="primary"):
             return
     try:
         spec = on_own_documents(new_spec(question, settings, tools=tools).changed(search=search))
         # A run that is likely to find nothing takes as long as any other, so warn once first.
-        warned = st.session_state.get("warned") == question
+        warned = WARNED_OF.get() == question
         if not warned and warn_of_no_shared_word(question, list(retrievers.values())):
-            st.session_state.warned = question
+            WARNED_OF.set(question)
             draw(tag("p", "aside", t("documents.ask_anyway")))
             return
         launch(spec, current_settings())
