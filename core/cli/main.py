@@ -13,10 +13,11 @@ from core.cli.experiment_command import experiment
 from core.cli.record_command import record
 from core.cli.search_command import search
 from core.cli.tool_command import tool
+from core.cli.tools_command import tools
 
 commands = click.Group(
     "commands",
-    [ask, audit_log, check, doctor, experiment, record, search, tool],
+    [ask, audit_log, check, doctor, experiment, record, search, tool, tools],
     help="Agentic RAG Lab: watch a ReAct agent search documents.",
     context_settings={"help_option_names": ["-h", "--help"]},
 )

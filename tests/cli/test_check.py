@@ -18,6 +18,7 @@ from tests.experiments.bench.test_files import FORMS, SCHEMA, SHEETS
 from tests.openai_server import Chunks, Failure, Stream, calling, chunk
 
 CHECK = ("check", "tools.json", "q.csv", "--json")
+LISTS = ROOT / "tests" / "data" / "tool_lists"
 FULL = {"prompt_tokens": 4096, "completion_tokens": 2, "total_tokens": 4098}
 
 
@@ -150,7 +151,7 @@ def test_bad_input_makes_no_request(rag_lab, server):
 
 
 def test_the_guides_example_runs_and_compares_two_versions(rag_lab, server, monkeypatch):
-    wanted = dict(example("en").cases)
+    wanted = {case.question: case.tool for case in example("en").cases}
 
     def by_description(request):
         is_rewritten, tool = "how-to guides" in str(request["tools"]), wanted[asked(request)]
@@ -176,3 +177,60 @@ def test_the_first_call_is_the_request_that_the_whole_agent_begins_with(ask, ser
     server.script("Hello.")
     first = runner.finish(runner.start(whole.spec.changed(first_step_only=True), settings))
     assert first.calls[0].request == whole.calls[0].request
+
+
+def strict(request):
+    """It picks rightly, and refuses the names that OpenAI does."""
+    tools = [tool["function"] for tool in request["tools"]]
+    if not all(re.fullmatch(r"[a-zA-Z0-9_-]{1,64}", tool["name"]) for tool in tools):
+        return Failure(400, "Invalid name.")
+    argument = "code" if "parcel" in asked(request) else "month"
+    (name,) = (tool["name"] for tool in tools if argument in tool["parameters"]["properties"])
+    return calling((name, {argument: "A1"}))
+
+
+@pytest.mark.parametrize(
+    ("tools", "questions", "said"),
+    [
+        ("tools_schema_lost.json", "questions.csv", ""),
+        ("tools_gemini.json", "questions.csv", ""),
+        ("tools_one_a_line.jsonl", "questions.csv", ""),
+        ("tools_with_hosted.json", "questions.csv", "unknown form: file_search."),
+        ("tools_dotted.json", "questions_dotted.csv", "shop.get_bill -> shop.get_bill 2"),
+        ("tools.json", "questions_fenced.csv", ""),
+    ],
+)
+def test_lists_are_scored_as_developers_have_them(rag_lab, server, tools, questions, said):
+    server.script(otherwise=strict)
+    status, out, err = rag_lab("check", str(LISTS / tools), str(LISTS / questions))
+    assert (status, "2 of 2 right" in out, said in out + err) == (0, True, True)
+
+
+@pytest.mark.parametrize("style", ["standard", "small"])
+def test_the_guides_sheet_is_held_to_its_arguments(rag_lab, server, monkeypatch, style):
+    guide = (ROOT / "docs" / "your-tools.md").read_text("utf-8")
+    Path("q.csv").write_text(re.findall(r"```csv\n(.*?)```", guide, re.DOTALL)[0], "utf-8")
+    Path("system.txt").write_text("You work for {Acme}.\n", "utf-8")
+    calls = {
+        "battery": ("create_ticket", {"title": "Battery", "priority": "high"}),
+        "email": ("get_status", {"name": "printer"}),
+        "VPN": ("search_kb", {"query": 7}),
+    }
+
+    def reply(request):
+        question = asked(request).rpartition("Question: ")[2]
+        name, given = next((calls[word] for word in calls if word in question), ("", {}))
+        as_text = json.dumps([{"name": name, "arguments": given}])
+        return "Hello." if not name else calling((name, given)) if "tools" in request else as_text
+
+    server.script(otherwise=reply)
+    monkeypatch.setenv("RAG_LAB_PROMPT", style)
+    command = ("check", str(ROOT / "assets/bench/en/after.json"), "q.csv", "--system", "system.txt")
+    result = json.loads(rag_lab(*command, "--json")[1])
+    assert (result["correct"], result["n"], result["bad_arguments"]) == (3, 4, 2)
+    assert result["untested"] == ["search_tickets"]
+    system = server.requests[0]["messages"][0]["content"]
+    assert system.endswith("You work for {Acme}.") and ("JSON list" in system) == (style == "small")
+    out = rag_lab(*command)[1]
+    assert 'Expected arguments: {"name": "email"}. Given: {"name": "printer"}' in out
+    assert "$.query: 7 is not of type 'string'" in out and "tools: search_tickets." in out

@@ -11,6 +11,7 @@ from core.base.texts import text
 from core.course import recordings
 from core.experiments.bench.design import example
 from core.running import runner
+from tests.cli.test_improve import WANTED, model
 from tests.experiments.bench.test_files import FORMS
 from tests.openai_server import calling
 from ui.session.visitor import Visitor
@@ -106,3 +107,32 @@ def test_the_recorded_example_needs_no_model(rag_lab, server, monkeypatch):
     page.click("your_tools.use_example")
     for shown in map(page.show, ("bench_example", "bench_score")):
         assert "2 of 12 right" in shown and example("en").cases[1].question in shown
+
+
+def test_the_models_rewrite_is_shown_and_taken_only_on_request(rag_lab, server):
+    server.script(otherwise=model(WANTED))
+    page = Page("your_tools")
+    page.show("bench_tools")
+    page.click("your_tools.use_example")
+    # The misses on show are a recorded model's, so this one is first tested itself.
+    assert "at most 40 requests" in page.show("bench_score")
+    page.click("your_tools.improve")
+    page.me.memory["improving"].wait()
+    page = Page("your_tools", Visitor(page.me.id, "en"))  # as after a restart
+    assert "1 were right before it and 6 after it" in page.show("bench_score")
+    assert (len(server.requests), page.me.kept("bench")["edits"]) == (40, {})
+    page.click("your_tools.take_rewrite")
+    assert page.app.main.text_area[0].value == "Clearer."
+
+
+def test_pasted_keys_are_never_stored(home):
+    page = Page("your_tools")
+    page.show("bench_tools")
+    config = {"mcpServers": {"shop": {"command": "shop", "env": {"KEY": "s3cret"}}}}
+    page.app.main.text_area[0].set_value(json.dumps(config))
+    assert "rag-lab tools SOURCE" in page.click("your_tools.use_pasted")
+    hosted = {"type": "mcp", "server_label": "shop", "headers": {"Key": "s3cret"}}
+    page.app.main.text_area[0].set_value(json.dumps([hosted, *FORMS["openai"]]))
+    assert "unknown form: mcp." in page.click("your_tools.use_pasted")
+    stored = b"".join(file.read_bytes() for file in home.rglob("*") if file.is_file())
+    assert b"server_label" in stored and b"s3cret" not in stored

@@ -5,9 +5,11 @@ from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
 from core.base.texts import Language, text
+from core.experiments.bench import arguments
 from core.experiments.bench.design import AFTER, BEFORE, UNREADABLE, Bench, pick
 from core.experiments.bench.tool_list import NO_TOOL
 from core.experiments.results import Results
+from core.experiments.statistics import NOISE_LEVEL
 
 BYTES_A_TOKEN = 4  # roughly, where the server counts nothing
 
@@ -16,16 +18,40 @@ class Miss(NamedTuple):
     question: str
     wanted: str
     chosen: list[str | None]  # with the tools in the given order, and reversed
+    wanted_arguments: str
+    given_arguments: list[str]  # only where the sheet has some
+
+    @property
+    def allowed(self) -> list[str]:
+        return self.wanted.split("|")
+
+    @property
+    def is_mix_up(self) -> bool:
+        """Otherwise the arguments were wrong, or the reply could not be read."""
+        return not set(self.chosen) <= {*self.allowed, UNREADABLE}
 
     @property
     def confused(self) -> list[str]:
-        """The wanted tool, and then what was picked in its place."""
-        return list(dict.fromkeys([self.wanted, *filter(None, self.chosen)]))
+        """The wanted tools, and then what was picked in their place."""
+        return list(dict.fromkeys([*self.allowed, *filter(None, self.chosen)]))
+
+
+class BadCall(NamedTuple):
+    question: str
+    tool: str
+    arguments: str
+    fault: str
+
+
+def bench_of(results: Results) -> Bench:
+    assert isinstance(results.experiment, Bench)
+    return results.experiment
 
 
 def picks(results: Results, condition: str, question: str) -> list[str | None]:
-    keys = results.experiment.cell(condition, question)
-    return [pick(results.runs[key]) if key in results.runs else None for key in keys]
+    bench, runs = bench_of(results), results.runs
+    keys, listed = bench.cell(condition, question), bench.version(condition)
+    return [pick(runs[key], listed) if key in runs else None for key in keys]
 
 
 def confusion(results: Results, condition: str) -> dict[str, Counter[str]]:
@@ -38,12 +64,30 @@ def confusion(results: Results, condition: str) -> dict[str, Counter[str]]:
 
 
 def misses(results: Results, condition: str) -> list[Miss]:
-    bench = results.experiment
-    return [
-        Miss(bench.wording(question), bench.wanted(question), picks(results, condition, question))
-        for question, cell in results.column(condition).items()
-        if cell.verdict.outcome != "right"
-    ]
+    found = []
+    for number, cell in results.column(condition).items():
+        if cell.verdict.outcome != "right":
+            question, tool, wanted = bench_of(results).case(number)
+            given = [arguments.written_in(run) for run in cell.runs if wanted]
+            found.append(Miss(question, tool, picks(results, condition, number), wanted, given))
+    return found
+
+
+def bad_calls(results: Results, condition: str) -> list[BadCall]:
+    """Not for a page: a `pattern` in a visitor's schema could keep the server busy for good."""
+    bench, found = bench_of(results), []
+    for number, cell in results.column(condition).items():
+        for run, name in zip(cell.runs, picks(results, condition, number), strict=True):
+            tool, written = bench.version(condition).named(name or ""), arguments.written_in(run)
+            if tool and (fault := arguments.fault_in(written, tool)):
+                found.append(BadCall(bench.wording(number), tool.name, written, fault))
+    return found
+
+
+def untested(bench: Bench) -> list[str]:
+    """The tools that no question wants."""
+    wanted = {name for case in bench.cases for name in case.tools}
+    return [tool.name for tool in bench.versions[-1].tools if tool.name not in wanted]
 
 
 def tool_tokens(results: Results, condition: str) -> int:
@@ -71,14 +115,24 @@ def changes(results: Results) -> tuple[list[str], list[str]]:
 def change_sentence(results: Results, language: Language) -> str:
     paired = results.compare(BEFORE, AFTER)
     fixed, broke = len(paired.only_second), len(paired.only_first)
-    kind = "real" if paired.more_than_noise else "noise" if fixed or broke else "same"
-    chance = "< 0.001" if paired.chance < 0.001 else f"= {paired.chance:.2g}"
-    return text(f"your_tools.{kind}", language, fixed=fixed, broke=broke, n=paired.n, chance=chance)
+    return change_in_words(fixed, broke, paired.n, paired.chance, language)
+
+
+def change_in_words(fixed: int, broke: int, n: int, p: float, language: Language) -> str:
+    kind = "real" if p < NOISE_LEVEL else "noise" if fixed or broke else "same"
+    chance = "< 0.001" if p < 0.001 else f"= {p:.2g}"
+    return text(f"your_tools.{kind}", language, fixed=fixed, broke=broke, n=n, chance=chance)
+
+
+def arguments_line(miss: Miss, language: Language) -> str:
+    given = " / ".join(each or "-" for each in miss.given_arguments)
+    return text("your_tools.arguments_line", language, wanted=miss.wanted_arguments, given=given)
 
 
 def pick_label(name: str | None, language: Language) -> str:
     special = {NO_TOOL: "your_tools.no_tool", UNREADABLE: "your_tools.unreadable"}
-    return text(special[name], language) if name in special else str(name)
+    names = str(name).split("|")
+    return "|".join(text(special[each], language) if each in special else each for each in names)
 
 
 def description_of(name: str, bench: Bench, condition: str, language: Language) -> str:
@@ -108,6 +162,9 @@ def as_json(bench: Bench, results: Results) -> dict[str, Any]:
             for number, case in zip(bench.questions, bench.cases, strict=True)
         ],
         "against": against,
+        "bad_arguments": len(bad_calls(results, bench.latest)),
+        "untested": untested(bench),
+        "left_out": bench.versions[-1].left_out,
         "model": results.models,
         "tool_tokens": tool_tokens(results, bench.latest),
     }
@@ -129,9 +186,18 @@ def as_text(bench: Bench, results: Results, language: Language) -> str:
         lines += ["", miss.question]
         wanted = pick_label(miss.wanted, language)
         lines.append("  " + text("your_tools.miss_line", language, wanted=wanted, chosen=chosen))
+        if miss.wanted_arguments:
+            lines.append("  " + arguments_line(miss, language))
         for name in miss.confused:
             description = " ".join(description_of(name, bench, bench.latest, language).split())
             lines.append(f"  {pick_label(name, language)}: {description}")
+    if bad := bad_calls(results, bench.latest):
+        lines += ["", text("your_tools.bad_arguments", language, count=len(bad))]
+        lines += [
+            f"  {q}\n    {tool}({given}): {why}" for q, tool, given, why in dict.fromkeys(bad)
+        ]
+    if names := untested(bench):
+        lines += ["", text("your_tools.untested", language, names=", ".join(names))]
     if AFTER in bench.conditions:
         lines += ["", change_sentence(results, language)]
         for kind, questions in zip(("fixed", "broke"), changes(results), strict=True):

@@ -5,8 +5,9 @@ import pytest
 
 from core.base.messages import BadInputError
 from core.base.sheets import as_csv
+from core.experiments.bench.arguments import fault_in, matches
 from core.experiments.bench.drafting import read_drafts
-from core.experiments.bench.question_sheet import Case, read_questions
+from core.experiments.bench.question_sheet import Case, name_in, read_questions
 from core.experiments.bench.tool_list import read_tools
 from core.runs.run import Run
 
@@ -26,7 +27,16 @@ def under(key):
     return [{key if k == "parameters" else k: v for k, v in tool.items()} for tool in PLAIN]
 
 
+BEDROCK = [
+    {"toolSpec": {**tool, "inputSchema": {"json": tool.get("inputSchema", {})}}}
+    for tool in under("inputSchema")
+]
 FORMS = {
+    "gemini": {
+        "tools": [{"functionDeclarations": under("parametersJsonSchema")}],
+        "toolConfig": {},
+    },
+    "bedrock": {"toolConfig": {"tools": BEDROCK, "toolChoice": {"auto": {}}}},
     "openai": [{"type": "function", "function": tool} for tool in PLAIN],
     "responses": [{"type": "function", **tool, "strict": True} for tool in PLAIN],
     "request": {"model": "m", "tools": [{"type": "function", "function": t} for t in PLAIN]},
@@ -60,7 +70,9 @@ def test_each_form_gives_the_same_tools_and_is_written_back_as_it_came(form):
         ("[]", "no list of tools"),
         ('{"error": {"code": -32601}}', "no list of tools"),
         ('[{"name": "a"}, {"name": "A"}]', "Tool 2 in tools.json is named A"),
-        ('[{"name": "a"}, {"type": "web_search"}]', "Tool 2 in tools.json needs a name"),
+        ('[{"name": "a"}, {"type": "function"}]', "Tool 2 in tools.json needs a name"),
+        ('[{"type": "web_search"}]', "provider runs itself"),
+        ('{"name": "a"}\n{"name": }', "line 2, column 10"),
         ('[{"name": "a b"}]', "needs a name"),
         ("[1]", "needs a name"),
         ('[{"name": "None"}]', "means no tool"),
@@ -91,6 +103,7 @@ SHEETS = {
     "Excel's UTF-8": SHEET.encode("utf-8-sig"),
     "Unicode text": TABS.encode("utf-16"),
     "macOS": unicodedata.normalize("NFD", SHEET).replace("\n", "\r").encode(),
+    "from a chat": f"Here it is:\n```csv\n{SHEET}```\n\nShall I add more?".encode(),
     "title and margin": (
         "sep=;\n시험 질문;;\n;;\n;Tool ;Question;\n;route;서울역까지, 어떻게 가요?;\n;;;\n"
         ";NONE;고마워요\n;clock.now;2024;\n\n"
@@ -118,6 +131,7 @@ def test_downloaded_questions_are_no_formulas_and_come_back_the_same():
         ('question,tool\nHi,\n"Where?,route\nWhen?,', "Row 3 of q.csv has a quotation mark"),
         ("question,tool\n,route", "Row 2 of q.csv needs a question"),
         (f"question,tool\n{'x' * 2001},route", "1 to 2000 characters"),
+        ("question,tool,arguments\nWhere?,route,home", "row 2 of q.csv must be a JSON object"),
         ("Where?,route", "must name the columns"),
         ("question,tool\n", "no questions"),
         ("question,tool\n" + "Hi,\n" * 1001, "1001 questions, and the limit is 1000"),
@@ -139,3 +153,63 @@ def test_drafts_are_the_lines_that_name_a_tool():
         Case("How do I get home?", "route"),
         Case("Is it 9:30 yet?", "clock.now"),
     ]
+
+
+def test_one_tool_a_line_is_written_back_so():
+    written = "".join(json.dumps(tool, ensure_ascii=False) + "\n" for tool in PLAIN)
+    edited = read_tools(written.encode(), "tools.jsonl").edited({"clock.now": "New."})
+    assert edited.text == written.replace("Tells the time.", "New.")
+
+
+@pytest.mark.parametrize(
+    ("document", "left_out"),
+    [
+        ([{"type": "web_search_20250305", "name": "web_search"}, *PLAIN], "web_search_20250305"),
+        ([{"googleSearch": {}}, {"function_declarations": PLAIN}], "googleSearch"),
+        ([{"functionDeclarations": PLAIN, "codeExecution": {}, "x": None}], "codeExecution"),
+        ([{"cachePoint": {"type": "default"}}, *BEDROCK], "cachePoint"),
+        ([PLAIN[0], PLAIN[1] | {"args": {"zone": "text"}}], "args (clock.now)"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_left_out_is_named_and_stays_in_the_file(document, left_out):
+    listed = tools(document)
+    assert (listed.tools, listed.left_out) == (tools(PLAIN).tools, (left_out,))
+    edited = listed.edited({"clock.now": "New."}).text
+    assert json.loads(edited) == json.loads(listed.text.replace("Tells the time.", "New."))
+
+
+def test_namespaces_stay_apart_and_every_sent_name_leads_back():
+    spaces = [{"type": "namespace", "name": name, "tools": [{"name": "get"}]} for name in "ab"]
+    names = ["a_get", "a/get", "x" * 70, "x" * 71, "c.put"]
+    listed = tools([*spaces, *({"name": name} for name in names)])
+    sent = [tool.name for tool in listed.sent]
+    assert sent == ["a_get_2", "b_get", "a_get", "a_get_3", "x" * 64, "x" * 62 + "_2", "c_put"]
+    assert [listed.named(name).name for name in sent] == ["a.get", "b.get", *names]
+    assert [name_in(listed, each) for each in ("put | 없음", "get", "B.get|nope")] == [
+        *("c.put|none", "", ""),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("days", "written", "fault"),
+    [
+        ({"type": "INTEGER"}, '{"days": 2}', ""),
+        ({"type": "INTEGER"}, '{"days": "2"}', "$.days: '2' is not of type 'integer'"),
+        ({"type": "INTEGER", "nullable": True}, '{"days": null}', ""),
+        ({}, "", "$: 'days' is a required property"),
+        ({}, '{"days": ', "not a JSON object"),
+        ({"type": "int"}, '{"days": 2}', ""),
+        ({"$ref": "#/$defs/Gone"}, '{"days": 2}', ""),
+        ({"$ref": "days.json"}, '{"days": 2}', ""),
+    ],
+)
+def test_arguments_are_held_to_the_schema(days, written, fault):
+    schema = {"type": "OBJECT", "properties": {"days": days}, "required": ["days"]}
+    (tool,) = tools([{"name": "a", "parameters": schema}]).tools
+    assert (tool.parameters["type"], fault_in(written, tool)) == ("object", fault)
+
+
+def test_a_call_matches_by_value_and_may_have_more_arguments():
+    calls = ('{"n": 1.0, "more": 2}', '{"n": true}', '{"n": "1"}', "{}", "[1]")
+    assert [matches(call, '{"n": 1}') for call in calls] == [True, False, False, False, False]

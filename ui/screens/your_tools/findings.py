@@ -47,21 +47,26 @@ def draw_misses(bench: Bench, results: Results, condition: str) -> None:
 def matrix(bench: Bench, results: Results, condition: str) -> Html:
     """With many tools, only those that were confused most."""
     counts = report.confusion(results, condition)
-    worst = sorted(counts, key=lambda name: counts[name][name] - counts[name].total())
+
+    def is_right(row: str, column: str) -> bool:
+        return column in row.split("|")
+
+    worst = sorted(
+        counts, key=lambda row: -sum(n for c, n in counts[row].items() if not is_right(row, c))
+    )
     wanted = worst[:MAX_MATRIX_ROWS]
-    used = [*wanted, *(name for row in wanted for name in counts[row])]
+    used = [name for row in wanted for name in (*row.split("|"), *counts[row])]
     listed = [*(tool.name for tool in bench.version(condition).tools), NO_TOOL]
     columns = [name for name in dict.fromkeys([*listed, *used]) if name in used]
 
     def cell(row: str, column: str) -> str:
-        outcome = "is-right" if row == column else "is-wrong"
+        outcome = "is-right" if is_right(row, column) else "is-wrong"
         count = counts[row][column]
         return tag("span", f"cell {outcome}", str(count)) if count else ""
 
     rows = [
         (_named(row), *(cell(row, column) for column in columns))
-        for row in columns
-        if row in wanted
+        for row in sorted(wanted, key=lambda row: columns.index(row.partition("|")[0]))
     ]
     parts = [table("grid confusion", (t("your_tools.axes"), *map(_named, columns)), rows)]
     if len(counts) > len(wanted):
@@ -117,7 +122,7 @@ def _title(bench: Bench, condition: str) -> str:
 
 def _miss(bench: Bench, condition: str, miss: report.Miss) -> Html:
     def box(name: str) -> Html:
-        if name == miss.wanted:
+        if name in miss.allowed:
             role, outcome = "wanted", "is-right"
         else:
             only = "only_given" if miss.chosen[0] == name else "only_reversed"
@@ -126,10 +131,13 @@ def _miss(bench: Bench, condition: str, miss: report.Miss) -> Html:
         description = report.description_of(name, bench, condition, visitor().language)
         return tag("div", "setup", heading, tag("p", "", description))
 
+    line = report.arguments_line(miss, visitor().language)
+    given = [tag("div", "aside", line)] if miss.wanted_arguments else []
     return tag(
         "div",
         "bench-miss",
         tag("p", "", miss.question),
+        *given,
         tag("div", "pair", *map(box, miss.confused)),
     )
 

@@ -71,6 +71,7 @@ def _type_one(names: Sequence[str]) -> None:
 def _edit_all(names: Sequence[str]) -> None:
     if not (cases := work.questions()):
         return
+    names = list(dict.fromkeys([*names, *(case.tool for case in cases)]))  # such as a|b
     rows = _editor([case._asdict() for case in cases], names, num_rows="delete")
     if (edited := [_case(row) for row in rows]) != cases:
         work.kept()["questions"] = edited
@@ -106,9 +107,7 @@ def _offer_drafts(listed: ToolList) -> None:
 
 
 def _keep_drafts(live: LiveRun, listed: ToolList, kept: Kept, progress: Progress) -> None:
-    for now in runner.follow(live):
-        progress(now.doing or message("your_tools.drafting"), now.share)
-    run = live.snapshot.run
+    run = runner.finish_or_stop(live, progress, message("your_tools.drafting"))
     kept["drafts"] = drafted = read_drafts(run, listed)
     if not drafted:
         raise LabError("bench_no_drafts", cause=run.reason.say(run.spec.language))
@@ -137,6 +136,8 @@ def _editor(rows: list[dict[str, Any]], names: Sequence[str], **options: Any) ->
         "keep": st.column_config.CheckboxColumn(t("your_tools.keep")),
         "question": st.column_config.TextColumn(t("your_tools.question"), required=True),
         "tool": st.column_config.SelectboxColumn(t("your_tools.wanted_tool"), options=names),
+        # Only a file brings arguments, so most visitors need no such column.
+        "arguments": t("your_tools.arguments") if any(row["arguments"] for row in rows) else None,
     }
     # The key changes with the rows, or the editor would apply its old edits to the new ones.
     key = f"bench-editor-{hash(str(rows))}"
@@ -145,4 +146,4 @@ def _editor(rows: list[dict[str, Any]], names: Sequence[str], **options: Any) ->
 
 
 def _case(row: dict[str, Any]) -> Case:
-    return Case((row["question"] or "").strip(), row["tool"] or NO_TOOL)
+    return Case((row["question"] or "").strip(), row["tool"] or NO_TOOL, row["arguments"] or "")

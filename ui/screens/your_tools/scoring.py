@@ -8,8 +8,8 @@ from core.experiments.bench import report
 from core.experiments.bench.design import AFTER, Bench
 from core.experiments.bench.tool_list import ToolList
 from core.experiments.results import Results, recorded
-from ui.lesson.going_live import follow_batch, live_buttons
-from ui.screens.your_tools import findings, work
+from ui.lesson.going_live import button_row, follow_batch, live_buttons
+from ui.screens.your_tools import findings, improving, work
 from ui.session.visitor import t, visitor
 from ui.widgets.fields import one_of
 from ui.widgets.html import alert, draw, tag
@@ -17,14 +17,20 @@ from ui.widgets.typed_text import shared_text
 
 
 def score_and_improve(loaded: ToolList) -> None:
-    now = {"edits": work.kept().get("edits", {}), "questions": work.kept()["questions"]}
+    now = {
+        "edits": work.kept().get("edits", {}),
+        "questions": work.kept()["questions"],
+    }
     bench = work.bench_of(loaded, now)
     tested, results = _latest_results(loaded, now) or (bench, Results(bench, {}))
 
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        label = t("your_tools.run_again" if AFTER in bench.conditions else "your_tools.run")
-        live_buttons(bench, "bench", label, reuse=True, main=True)
-    follow_batch(bench)
+    with st.container():  # It keeps the fields below in their place.
+        if not (is_improving := improving.follow_improving()):
+            with button_row():
+                label = t("your_tools.run_again" if AFTER in bench.conditions else "your_tools.run")
+                live_buttons(bench, "bench", label, reuse=True, main=True)
+            follow_batch(bench)
+            improving.draw_improvement(bench)
     found, editing = st.columns([3, 2], gap="medium")
     with found:
         if tested != bench:
@@ -34,11 +40,15 @@ def score_and_improve(loaded: ToolList) -> None:
         _draw_results(tested, results)
     with editing:
         _edit(loaded, results)
+        score = results.score(tested.latest)
+        if tested == bench and score.correct < score.n == len(bench.cases) and not is_improving:
+            improving.offer_improving(bench, results)
 
 
 def _latest_results(loaded: ToolList, now: dict[str, Any]) -> tuple[Bench, Results] | None:
     """While a change waits for its test, the misses that led to it stay on show."""
-    for version in (now, work.kept().get("tested") or now, now | {"edits": {}}):
+    versions: list[dict[str, Any]] = [now, work.kept().get("tested") or now, now | {"edits": {}}]
+    for version in versions:
         bench = work.bench_of(loaded, version)
         batch = visitor().batches.get(bench)
         results = batch.results() if batch else recorded(bench)  # The example is recorded.
@@ -56,6 +66,8 @@ def _draw_results(bench: Bench, results: Results) -> None:
     if results.score(bench.latest).n:
         findings.draw_misses(bench, results, bench.latest)
         draw(findings.matrix(bench, results, bench.latest))
+    if names := report.untested(bench):
+        draw(tag("p", "aside", t("your_tools.untested", names=", ".join(names))))
     findings.offer_every_pick(bench, results)
     draw(
         tag("p", "aside", t("your_tools.method"), " ", t("your_tools.model", model=results.models))

@@ -1,5 +1,6 @@
 """Your tools: the visitor uploads or pastes their list of tools."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -9,12 +10,16 @@ from core.base.messages import LabError
 from core.experiments.bench.design import BEFORE, example
 from core.experiments.bench.tool_list import MAX_MEGABYTES, MAX_TOOLS, ToolList, read_tools
 from ui.screens.your_tools import work
+from ui.session.transient import Transient
 from ui.session.visitor import say, t, visitor
 from ui.widgets.charts import table
 from ui.widgets.dialogs import ask_first
 from ui.widgets.html import alert, draw, tag
-from ui.widgets.typed_text import draft_field
+from ui.widgets.typed_text import drafts, shared_text
 from ui.widgets.upload import upload_field
+
+MAY_HOLD_A_KEY = re.compile(r'"(mcpServers|env|headers|authorization)"\s*:')
+UNSTORED = Transient("pasted-tools", str)
 
 
 def choose_tools() -> None:
@@ -22,6 +27,8 @@ def choose_tools() -> None:
     if not (loaded := work.loaded_tools()):
         _ways_in()
         return
+    if loaded.left_out:
+        alert("note", t("your_tools.left_out", file=loaded.file, names=", ".join(loaded.left_out)))
     _list(work.edited_tools(loaded))
     with st.expander(t("your_tools.other_tools")):
         draw(tag("p", "aside", t("your_tools.replaces")))
@@ -32,12 +39,19 @@ def _ways_in() -> None:
     uploading, pasting = st.columns(2, gap="medium")
     with uploading:
         label = t("your_tools.upload_tools", limit=MAX_TOOLS)
-        upload_field(label, "tools", _load, MAX_MEGABYTES, ["json", "txt"])
+        upload_field(label, "tools", _load, MAX_MEGABYTES, ["json", "jsonl", "txt", "py"])
         st.button(t("your_tools.use_example"), on_click=_replace_tools, args=(_load_example,))
     with pasting:
         hint = '[{"name": "get_weather", "description": "...", "input_schema": {...}}]'
-        pasted = draft_field(
-            t("your_tools.paste"), "pasted-tools", lines=4, placeholder=hint, max_chars=None
+        kept = UNSTORED.get() or drafts().get("pasted-tools", "")
+        pasted = shared_text(
+            t("your_tools.paste"),
+            "pasted-tools",
+            kept,
+            _keep,
+            lines=4,
+            placeholder=hint,
+            max_chars=None,
         )
         if st.button(t("your_tools.use_pasted")):
             try:
@@ -45,6 +59,13 @@ def _ways_in() -> None:
                 st.rerun()
             except LabError as error:
                 alert("problem", say(error.message))
+
+
+def _keep(pasted: str) -> None:
+    """People paste their MCP config here, with its keys, which must not reach the disk."""
+    is_secret = MAY_HOLD_A_KEY.search(pasted)
+    UNSTORED.set(pasted if is_secret else "")
+    drafts()["pasted-tools"] = "" if is_secret else pasted
 
 
 def _load(file: str, data: bytes) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from core.experiments.bench.design import Bench, new_bench
 from core.experiments.bench.question_sheet import Case, check_count, checked
-from core.experiments.bench.tool_list import ToolList, read_tools
+from core.experiments.bench.tool_list import ToolList, tool_list
 from core.visitors.kept import Kept
 from ui.session.visitor import t, visitor
 
@@ -17,13 +17,12 @@ def kept() -> Kept:
 def loaded_tools() -> ToolList | None:
     """As they came, without the visitor's edits."""
     saved = kept().get("tools")
-    return read_tools(saved["text"].encode(), saved["file"]) if saved else None
+    return tool_list(saved["text"], saved["file"]) if saved else None
 
 
 def load_tools(listed: ToolList) -> None:
-    kept().update(
-        tools={"file": listed.file, "text": listed.text}, edits={}, drafts=[], tested=None
-    )
+    tools = {"file": listed.file, "text": listed.without_keys().text}
+    kept().update(tools=tools, edits={}, drafts=[], tested=None)
 
 
 def edited_tools(loaded: ToolList) -> ToolList:

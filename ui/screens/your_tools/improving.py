@@ -1,0 +1,84 @@
+"""Your tools: the model rewrites the confused descriptions, and the visitor may take them."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.base.background_task import Task
+from core.base.messages import LabError, Progress
+from core.experiments.batch import Batch
+from core.experiments.bench.design import Bench
+from core.experiments.bench.improving import Improvement, improve, most_requests, starting_point
+from core.experiments.results import Results
+from core.models.settings import Settings
+from core.visitors.kept import Kept
+from core.visitors.live_sets import design_of
+from ui.run.launching import with_download, without_downloads
+from ui.screens.your_tools import work
+from ui.session.transient import Transient
+from ui.session.visitor import say, t, visitor
+from ui.shell.sidebar import current_settings
+from ui.widgets.charts import table
+from ui.widgets.html import alert, draw, tag
+from ui.widgets.status import follow_task
+from ui.widgets.typed_text import offer_back
+
+IMPROVING: Transient[Task[None] | None] = Transient("improving", lambda: None)
+
+
+def follow_improving() -> bool:
+    """Whether it is under way."""
+    task = IMPROVING.get()
+    if not (task and task.running):
+        return False
+    st.button(t("control.stop"), "stop-improving", icon=":material/stop:", on_click=task.cancel)
+    follow_task(task)
+    return True
+
+
+def offer_improving(bench: Bench, results: Results) -> None:
+    """For a finished test that has misses."""
+    if (task := IMPROVING.get()) and task.problem:
+        alert("problem", say(task.problem))
+    try:
+        settings = without_downloads(current_settings(), bench.language)
+        start = starting_point(bench, results.runs, settings)
+        most = len(start.missing()) + most_requests(bench)
+    except LabError as error:
+        draw(tag("p", "aside", say(error.message)))
+        return
+    if st.button(with_download(t("your_tools.improve"), settings), icon=":material/bolt:"):
+        visitor().batches.stop()
+        IMPROVING.set(Task(partial(_keep, start, settings, design_of(bench), work.kept())))
+        st.rerun()
+    draw(tag("p", "aside", t("your_tools.about_improve", most=most)))
+
+
+def _keep(start: Batch, settings: Settings, design: str, kept: Kept, progress: Progress) -> None:
+    found = improve(start, settings, progress)
+    kept["improvement"] = {"of": design, "found": found.model_dump(mode="json")}
+
+
+def draw_improvement(bench: Bench) -> None:
+    """Only beside the tools and the questions that it was made from."""
+    saved = work.kept().get("improvement")
+    if not saved or saved["of"] != design_of(bench):
+        return
+    found = Improvement.model_validate(saved["found"])
+    draw(
+        tag("h2", "over", t("your_tools.rewrite")), tag("p", "", found.verdict(visitor().language))
+    )
+    if not found.rewrites:
+        return
+    titles = (t("your_tools.tool"), t("condition.before"), t("condition.after"))
+    draw(table("terms", titles, [(each.tool, each.old, each.new) for each in found.rewrites]))
+    if found.is_better:
+        st.button(t("your_tools.take_rewrite"), on_click=_take, args=(found,))
+    draw(tag("p", "aside", t("your_tools.read_it" if found.is_better else "your_tools.not_better")))
+
+
+def _take(found: Improvement) -> None:
+    edits = work.kept().get("edits", {})
+    for name in edits.keys() & found.descriptions.keys():
+        offer_back(f"bench-description-{name}", edits[name])
+    work.kept()["edits"] = edits | found.descriptions
