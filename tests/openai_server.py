@@ -75,6 +75,7 @@ class Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         if self.server.base and self.path.rpartition("/chat/")[0] != self.server.base.rstrip("/"):
             return self.whole(404, "404 page not found", {"content-type": "text/plain"})
+        self.server.last_headers = self.headers
         self.server.keys.append(self.headers["authorization"])
         if self.path.endswith("/embeddings"):
             self.server.embedded += body["input"]

@@ -4,6 +4,8 @@ import json
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import httpx2
+import openai
 from langchain_core.callbacks import dispatch_custom_event
 from langchain_core.messages import AIMessage
 from langchain_openai import ChatOpenAI
@@ -49,19 +51,27 @@ class ChatModel:
         self._remembered = self.limits.model_copy(deep=True)
         self._prompts = PromptWatch()
         self._told: set[str] = set()
-        self.llm = ChatOpenAI(
-            model=spec.model.name,
+        sdk = openai.OpenAI(
             base_url=endpoint.url,
-            api_key=SecretStr(endpoint.key or NO_KEY),
+            api_key=endpoint.key or NO_KEY,
             http_client=self.connection.client,
             timeout=spec.timeout,
             max_retries=0,  # The SDK would retry an empty quota too, and tell nobody.
+        )
+        self._server = Completions(sdk, self.limits, is_builtin=self.is_builtin)
+        self.llm = ChatOpenAI(
+            model=spec.model.name,
+            base_url=endpoint.url,
+            api_key=SecretStr(NO_KEY),
+            http_client=httpx2.Client(transport=self._server),
+            max_retries=0,
             streaming=True,
             stream_usage=False,
             use_responses_api=False,
+            # Unless they are given, these two are read from the environment.
+            openai_proxy=None,
+            output_version="v0",
         )
-        self._server = Completions(self.llm.client, self.limits, is_builtin=self.is_builtin)
-        self.llm.client = self._server
 
     def reply(self, prompt: FilledPrompt, **changes: object) -> Reply:
         def request(options: Options) -> AIMessage:
@@ -181,7 +191,8 @@ def _pause(state: RetryCallState) -> float:
 
 def _announce(state: RetryCallState) -> None:
     fault, seconds = _fault(state), f"{state.upcoming_sleep:.3g}"
-    key = "notice.quota_pause" if fault.is_per_minute else "notice.retry"
+    key = "notice.rate_pause" if fault.message.key == "problem.rate_limit" else "notice.retry"
+    key = "notice.quota_pause" if fault.is_per_minute else key
     notify(message(key, status=fault.message.values["status"], seconds=seconds))
 
 

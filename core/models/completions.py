@@ -1,9 +1,14 @@
-"""Stands between ChatOpenAI and the SDK, so that every server looks like OpenAI's to LangChain."""
+"""Stands between ChatOpenAI and the server, so that every server looks like OpenAI's to LangChain.
 
+It is the transport of ChatOpenAI's `http_client`, so it relies on the protocol alone, and on
+nothing inside LangChain.
+"""
+
+import json
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing
 from typing import Any
 
+import httpx2
 import openai
 from langchain_core.callbacks import dispatch_custom_event
 
@@ -15,20 +20,20 @@ from core.models.stream import Json, Received
 UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}
 
 
-class Completions:
-    """Has the one method of the SDK's `chat.completions` that ChatOpenAI calls."""
-
-    def __init__(self, sdk: Any, limits: Limits, *, is_builtin: bool) -> None:
+class Completions(httpx2.BaseTransport):
+    def __init__(self, sdk: openai.OpenAI, limits: Limits, *, is_builtin: bool) -> None:
         self.sdk, self.limits, self.is_builtin = sdk, limits, is_builtin
         self.sent: Json = {}
         self.received = Received()
         self._by_call_id: dict[str, Received] = {}
 
-    def create(self, **request: Any) -> AbstractContextManager[Iterator[Json]]:
+    def handle_request(self, request: httpx2.Request) -> httpx2.Response:
+        """The server is asked once the reply is read, so its errors reach the reader unchanged."""
+        self.sent, self.received = json.loads(request.read()), Received()
         if not self.is_builtin:
-            request["messages"] = [self._restored(turn) for turn in request["messages"]]
-        self.sent, self.received = request, Received()
-        return closing(self._plain_chunks())  # type: ignore[type-var]
+            self.sent["messages"] = [self._restored(turn) for turn in self.sent["messages"]]
+        events = (f"data: {json.dumps(chunk)}\n\n".encode() for chunk in self._plain_chunks())
+        return httpx2.Response(200, headers={"content-type": "text/event-stream"}, content=events)
 
     def _plain_chunks(self) -> Iterator[Json]:
         received = self.received
@@ -39,7 +44,7 @@ class Completions:
             yield plain
         self._name_calls()
         self._report()
-        if received.ended_while_reasoning and self.sent.get("extra_body", {}).get("stop"):
+        if received.ended_while_reasoning and self.sent.get("stop"):
             # Its draft of the next lines held "Observation:", and the server stopped it there.
             fault = ProviderError("cut_short")
             fault.refused = "stop"
@@ -48,14 +53,18 @@ class Completions:
 
     def _chunks(self) -> Iterator[Json]:
         try:
-            with self.sdk.create(**self.sent) as stream:
+            with self.sdk.post(
+                "/chat/completions",
+                body=self.sent,
+                cast_to=object,
+                stream=True,
+                stream_cls=openai.Stream[object],
+            ) as stream:
                 if "json" in stream.response.headers.get("content-type", ""):
                     yield _whole_reply(stream.response)
                     return
-                chunks = (chunk.to_dict(warnings=False) for chunk in stream)
-                first = next(chunks, None)
-                yield first or _not_a_stream()
-                yield from chunks
+                yield next(stream, None) or _not_a_stream()
+                yield from stream
         except openai.APIError as error:
             # Groq turns a call that it cannot read into an error. The loop can correct the model.
             written = error.body.get("failed_generation") if isinstance(error.body, dict) else None

@@ -26,7 +26,7 @@ REASONERS = re.compile(
     r"gpt-5(?!\.[1-4]\b)|gpt-[6-9]|\bo\d\b|gemini-(?:2\.5|[3-9])|gpt-oss|qwen-?3|deepseek-r1", re.I
 )
 # These take a temperature and ignore it, so no refusal would ever tell us.
-FIXED_TEMPERATURE = re.compile(r"gemini-(?:3\.5-flash-lite|3\.[6-9]|[4-9])", re.I)
+FIXED_TEMPERATURE = re.compile(r"gemini-(?:3\.5-flash-lite|3\.[6-9]|[4-9]|flash.*latest)", re.I)
 NEXT_EFFORT = {"none": "minimal", "minimal": "low"}
 FEWEST_TOP_LOGPROBS = 5  # Every server that gives any gives this many.
 # How refusals are worded.

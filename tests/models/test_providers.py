@@ -4,6 +4,7 @@ The real services are never called. Each function cites what it follows.
 """
 
 import json
+import random
 from dataclasses import replace
 
 import pytest
@@ -16,7 +17,7 @@ from core.models.listing import find_local_servers, list_models
 from core.models.providers import HOSTED, PROVIDERS, free_requests_a_day
 from core.models.settings import Settings
 from core.running import runner
-from core.running.abilities import find_abilities
+from core.running.abilities import OPEN_QUESTION, find_abilities
 from core.running.specs import new_spec
 from core.tools.lookup import shipped_tool
 from tests.models.conftest import calls, notices
@@ -36,6 +37,10 @@ def reply_to(request, *, logprobs=True, usage=USAGE, **with_call):
         return Chunks([chunk({"tool_calls": [call]}, "tool_calls", usage=usage)])
     has_looked = "Action Input: A1002" in json.dumps(request["messages"])
     text = final("Shipped.") if has_looked else action(*ORDER)
+    if OPEN_QUESTION in json.dumps(request["messages"]):
+        text = (
+            f"A quiet {'glimmox' if request.get('temperature') else 'cat'} sleeps under the moon."
+        )
     for stop in request.get("stop", ()):
         text = text.partition(stop)[0]
     written = chunk({"content": text}, "stop", usage=usage)
@@ -286,6 +291,7 @@ def test_geminis_hidden_reasoning_is_counted_once_and_reported(choose):
         ("gemini-2.5-flash", []),
         ("gemini-3.5-flash", []),
         ("gemini-3.5-flash-lite", ["refused_temperature"]),
+        ("gemini-flash-latest", ["refused_temperature"]),
         ("google/gemini-3.8-flash", ["refused_temperature"]),
     ],
 )
@@ -419,3 +425,36 @@ def test_the_models_name_goes_with_its_server(settings):
     assert choice.settings(settings).model == "typed"
     choice.type_url("endpoint", "http://localhost:1/v1", settings)
     assert choice.settings(settings).model == ""
+
+
+@pytest.mark.parametrize("varies", [False, True])
+def test_what_is_taken_but_has_no_seen_effect_is_not_confirmed(server, settings, varies):
+    dice, usage = random.Random(0), {"prompt_tokens": 100, "completion_tokens": 300}
+    server.script(
+        otherwise=lambda _: Chunks(
+            [chunk({"content": f"{dice.random() * varies}"}, "stop", usage=usage)]
+        )
+    )
+    found = find_abilities(settings, quietly).has
+    assert (found["temperature"], found["no_reasoning"]) == (None, None)
+
+
+def test_a_pause_says_whether_it_is_for_a_rate_limit(server, run_with):
+    soon = {"retry-after": "0.01"}
+    server.script(Failure(429, headers=soon), Failure(503, headers=soon), final("So."))
+    assert notices(run_with()) == ["rate_pause", "retry"]
+
+
+@pytest.mark.parametrize("strategy", ["react", "tool-calling"])
+def test_the_libraries_own_variables_neither_break_a_run_nor_reach_another_server(
+    server, settings, run_with, monkeypatch, strategy
+):
+    monkeypatch.setenv("OPENAI_PROXY", server.url)
+    monkeypatch.setenv("LC_OUTPUT_VERSION", "v1")
+    monkeypatch.setenv("OPENAI_ORG_ID", "the-hosts")
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "the-hosts")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Team: the-hosts\nAuthorization: the-hosts")
+    server.script(otherwise=reply_to)
+    assert run_with(strategy).answer == "Shipped."
+    assert "the-hosts" not in str(server.last_headers)
+    assert set(server.keys) == {f"Bearer {settings.endpoint.key}"}
