@@ -3,9 +3,11 @@ FROM python:3.12-slim
 
 # Hugging Face Spaces runs a container as user 1000.
 RUN useradd --create-home --uid 1000 lab
-COPY requirements.txt /tmp/
+COPY requirements.txt constraints.txt /tmp/
+# The tested versions, or others where this processor has no wheel of one.
 RUN pip install --no-cache-dir uv \
-    && uv pip install --system --no-cache --compile-bytecode --requirements /tmp/requirements.txt
+    && install="uv pip install --system --no-cache --compile-bytecode -r /tmp/requirements.txt" \
+    && ($install --constraints /tmp/constraints.txt || $install)
 
 USER lab
 WORKDIR /home/lab/app

@@ -13,6 +13,7 @@ from __future__ import annotations
 import hashlib
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import sysconfig
@@ -30,6 +31,8 @@ PIP_INSTALL = [PYTHON, "-m", "pip", "install", WHEELS_ONLY, "--disable-pip-versi
 STATIC_CHECKS = [["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"]]
 IN_PARALLEL = ["--numprocesses=3", "--dist=worksteal"]
 LOG_LINES_SHOWN = 12
+NEWEST_PYTHON, FETCHED_PYTHON = (3, 14), "3.13"  # A new Python lacks some wheels for months.
+CONSTRAINTS = "constraints.txt"
 
 
 def step(doing: str, command: list[str]) -> bool:
@@ -57,11 +60,28 @@ def make_venv() -> None:
     made = VENV / "made"
     if made.exists() and Path(PYTHON).exists():
         return
+    new_venv(sys.executable)
+    if sys.version_info[:2] > NEWEST_PYTHON and (older := python_with_every_wheel()):
+        new_venv(older)
+    made.touch()
+
+
+def new_venv(python: str) -> None:
     shutil.rmtree(VENV, ignore_errors=True)
     VENV.mkdir(exist_ok=True)
-    if not step("Making .venv", [sys.executable, "-m", "venv", str(VENV)]):
+    if not step("Making .venv", [python, "-m", "venv", str(VENV)]):
         give_up("Could not create .venv. On Debian or Ubuntu, install python3-venv first.")
-    made.touch()
+
+
+def python_with_every_wheel() -> str | None:
+    """uv finds one on this computer, or else fetches one into a folder of its own."""
+    uv, wanted = find_uv(), ["--no-project", "--python", FETCHED_PYTHON]
+    if uv and step(f"Getting Python {FETCHED_PYTHON}", [uv, "run", *wanted, "python", "-V"]):
+        where = [uv, "python", "find", "--no-project", "--system", FETCHED_PYTHON]
+        if found := subprocess.run(where, capture_output=True, encoding="utf-8").stdout.strip():
+            return found
+    print("Going on with your own Python, for which some parts may be missing.", file=sys.stderr)
+    return None
 
 
 def find_uv() -> str | None:
@@ -92,8 +112,10 @@ def parts_of(file: str) -> dict[str, list[str]]:
 
 
 def install(installer: list[str], file: str) -> bool:
-    """Everything at once. Failing that, all that has a wheel for this computer."""
-    if step("Installing packages, this once", [*installer, "-r", file]):
+    """The tested versions, or else others, or else all that has a wheel for this computer."""
+    if step("Installing packages, this once", [*installer, "-c", CONSTRAINTS, "-r", file]):
+        return True
+    if step("Installing other versions of them", [*installer, "-r", file]):
         return True
     parts = parts_of(file)
     needed = parts.pop("")
@@ -108,7 +130,8 @@ def install(installer: list[str], file: str) -> bool:
 def set_up(requirements: str) -> None:
     """Install what is missing. A step counts as done only once its stamp is written."""
     make_venv()
-    wanted = b"".join(path.read_bytes() for path in sorted(ROOT.glob("requirements*.txt")))
+    files = [*sorted(ROOT.glob("requirements*.txt")), ROOT / CONSTRAINTS]
+    wanted = b"".join(path.read_bytes() for path in files)
     stamp = VENV / f"{requirements}-{hashlib.sha256(wanted).hexdigest()[:16]}"
     if stamp.exists():
         return
@@ -135,8 +158,8 @@ def test(pytest_arguments: list[str]) -> int:
 
 
 def main(arguments: list[str]) -> int:
-    if not (3, 11) <= sys.version_info[:2] <= (3, 14):
-        sys.exit(f"This needs Python 3.11 to 3.14, and yours is {sys.version.split()[0]}.")
+    if sys.version_info[:2] < (3, 11):
+        sys.exit(f"This needs Python 3.11 or newer, and yours is {sys.version.split()[0]}.")
     if sysconfig.get_platform() in ("win-arm64", "win32"):
         sys.exit("Install the 64-bit (x64) Python from python.org, which runs on ARM laptops too.")
     if arguments[:1] == ["test"]:
@@ -147,6 +170,8 @@ def main(arguments: list[str]) -> int:
     command = [PYTHON, str(ROOT / "launch.py"), *arguments]
     if os.name != "nt":
         os.execv(PYTHON, command)  # Become the app, so that a signal to this process reaches it.
+    # Ctrl-C reaches the app too. If it raised here, call() would kill the app in its clean-up.
+    signal.signal(signal.SIGINT, lambda *_: None)
     return subprocess.call(command)
 
 

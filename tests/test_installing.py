@@ -5,8 +5,10 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 from uv import find_uv_bin
 
 import run
@@ -28,7 +30,7 @@ WHOLE = [
 IN_PART = [("x86_64-apple-darwin", "13.0", "3.14"), ("aarch64-apple-darwin", "13.0", "3.14")]
 
 
-def resolve(target):
+def resolve(target, *more):
     platform, macos, python = target
     parts = run.parts_of("requirements.txt")
     lines = parts[""] if target in IN_PART else [line for part in parts.values() for line in part]
@@ -41,7 +43,7 @@ def resolve(target):
         platform,
     ]
     return subprocess.run(
-        [find_uv_bin(), "pip", "compile", "--quiet", run.WHEELS_ONLY, *options, "-"],
+        [find_uv_bin(), "pip", "compile", "--quiet", run.WHEELS_ONLY, *options, *more, "-"],
         input="\n".join(lines),
         env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": macos or "13.0"},
         capture_output=True,
@@ -57,6 +59,9 @@ def test_the_requirements_resolve_to_wheels_on_every_platform():
     with ThreadPoolExecutor(4) as pool:
         results = dict(zip(WHOLE + IN_PART, pool.map(resolve, WHOLE + IN_PART), strict=True))
     assert {target: done.stderr for target, done in results.items() if done.returncode} == {}
+    tested = ("--constraints", str(run.ROOT / run.CONSTRAINTS))
+    for target in (WHOLE[0], WHOLE[6], WHOLE[-1]):
+        assert resolve(target, *tested).stderr == ""
     # Later releases need an OpenSSL that Windows and macOS do not have.
     for target in (target for target in WHOLE if "linux" not in target[0]):
         assert re.search(r"ladybug==0\.1[78]\.", results[target].stdout)
@@ -88,7 +93,9 @@ def install(monkeypatch, tmp_path):
 
 def test_uv_installs_once_and_no_test_tool(install):
     (command,) = install("uv")
-    assert command.startswith("uv pip install") and command.endswith("-r requirements.txt")
+    assert command.startswith("uv pip install") and command.endswith(
+        "-c constraints.txt -r requirements.txt"
+    )
     assert install("uv") == []
     assert not [line for line in run.parts_of("requirements.txt")[""] if "pytest" in line]
 
@@ -101,7 +108,37 @@ def test_pip_takes_over_where_uv_is_missing_or_fails(install, uv):
 def test_a_part_with_no_wheel_is_left_out_and_named(install, capsys):
     commands = install("uv", lambda command: " -r " in command or "ladybug" in command)
     assert capsys.readouterr().err == "The lab will work without the graph tool.\n"
-    assert any("chromadb" in command for command in commands[2:])
+    assert any("chromadb" in command for command in commands[3:])
+
+
+def test_other_versions_are_taken_only_if_the_tested_ones_fail(install):
+    _, second = install("uv", lambda command: " -c " in command)
+    assert second.startswith("uv") and second.endswith(":all: -r requirements.txt")
+
+
+def test_the_tested_versions_meet_the_requirements_and_name_no_server():
+    lines = (run.ROOT / run.CONSTRAINTS).read_text("utf-8").splitlines()
+    pins = [Requirement(line) for line in lines if not line.startswith("#")]
+    assert not any(pin.url for pin in pins)
+    versions = {pin.name: str(pin.specifier)[2:] for pin in pins}
+    for part in run.parts_of("requirements.txt").values():
+        for wanted in (each for each in map(Requirement, part) if not each.marker):
+            assert versions[wanted.name] in wanted.specifier, wanted
+
+
+@pytest.mark.parametrize("is_had", [True, False])
+def test_a_python_that_is_too_new_gets_an_older_one_or_goes_on(monkeypatch, tmp_path, is_had):
+    """The real uv, kept offline, and asked for this Python or for one that does not exist."""
+    made, here = [], "{}.{}".format(*sys.version_info)
+    monkeypatch.setenv("UV_PYTHON_DOWNLOADS", "never")
+    monkeypatch.setenv("PATH", str(Path(sys._base_executable).parent), os.pathsep)
+    changes = {"ROOT": tmp_path, "VENV": tmp_path, "LOG": tmp_path / "log", "NEWEST_PYTHON": (3, 0)}
+    changes |= {"FETCHED_PYTHON": here if is_had else "3.99", "find_uv": find_uv_bin}
+    for name, value in (changes | {"new_venv": made.append}).items():
+        monkeypatch.setattr(run, name, value)
+    run.make_venv()
+    assert len(made) == 1 + is_had and all(map(os.path.isfile, made))
+    assert (tmp_path / "made").exists()
 
 
 def test_a_failed_install_shows_why_and_is_tried_again(install):

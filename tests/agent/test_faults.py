@@ -60,7 +60,10 @@ def test_a_passing_fault_is_retried_in_sight_but_not_for_ever(ask, server, statu
     failure = Failure(status, f"Busy, {KEY}", headers=AT_ONCE)
     run = ask(failure, failure, final("Through."))
     assert (run.answer, [call.step for call in run.calls]) == ("Through.", [1, 1, 1])
-    assert texts(run, "notice")[-1].endswith(f"{status}. Trying again in 0.01 s.")
+    told = (
+        "rate limit is reached. Waiting 0.01 s" if status == 429 else "500. Trying again in 0.01 s"
+    )
+    assert told in texts(run, "notice")[-1]
     run = ask(*[failure] * 9)
     assert (run.problem.key, len(server.requests)) == (f"problem.{problem}", 4)
     assert KEY not in run.to_json()
