@@ -137,6 +137,19 @@ def sets_of_earlier_releases(
     return [(release, runs) for (release, _), runs in sets.items() if release != RELEASE]
 
 
+def own_questions(like: RecordingKey) -> list[str]:
+    """Those for which a user has a recording whose key is otherwise this one."""
+    pattern = like._replace(question="*").file
+    before, after = Path(pattern).name.split("*")
+    files = (
+        file
+        for folder in own_folders()
+        for shelf in _shelves(folder)
+        for file in shelf.glob(pattern)
+    )
+    return sorted({file.name.removeprefix(before).removesuffix(after) for file in files})
+
+
 def own_scenes() -> dict[str, Path]:
     """Each folder of a user's own that holds runs, whether or not a page still has them."""
     return {
@@ -146,11 +159,15 @@ def own_scenes() -> dict[str, Path]:
     }
 
 
+def _shelves(folder: Path) -> list[Path]:
+    """Each MODEL/STYLE/. The first recordings had their scenes in the folder itself."""
+    return [*sorted(folder.glob("*/*/")), folder]
+
+
 def _recorded_in(
     folder: Path, keys: Sequence[RecordingKey]
 ) -> Iterator[tuple[Path, RecordingKey, Run]]:
-    # The first recordings had their scenes in the folder itself.
-    for shelf in (*sorted(folder.glob("*/*/")), folder):
+    for shelf in _shelves(folder):
         scenes = {scene for scene in {key.scene for key in keys} if (shelf / scene).is_dir()}
         for key in (key for key in keys if key.scene in scenes):
             if run := read_recording(f"{shelf}/{key.file}"):

@@ -1,14 +1,18 @@
 """Which recordings a lesson may show: the current ones, and a user's own earlier sets."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+from core.course.current import course_of
 from core.course.recordings import (
     EarlierRun,
     RecordingKey,
     candidates,
     made_by,
+    own_questions,
     sets_of_earlier_releases,
 )
 from core.experiments.design import Experiment, Runs
@@ -23,6 +27,7 @@ MAX_REMEMBERED = 512
 
 
 class RecordedSet(NamedTuple):
+    experiment: Experiment  # An earlier release's may have other questions than today's.
     runs: Runs
     is_offered: bool  # Otherwise it is only there for a page that already shows its maker's runs.
 
@@ -39,30 +44,35 @@ def fresh_runs(
 
 def recorded_sets(experiment: Experiment) -> dict[str, RecordedSet]:
     """By their maker's name, the fullest first. Each is of one model and one version."""
-    found = candidates(experiment.run_keys())
+    cells = (experiment.cell(experiment.conditions[0], name) for name in experiment.questions[:1])
+    wider = widened(experiment, (name for cell in cells for name in own_questions(cell[0])))
+    found = candidates(wider.run_keys())
     state = (experiment, *(run.id for runs in found.values() for run in runs))
     if state not in _remembered:  # Building a set's specs again would slow each click.
         if len(_remembered) >= MAX_REMEMBERED:
             _remembered.clear()
-        _remembered[state] = _sets_among(experiment, found)
+        _remembered[state] = _sets_among(experiment, wider, found)
     return _remembered[state]
 
 
-def _sets_among(experiment: Experiment, found: Candidates) -> dict[str, RecordedSet]:
-    size, sets = len(experiment.run_keys()), []
+def _sets_among(
+    experiment: Experiment, wider: Experiment, found: Candidates
+) -> dict[str, RecordedSet]:
+    todays, sets = {key: found[key] for key in experiment.run_keys()}, []
     models = list(dict.fromkeys(run.spec.model for runs in found.values() for run in runs))
     for model in models:
-        if runs := current_runs(experiment, model, found):
-            sets.append(RecordedSet(runs, len(runs) == size))
-    for release, stored in sets_of_earlier_releases(experiment.run_keys()):
-        if (runs := as_earlier(experiment, stored, release)) and is_unedited(experiment):
-            sets.append(RecordedSet(runs, not is_current(experiment, stored)))
+        if runs := current_runs(experiment, model, todays):
+            sets.append(RecordedSet(experiment, runs, len(runs) == len(todays)))
+    for release, stored in sets_of_earlier_releases(wider.run_keys()):
+        if (earlier := as_earlier(experiment, stored, release)).runs and is_unedited(experiment):
+            sets.append(earlier)
 
     def place(each: RecordedSet) -> tuple[object, ...]:
         """Among sets of one size, the user's own models come first, as their folders do."""
         run = next(iter(each.runs.values()))
         is_earlier = isinstance(run, EarlierRun)
-        return is_earlier and not each.is_offered, -len(each.runs), models.index(run.spec.model)
+        size = len(each.runs) if each.experiment == experiment else len(todays)
+        return is_earlier and not each.is_offered, -size, models.index(run.spec.model), is_earlier
 
     by_maker: dict[str, RecordedSet] = {}
     for each in sorted(sets, key=place):
@@ -96,26 +106,58 @@ def is_current(experiment: Experiment, runs: Runs) -> bool:
     return not first or len(current_runs(experiment, first.spec.model, found)) == len(runs)
 
 
-def as_earlier(experiment: Experiment, runs: Runs, release: str) -> Runs:
-    """Marked, and only for the questions that have all their runs and are still worded the same."""
+def as_earlier(experiment: Experiment, stored: Runs, release: str) -> RecordedSet:
+    """Marked, and on its own questions. It is offered unless today's set has just these runs."""
+    wider = widened(experiment, (key.question for key in stored))
+    asked = tuple(name for name in wider.questions if _is_whole(wider, name, stored))
+    then = replace(wider, questions=asked)
+    runs = {key: stored[key] for key in then.run_keys()} if asked else {}
+    marked = {key: EarlierRun.of(run, release) for key, run in runs.items()}
+    if set(asked) <= set(experiment.questions):
+        return RecordedSet(experiment, marked, not is_current(experiment, runs))
+    return RecordedSet(then, marked, is_offered=True)
 
-    def is_there(key: RecordingKey) -> bool:
-        if key not in runs:
-            return False
+
+def _is_whole(experiment: Experiment, question: str, stored: Runs) -> bool:
+    """The question has all its runs, and is still worded as they asked it."""
+
+    def wording(key: RecordingKey) -> str:
         today = experiment.spec(key, Settings(), {})
-        wording = today.question if today else experiment.wording(key.question)
-        return runs[key].spec.question == wording
+        return today.question if today else experiment.wording(key.question)
 
-    keys = experiment.run_keys()
-    lacking = {key.question for key in keys if not is_there(key)}
-    return {key: EarlierRun.of(runs[key], release) for key in keys if key.question not in lacking}
+    keys = replace(experiment, questions=(question,)).run_keys()
+    return all(key in stored and stored[key].spec.question == wording(key) for key in keys)
+
+
+def widened(experiment: Experiment, questions: Iterable[str]) -> Experiment:
+    """A lesson's whole set, with those of these questions added that its course still has."""
+    todays = experiment.questions
+    others = [name for name in dict.fromkeys(questions) if name not in todays]
+    if len(todays) < 2 or not (others := [name for name in others if _could_ask(experiment, name)]):
+        return experiment
+    is_whole_set = any(set(each.questions) == set(todays) for each in _as_declared(experiment))
+    return replace(experiment, questions=(*todays, *others)) if is_whole_set else experiment
+
+
+def _could_ask(experiment: Experiment, question: str) -> bool:
+    try:
+        experiment.wording(question)
+    except LookupError:
+        return False
+    return course_of(question) is course_of(experiment.questions[0])
 
 
 def is_unedited(experiment: Experiment) -> bool:
     """A run that differs from a learner's own prompt or tools is no earlier version of it."""
+    return bool(_as_declared(experiment))
+
+
+def _as_declared(experiment: Experiment) -> list[Experiment]:
+    """The lessons' experiments that differ from this one in nothing but the grid."""
     from core.experiments.catalogue import to_record  # Its experiments import this module.
 
     def beyond_the_grid(each: Experiment) -> object:
         return type(each), vars(each) | {"conditions": (), "questions": ()}
 
-    return beyond_the_grid(experiment) in map(beyond_the_grid, to_record(experiment.language))
+    rest = beyond_the_grid(experiment)
+    return [each for each in to_record(experiment.language) if beyond_the_grid(each) == rest]

@@ -61,6 +61,12 @@ class Comparison(NamedTuple):
 class Results:
     experiment: Experiment
     runs: Runs  # those that have ended
+    in_place_of: Experiment | None = None  # the one that was asked for, if this is on record for it
+
+    @property
+    def todays(self) -> Experiment:
+        """With the questions that its lesson asks today, which an earlier set need not have."""
+        return self.in_place_of or self.experiment
 
     @cached_property
     def cells(self) -> dict[tuple[str, str], Cell]:
@@ -147,7 +153,9 @@ def recorded(experiment: Experiment, model: str | None = None) -> Results:
     """One model's recordings. By default, the first model's that has the most of them."""
     sets = recorded_sets(experiment)
     chosen = sets.get(model or next(iter(sets), ""))
-    return Results(experiment, chosen.runs if chosen else {})
+    if not chosen:
+        return Results(experiment, {})
+    return Results(chosen.experiment, chosen.runs, experiment)
 
 
 def recorded_models(experiment: Experiment) -> list[str]:

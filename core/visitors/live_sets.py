@@ -4,6 +4,7 @@ import hashlib
 import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -41,7 +42,7 @@ class Batches:
         self._visitor, self._saver = visitor, saver
         self._open: dict[tuple[SetId, Experiment], Batch] = {}
         self._reusing: dict[tuple[Experiment, Settings], Batch] = {}
-        self._keys: dict[SetId, list[RecordingKey]] = {}  # of the sets of earlier releases
+        self._keys: dict[SetId, set[RecordingKey]] = {}  # of the sets of earlier releases
         self.ids: list[SetId] = []  # oldest first
         with self._reading():
             _upgrade(visitor)
@@ -110,20 +111,19 @@ class Batches:
             return same
         for id_ in earlier:
             if id_ not in self._keys:
-                self._keys[id_] = self.keys_of(id_)
-        keys = experiment.run_keys()
-        alike = [id_ for id_ in earlier if _is_same_grid(self._keys[id_], keys)]
+                self._keys[id_] = set(self.keys_of(id_))
+        alike = [id_ for id_ in earlier if _part_that_was_run(experiment, self._keys[id_])]
         return same + alike if alike and is_unedited(experiment) else same
 
     def _opened(self, id_: SetId, experiment: Experiment) -> Batch | None:
         """None if today's experiment can show nothing of a set from an earlier release."""
         if (id_, experiment) not in self._open:
             kept = store.load_set(self._visitor, str(id_))
-            keys = (key for key in experiment.run_keys() if _name(key) in kept)
-            runs: Runs = {key: experiment.as_kept(key, _unpack(kept[_name(key)])) for key in keys}
-            if id_.release != RELEASE and not is_current(experiment, runs):
-                runs = as_earlier(experiment, runs, id_.release)
-            self._open[id_, experiment] = Batch(experiment, runs, partial(self._save, id_))
+            runs = {
+                _key(name): experiment.as_kept(_key(name), _unpack(kept[name])) for name in kept
+            }
+            shown = _as_shown(experiment, runs, id_)
+            self._open[id_, experiment] = Batch(*shown, partial(self._save, id_))
         batch = self._open[id_, experiment]
         return batch if id_.release == RELEASE or batch.results().runs else None
 
@@ -193,11 +193,36 @@ def _upgrade(visitor: str) -> None:
             store.move_set_run(visitor, design, name, str(id_), _request(_key(name), spec))
 
 
-def _is_same_grid(stored: list[RecordingKey], today: list[RecordingKey]) -> bool:
-    def columns(keys: list[RecordingKey]) -> set[RecordingKey]:
+def _as_shown(experiment: Experiment, runs: Runs, id_: SetId) -> tuple[Experiment, Runs]:
+    """An earlier release's set goes on as today's only if today's code would make its runs."""
+    if id_.release == RELEASE:
+        return experiment, runs
+    is_same_design = id_.design == design_of(experiment)  # It may be unfinished, but is no part.
+    part = experiment if is_same_design else _part_that_was_run(experiment, runs) or experiment
+    if (earlier := as_earlier(part, runs, id_.release)).is_offered:
+        return earlier.experiment, earlier.runs
+    todays = {key: runs[key] for key in experiment.run_keys() if key in runs}
+    return experiment, todays if part == experiment and is_current(experiment, todays) else {}
+
+
+def _part_that_was_run(
+    experiment: Experiment, stored: Collection[RecordingKey]
+) -> Experiment | None:
+    """With the stored set's conditions, which may be a pair. None if that has any others."""
+
+    def columns(keys: Collection[RecordingKey]) -> set[RecordingKey]:
         return {key._replace(question="") for key in keys}
 
-    return len({key.question for key in stored}) > 1 and columns(stored) == columns(today)
+    asked = tuple(dict.fromkeys(key.question for key in stored))
+    conditions = tuple(
+        condition
+        for condition in experiment.conditions
+        if any(experiment.cell(condition, question)[0] in stored for question in asked)
+    )
+    if len(asked) < 2 or len(conditions) < min(2, len(experiment.conditions)):
+        return None
+    part = replace(experiment, conditions=conditions)
+    return part if columns(replace(part, questions=asked).run_keys()) == columns(stored) else None
 
 
 def _name(key: RecordingKey) -> str:

@@ -1,7 +1,13 @@
-"""What users recorded stays. Release 0.1 wrote each sample, against the scripted server."""
+"""What users recorded stays. Release 0.1 wrote each sample.
+
+The recordings-*.tar.xz are two questions of each set that the built-in model recorded at that
+commit. The other samples were made against the scripted server.
+"""
 
 import json
 import shutil
+import tarfile
+import zlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,16 +20,25 @@ from core.course.curriculum import Place
 from core.course.recordings import RELEASE, own_recordings
 from core.experiments import matching, recorder
 from core.experiments.bench.design import example
-from core.experiments.claims import cot, plain_vs_agent
+from core.experiments.claims import (
+    company,
+    cot,
+    descriptions,
+    exercise,
+    plain_vs_agent,
+    temperature,
+)
 from core.experiments.results import recorded, recorded_models
 from core.visitors import store
-from core.visitors.live_sets import Batches
+from core.visitors.live_sets import Batches, SetId
 from core.visitors.saver import Saver
 from tests.course.example import reply
 from tests.course.test_pages import drawn
 
 DATA = Path(__file__).parents[1] / "data"
 EARLIER = "test-model (RAG Lab 0.1)"
+GRANITE = "granite-3.3-2b-instruct (RAG Lab 0.1)"
+OLD_QUESTIONS = {"rapidus_city", "jp_wafers"}
 SUMS = cot.every_opening("en")
 
 
@@ -50,6 +65,15 @@ def live_sets(home):
     """The sums' set, a pair with an edited example, own descriptions, and two crossed checks."""
     shutil.copy(DATA / "store-live-sets-0.1.sqlite", home / "runs.sqlite")
     return lambda visitor="visitor": Batches(visitor, Saver())
+
+
+@pytest.fixture
+def recorded_at(home):
+    def unpack(commit):
+        with tarfile.open(DATA / f"recordings-{commit}.tar.xz") as sample:
+            sample.extractall(home, filter="data")
+
+    return unpack
 
 
 def ids(results):
@@ -109,6 +133,69 @@ def test_an_earlier_set_keeps_its_unchanged_half_and_only_questions_worded_as_th
     results = recorded(whole, EARLIER)
     assert [list(results.column(name)) for name in whole.conditions] == [[*whole.questions[1:]]] * 2
     assert EARLIER in recorded_models(whole)
+
+
+@pytest.mark.parametrize(
+    ("commit", "build", "questions"),
+    [
+        ("149c88b", temperature.whole_set, OLD_QUESTIONS),
+        ("149c88b", plain_vs_agent.whole_set, {"compare", "us_fcc_chair"}),
+        ("409f59a", plain_vs_agent.whole_set, {"compare", "us_fcc_chair"}),
+        ("409f59a", temperature.whole_set, OLD_QUESTIONS),
+        ("409f59a", descriptions.whole_set, OLD_QUESTIONS),
+        ("409f59a", descriptions.vague_and_precise, OLD_QUESTIONS),
+        ("409f59a", exercise.builder, OLD_QUESTIONS),
+        ("409f59a", company.chatbot_or_agent, {"leave", "headcount"}),
+        ("409f59a", company.memory, {"its_id", "its_name"}),
+    ],
+)
+def test_an_earlier_set_keeps_its_own_questions(recorded_at, commit, build, questions):
+    recorded_at(commit)
+    results = recorded(today := build("en"), GRANITE)
+    assert results.is_earlier and results.todays == today
+    assert all(set(results.column(name)) == questions for name in today.conditions)
+    assert questions <= set(today.questions) or results.is_whole
+
+
+def test_a_set_whose_requests_are_unchanged_is_offered_for_its_questions(recorded_at, monkeypatch):
+    recorded_at("409f59a")
+    monkeypatch.setattr(company, "FOLLOW_UPS", ("its_price", "its_stock"))
+    assert GRANITE in recorded_models(today := company.memory("en"))
+    assert recorded(today, GRANITE).experiment.questions == ("its_id", "its_name")
+    assert not recorded(replace(today, questions=("its_price",)), GRANITE).runs
+
+
+def test_another_course_never_shows_an_earlier_set_of_ours(recorded_at):
+    recorded_at("409f59a")
+    current.teach(current.load(DATA / "course-0.1.zip"))
+    assert GRANITE not in recorded_models(temperature.whole_set("en"))
+
+
+def test_the_lessons_show_an_earlier_set_on_its_own_questions(recorded_at, monkeypatch):
+    recorded_at("409f59a")
+    monkeypatch.setattr("ui.lesson.recorded_sets.recorded_models", lambda whole: [GRANITE])
+    monkeypatch.setattr("ui.lesson.recorded_sets.chosen_model", lambda whole: GRANITE)
+    screens = {"descriptions": ("watch", "exercise"), "temperature": ("dial",)}
+    places = [Place(page, each) for page in screens for each in (*screens[page], "understand")]
+    for place, shown in drawn(places, "en"):
+        assert "Made by an earlier version." in shown, place
+        assert place.screen == "understand" or "Rapidus" in shown or "wafers" in shown, place
+        assert place.screen != "dial" or "reply is-" in shown
+
+
+@pytest.mark.parametrize("conditions", [slice(None), slice(None, None, 6)], ids=["whole", "pair"])
+def test_a_live_set_keeps_its_own_questions(recorded_at, settings, conditions):
+    recorded_at("409f59a")
+    today = descriptions.whole_set("en")
+    then = recorded(replace(today, conditions=today.conditions[conditions]), GRANITE)
+    for key, run in then.runs.items():
+        names = str(SetId("design", "0.1", "maker")), "/".join(map(str, key)), run.id
+        store.save_set_run("visitor", *names, zlib.compress(run.model_dump_json().encode()))
+    batches = Batches("visitor", Saver())
+    batch = batches.get(today)
+    assert batch.results().is_whole and batch.results().models == GRANITE
+    assert batch.experiment == then.experiment and not batch.can_resume_on(settings)
+    assert batches.get(exercise.builder("en")) is None
 
 
 def test_an_earlier_recording_never_stands_in_for_a_learners_own_prompt(live_sets, home):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from core.experiments.design import Experiment
-from core.experiments.results import Results, recorded
+from core.experiments.results import Results
 from ui.lesson.going_live import button_row, drop_button, follow_batch, live_buttons
 from ui.lesson.grid import draw_grid
 from ui.lesson.measured import gaps, measured_on
@@ -49,20 +49,6 @@ def in_place_of_the_screen(
     return True
 
 
-def folded_set(
-    experiment: Experiment, key: str, costs: Sequence[str] = (), model: str | None = None
-) -> None:
-    title = t(
-        "set.title", questions=len(experiment.questions), conditions=len(experiment.conditions)
-    )
-    batch, name = visitor().batches.get(experiment), f"set-{key}"
-    is_only_way = not recorded(experiment).cells  # Its live button is then all that there is.
-    fold = st.expander(title, bool(batch) or is_only_way, key=name, on_change="rerun")
-    if fold.open:
-        with fold:
-            _whole_set(experiment, key, costs, model)
-
-
 def draw_results(results: Results, key: str, costs: Sequence[str] = ()) -> None:
     draw(
         measured_on(results),
@@ -94,7 +80,7 @@ def _whole_set(
     if not (batch or results.cells):
         draw(tag("p", "aside", t("set.nothing_recorded")))
     elif not (results.is_whole or (batch and batch.running)):
-        counts = {"done": len(results.runs), "total": len(experiment.run_keys())}
+        counts = {"done": len(results.runs), "total": len(results.experiment.run_keys())}
         alert("note", t("set.partly_run" if batch else "set.partly_recorded", **counts))
     if results.cells:
         draw_results(results, key, costs)

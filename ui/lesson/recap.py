@@ -36,7 +36,7 @@ def recap(
 ) -> None:
     """`whole` may have other conditions than the pair. The chart has those in `charted`."""
     opening = opening_of_lesson(lesson)
-    pair, model = opening.results.experiment, opening.results.models
+    pair, model = opening.results.todays, opening.results.models
     whole = whole or pair
     if in_place_of_the_screen(whole, f"{lesson}-recap", model, costs):
         return
@@ -65,7 +65,7 @@ def _to_chart(opening: Opening, whole: Experiment, charted: Sequence[str]) -> Re
         return results_on_show(whole)
     results = results_on_show(whole, pair.models)
     conditions = tuple(charted or pair.experiment.conditions)
-    shared = comparable(Results(replace(whole, conditions=conditions), results.runs))
+    shared = comparable(Results(replace(results.experiment, conditions=conditions), results.runs))
     is_own = batch and not (batch.missing() and pair.cells)
     return shared if is_own or comparable(pair).cells.items() <= shared.cells.items() else pair
 
@@ -74,7 +74,9 @@ def _draw_chart(opening: Opening, results: Results, chart: Callable[[Results], H
     if not (shared := comparable(results)).cells:
         alert("note", not_recorded())
         return
-    pair = opening.results.experiment
+    pair = opening.results.todays
+    if results.is_earlier:
+        pair = replace(pair, questions=results.experiment.questions)
     if results.experiment.scene == pair.scene:  # The warnings are about the pair's own runs.
         charted = opening_of(Results(pair, results.runs))
         if warnings := caveats(charted) + _against_the_takeaway(charted):

@@ -43,7 +43,10 @@ def results_on_show(experiment: Experiment, model: str | None = None) -> Results
     """The visitor's live set once it is done. Until then recordings, if there are any."""
     batch = visitor().batches.get(experiment)
     results = recorded(experiment, model or chosen_model(experiment))
-    if batch and not (batch.missing() and results.cells):
+    is_whole = (
+        batch and batch.experiment.conditions == experiment.conditions and not batch.missing()
+    )
+    if batch and (is_whole or not results.cells):
         return batch.results()
     return results
 

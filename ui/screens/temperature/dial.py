@@ -28,9 +28,9 @@ WARM = 1.0  # From here up, five replies that are the same to the letter are har
 
 def turn_the_dial() -> None:
     language, whole = visitor().language, opening_of_lesson("temperature").results
-    if in_place_of_the_screen(whole.experiment, "temperature", whole.models):
+    if in_place_of_the_screen(whole.todays, "temperature", whole.models):
         return
-    samples = recorded(temperature.samples(language), whole.models)
+    samples = _samples_of(whole)
     with st.container(gap="xsmall"):
         if sentences := the_answer(whole) if whole.cells else [not_recorded()]:
             alert("note", *sentences)
@@ -41,7 +41,8 @@ def turn_the_dial() -> None:
         batch = visitor().batches.get(five)
         _draw_slips(batch.results() if batch else samples, warmth)  # One model's, like the replies.
     with right.container(gap="xsmall"):
-        draw(question_line(five.wording(five.questions[0])))
+        shown = five if batch else samples.experiment
+        draw(question_line(shown.wording(shown.questions[0])))
         if batch:
             _draw_live(batch.results())
         else:
@@ -50,8 +51,18 @@ def turn_the_dial() -> None:
         _offer_live(five)
         if whole.cells:
             with how_measured(whole, "", the_rule(), t("temperature.how")):
-                whole_set_button(whole.experiment, "temperature")
-                model_switch(whole.experiment, whole.models)
+                whole_set_button(whole.todays, "temperature")
+                model_switch(whole.todays, whole.models)
+
+
+def _samples_of(whole: Results) -> Results:
+    """An earlier release may have repeated another of its questions."""
+    samples = temperature.samples(visitor().language)
+    if whole.is_earlier:
+        repeated = recorded(replace(samples, questions=whole.experiment.questions), whole.models)
+        questions = tuple(repeated.column(samples.conditions[0]))
+        samples = replace(samples, questions=questions[:1] or samples.questions)
+    return recorded(samples, whole.models)
 
 
 def _offer_live(five: Experiment) -> None:
