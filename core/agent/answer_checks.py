@@ -20,9 +20,12 @@ LIST_MARK = re.compile(r"^[ \t]*\d+[.)] ", re.MULTILINE)
 def unsupported(answer: str, known: Iterable[str]) -> list[str]:
     """The answer's numbers and names that stand in none of the `known` texts."""
     evidence, answer = "\n".join(known), LIST_MARK.sub("", answer)
-    names = dict.fromkeys(NAME.findall(SMALL_WORDS.sub("", OPENING_WORD.sub(" ", answer))))
-    unknown_names = [name for name in names if not mentions(evidence, [name])]
+    unknown_names = [name for name in names_in(answer) if not mentions(evidence, [name])]
     return unsupported_numbers(answer, numbers_in(evidence)) + unknown_names
+
+
+def names_in(answer: str) -> list[str]:
+    return list(dict.fromkeys(NAME.findall(SMALL_WORDS.sub("", OPENING_WORD.sub(" ", answer)))))
 
 
 def unsupported_numbers(answer: str, known: set[Decimal]) -> list[str]:

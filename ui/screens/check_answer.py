@@ -1,13 +1,12 @@
 """Check the answer: the plain check by itself, and how often each check is wrong."""
 
-import re
-
 import streamlit as st
 
 from core.agent.answer_checks import unsupported
 from core.experiments.claims import checks
 from core.experiments.claims.checks import FLAGGED, PASSED
 from core.experiments.results import Results
+from ui.run.answer_sources import with_marks
 from ui.session.visitor import t, visitor
 from ui.widgets.charts import labels, table
 from ui.widgets.fields import text_field
@@ -25,7 +24,7 @@ def try_the_plain_check() -> None:
     with written.container(gap="xsmall"):
         answer = text_field(t("check_answer.answer"), "checked-answer", example, lines=3)
         marked = unsupported(answer, [evidence])
-        draw(_with_marks(answer, marked))
+        draw(tag("p", "lead", *with_marks(answer, marked)))
         if marked:
             alert("problem", t("notice.unsupported", marked=", ".join(marked)))
         else:
@@ -52,9 +51,3 @@ def _caught_by_the_plain_check() -> list[str]:
     faulty = (name for name in whole.questions if whole.wanted(name) == FLAGGED)
     cases = ([line.text for line in checks.lines_of(name, language)] for name in faulty)
     return next(case for case in cases if unsupported(case[-1], case[:-1]))
-
-
-def _with_marks(answer: str, marked: list[str]) -> Html:
-    pattern = "|".join(rf"(?<![0-9A-Za-z]){re.escape(word)}(?![0-9])" for word in marked)
-    parts = re.split(f"({pattern})", answer) if marked else [answer]
-    return tag("p", "lead", *(tag("mark", "", p) if n % 2 else p for n, p in enumerate(parts)))
