@@ -2,7 +2,7 @@
 
 import ipaddress
 import socket
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -64,10 +64,7 @@ class Room:
         return self.work.handed_in()
 
     def join_links(self) -> list[str]:
-        """One for each network that this machine is on, the likeliest first."""
-        public = variable("RAG_LAB_PUBLIC_URL")
-        bases = [public] if public else [f"http://{host}:{self.port}" for host in _hosts()]
-        return [f"{base.rstrip('/')}/?code={self.codes.student}" for base in bases]
+        return [f"{site}/?code={self.codes.student}" for site in addresses(self.port)]
 
 
 @dataclass(frozen=True)
@@ -121,6 +118,12 @@ def _cap(name: str, default: int) -> int:
     if not (value.isdecimal() and len(value) < 16):
         raise BadInputError("bad_cap", variable=name, value=variable(name))
     return int(value)
+
+
+def addresses(port: int, hosts: Sequence[str] = ()) -> list[str]:
+    """Where others find the app: one for each network that it is on, the likeliest first."""
+    public = variable("RAG_LAB_PUBLIC_URL").rstrip("/")
+    return [public] if public else [f"http://{host}:{port}" for host in hosts or _hosts()]
 
 
 def _hosts() -> list[str]:

@@ -1,12 +1,15 @@
 """What a visitor may do, from their role. Pages ask here, and so does the code that acts.
 
-owner       whoever opens a plain server, which is meant for one person's own machine
+owner       whoever opens a plain server on its own machine, or by the owner's link
 instructor  in a class, whoever came by the instructor's link
 student     in a class, everyone else
-guest       on a public server, everyone
+guest       on a plain server everyone else, and on a public one everyone
 """
 
+import ipaddress
+from collections.abc import Mapping
 from typing import Literal
+from urllib.parse import urlsplit
 
 from core.base.messages import LabError
 from core.models.settings import variable
@@ -23,6 +26,8 @@ Right = Literal[
     "hand_in",
 ]
 
+# How the headers begin that proxies and tunnels add.
+FORWARDING = ("forwarded", "x-forwarded-", "x-real-ip", "x-original-", "via", "cf-", "tailscale-")
 HOSTS: tuple[Role, ...] = ("owner", "instructor")
 WHO_MAY: dict[Right, tuple[Role, ...]] = {
     # The key in the environment, or the built-in model. A student queues for it, under a cap.
@@ -53,3 +58,23 @@ def require(role: Role, right: Right, *, over_tls: bool = False) -> None:
 def serves_guests() -> bool:
     """Any value but a plain no counts as yes, since a slip must not open the host's key."""
     return variable("RAG_LAB_PUBLIC").lower() not in ("", "0", "off", "false", "no")
+
+
+def is_from_this_machine(address: str | None, headers: Mapping[str, str]) -> bool:
+    """A proxy or a tunnel connects from loopback too, but the browser's headers give it away."""
+    sent = {name.lower(): value for name, value in headers.items()}
+    if any(name.startswith(FORWARDING) for name in sent):
+        return False
+    try:
+        host = urlsplit(f"//{sent.get('host', 'localhost')}").hostname
+        origin = urlsplit(sent.get("origin", "//localhost")).hostname
+    except ValueError:
+        return False
+    return all(is_loopback(each or "") for each in (address or "localhost", host, origin))
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host.removeprefix("::ffff:")).is_loopback
+    except ValueError:
+        return host == "localhost"

@@ -157,6 +157,12 @@ def delete_set(visitor: str, set_id: str) -> None:
     _change("DELETE FROM set_runs WHERE visitor = ? AND set_id = ?", visitor, set_id)
 
 
+def has_work_of(visitor: str) -> bool:
+    return any(
+        _select(f"SELECT 1 FROM {each} WHERE visitor = ? LIMIT 1", visitor) for each in TABLES
+    )
+
+
 def idle_guests(seconds: float) -> list[str]:
     query = "SELECT visitor FROM guests WHERE last_saved <= ?"
     return [row[0] for row in _select(query, time.time() - seconds)]

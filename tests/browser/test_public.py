@@ -1,8 +1,6 @@
 """A public server behind a real nginx, which is set up as docs/hosting.md says."""
 
-import os
 import re
-import shutil
 import subprocess
 import sys
 
@@ -11,13 +9,13 @@ from playwright.sync_api import expect
 
 from core.base.paths import ROOT
 from core.base.texts import text
-from scripts.app_in_browser import CHROMIUM, free_port, serving, settle, wait_for_port
+from scripts.app_in_browser import CHROMIUM, free_port, serving, settle
 from tests.browser.conftest import ask, card, click
+from tests.browser.proxy import documented, nginx
 from tests.conftest import clean_environment
 from tests.openai_server import final
 
 HOSTS_KEY, GUESTS_KEY = "sk-host-0123456789abcdef", "sk-guest-0123456789abcdef"
-NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
 NO_COOKIES = 'proxy_hide_header Set-Cookie; proxy_set_header Cookie ""; proxy_pass'
 # A guest cannot give a URL, so OpenAI's address is made that of the local server.
 START = """
@@ -28,9 +26,6 @@ PROVIDERS["openai"] = dataclasses.replace(PROVIDERS["openai"], url=sys.argv.pop(
 import launch
 launch.main()
 """
-AROUND = """daemon off; master_process off; pid nginx.pid; events {}
-http { access_log off; client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp;
-       uwsgi_temp_path temp; scgi_temp_path temp; %s }"""
 OTHER_SITE = """server { listen 127.0.0.1:%d; default_type text/html;
     return 200 '<h1>A blog</h1><iframe src="%s" width="1250" height="700"></iframe>'; }"""
 CERTIFICATE = "req -x509 -newkey rsa:2048 -nodes -subj /CN=lab -keyout key.pem -out certificate.pem"
@@ -46,9 +41,7 @@ def browser(browser):
 @pytest.fixture(scope="module")
 def links(model, tmp_path_factory):
     """The lab's address, and another site's page that frames it with cookies stripped."""
-    if not NGINX:
-        is_needed = os.environ.get("CI") and sys.platform == "linux"
-        (pytest.fail if is_needed else pytest.skip)("nginx is not installed.")
+    site = documented("hosting.md")
     folder = tmp_path_factory.mktemp("public")
     environment = clean_environment(folder / "data") | {
         "OPENAI_API_KEY": HOSTS_KEY,
@@ -58,8 +51,6 @@ def links(model, tmp_path_factory):
     command = (sys.executable, "-c", START, str(ROOT), model.url, "serve", "--public", "--port")
     subprocess.run(["openssl", *CERTIFICATE.split()], cwd=folder, check=True, capture_output=True)
     with serving(environment, folder / "app.log", command) as app:
-        guide = (ROOT / "docs" / "hosting.md").read_text("utf-8")
-        site = re.search(r"```nginx\n(.*?)```", guide, re.DOTALL)[1]
         site = site.replace("/etc/ssl/lab", str(folder)).replace("http://127.0.0.1:8501", app.url)
         plain, stripped, framing = free_port(), free_port(), free_port()
         sites = [
@@ -69,14 +60,8 @@ def links(model, tmp_path_factory):
             ),
             OTHER_SITE % (framing, f"https://127.0.0.1:{stripped}/lab/documents"),
         ]
-        (folder / "nginx.conf").write_text(AROUND % "\n".join(sites), "utf-8")
-        nginx = subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "nginx.log"])
-        try:
-            wait_for_port(framing, nginx, folder / "nginx.log")
+        with nginx(folder, "\n".join(sites), framing):
             yield f"https://127.0.0.1:{plain}/lab", f"http://localhost:{framing}"
-        finally:
-            nginx.kill()
-            nginx.wait()
     assert "Traceback" not in (folder / "app.log").read_text("utf-8")
     assert not [path for path in folder.rglob("*.*") if GUESTS_KEY.encode() in path.read_bytes()]
 

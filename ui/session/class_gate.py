@@ -1,4 +1,7 @@
-"""In a class, nothing is served without the class code: no page, no file, no websocket."""
+"""In a class, nothing is served without the class code: no page, no file, no websocket.
+
+A plain server lets everyone in, and takes the code of the owner's link in the same way.
+"""
 
 import secrets
 from html import escape
@@ -13,7 +16,9 @@ from starlette.websockets import WebSocketClose
 
 from core.base.texts import LANGUAGES, text
 from core.classroom.room import Room, current_room
+from core.visitors.roles import serves_guests
 from ui.session.cookie import is_over_tls
+from ui.session.owner import OWNER_PASS, is_owner_code, keep_owner_code, owner_code
 
 PASS = "rag_lab_class"
 PASS_SECONDS = 30 * 24 * 3600
@@ -38,24 +43,32 @@ class ClassDoor:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        room = current_room()
-        if not room or scope["type"] == "lifespan" or _is_health_check(scope["path"]):
-            return await self.app(scope, receive, send)
-        request = HTTPConnection(scope)
-        admitted = role_of(room, request.cookies.get(PASS))
-        shown = request.query_params.get("instructor") or request.query_params.get("code")
-        answer: ASGIApp = self.app
-        if scope["type"] == "websocket":
-            answer = self.app if admitted else WebSocketClose()
-        elif role := role_of(room, shown):
-            # An instructor who tries the join link stays the instructor.
-            is_instructor = "instructor" in (role, admitted)
-            answer = _let_in(
-                request, room.codes.instructor if is_instructor else room.codes.student
-            )
-        elif not admitted:
-            answer = _ask_for_the_code("room.wrong_code" if shown else "room.ask_code")
-        return await answer(scope, receive, send)
+        answer = None
+        if scope["type"] != "lifespan" and not _is_health_check(scope["path"]):
+            room, request = current_room(), HTTPConnection(scope)
+            answer = _at_a_class(room, request) if room else _for_the_owner(request)
+        return await (answer or self.app)(scope, receive, send)
+
+
+def _at_a_class(room: Room, request: HTTPConnection) -> ASGIApp | None:
+    """None lets the request through."""
+    admitted = role_of(room, request.cookies.get(PASS))
+    if request.scope["type"] == "websocket":
+        return None if admitted else WebSocketClose()
+    shown = request.query_params.get("instructor") or request.query_params.get("code")
+    if role := role_of(room, shown):
+        # An instructor who tries the join link stays the instructor.
+        code = room.codes.instructor if "instructor" in (role, admitted) else room.codes.student
+        return _let_in(request, PASS, code)
+    return None if admitted else _ask_for_the_code("room.wrong_code" if shown else "room.ask_code")
+
+
+def _for_the_owner(request: HTTPConnection) -> ASGIApp | None:
+    is_shown = request.scope["type"] == "http" and is_owner_code(request.query_params.get("owner"))
+    if not is_shown or serves_guests():
+        return None
+    keep_owner_code()
+    return _let_in(request, OWNER_PASS, owner_code())
 
 
 def _is_health_check(path: str) -> bool:
@@ -64,14 +77,14 @@ def _is_health_check(path: str) -> bool:
     return path.lstrip("/") == f"{base}/_stcore/health".lstrip("/")
 
 
-def _let_in(request: HTTPConnection, code: str) -> Response:
+def _let_in(request: HTTPConnection, cookie: str, code: str) -> Response:
     """The code leaves the address bar, which may be on the projector."""
-    query = request.url.remove_query_params(["instructor", "code"]).query
+    query = request.url.remove_query_params(["instructor", "code", "owner"]).query
     # Relative, since a proxy may have taken a sub-path off the front.
     path = "./" + quote(request.scope["path"].rpartition("/")[2])
     response = RedirectResponse(f"{path}?{query}" if query else path, status_code=303)
     response.set_cookie(
-        PASS, code, max_age=PASS_SECONDS, httponly=True, secure=is_over_tls(request)
+        cookie, code, max_age=PASS_SECONDS, httponly=True, secure=is_over_tls(request)
     )
     return response
 

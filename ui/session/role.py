@@ -6,12 +6,13 @@ from core.classroom.room import current_room
 from core.visitors import roles
 from core.visitors.roles import Right, Role
 from ui.session.class_gate import PASS, role_of
+from ui.session.owner import OWNER_PASS, is_owner_code
 
 
 def role() -> Role:
     if room := current_room():
         return role_of(room, st.context.cookies.get(PASS)) or "student"
-    return "guest" if roles.serves_guests() else "owner"
+    return "guest" if roles.serves_guests() or not _is_owner() else "owner"
 
 
 def may(right: Right) -> bool:
@@ -21,6 +22,12 @@ def may(right: Right) -> bool:
 def require(right: Right) -> None:
     """For the code that acts. Hiding a button is only a courtesy."""
     roles.require(role(), right, over_tls=_over_tls())
+
+
+def _is_owner() -> bool:
+    if is_owner_code(st.context.cookies.get(OWNER_PASS)):
+        return True
+    return roles.is_from_this_machine(st.context.ip_address, st.context.headers)
 
 
 def _over_tls() -> bool:

@@ -1,6 +1,5 @@
 """What the server does as it starts, and every few minutes after, however it was started."""
 
-import ipaddress
 import os
 import sys
 import threading
@@ -15,11 +14,12 @@ from core.base.background_task import Task
 from core.base.messages import LabError, Progress
 from core.base.pinned_models import GPT2_VOCABULARY, downloads
 from core.base.texts import text
-from core.classroom.room import current_room
+from core.classroom.room import addresses, current_room
 from core.cli.terminal import language
 from core.models.settings import load_env_file, variable
-from core.visitors import limits
-from core.visitors.roles import serves_guests
+from core.visitors import limits, store
+from core.visitors.roles import is_loopback, serves_guests
+from ui.session.owner import owner_code
 from ui.session.visitor import visitors
 
 TIDY_SECONDS = 300
@@ -31,11 +31,10 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     with suppress(LabError):  # The first page reports it.
         load_env_file()
     allow_many_open_files()
-    address = st.get_option("server.address") or "0.0.0.0"
     if serves_guests():
         _open_to_guests()
-    elif variable("OPENAI_API_KEY") and not current_room() and not is_loopback(address):
-        _tell_host("host.open_key", address=address)
+    elif not current_room():
+        _print_the_owners_link()
     threading.Thread(target=_keep_tidy, name="tidy", daemon=True).start()
     yield
 
@@ -50,11 +49,12 @@ def allow_many_open_files() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, min(OPEN_FILES, most)), most))
 
 
-def is_loopback(address: str) -> bool:
-    try:
-        return ipaddress.ip_address(address).is_loopback
-    except ValueError:
-        return address == "localhost"
+def _print_the_owners_link() -> None:
+    is_closed = is_loopback(st.get_option("server.address") or "0.0.0.0")
+    site, *_ = addresses(st.get_option("server.port"), ["localhost"] if is_closed else [])
+    if not variable("RAG_LAB_PUBLIC_URL"):
+        site = f"{site}/{st.get_option('server.baseUrlPath')}".rstrip("/")
+    _tell_host("host.owner_link", link=f"{site}/?owner={owner_code()}")
 
 
 def _open_to_guests() -> None:
@@ -91,10 +91,10 @@ def _keep_tidy() -> None:
         for each in visitors:
             each.saver.try_again()
         visitors.let_go()
-        if serves_guests():
-            from core.visitors.uploads import expire_guests
+        with suppress(LabError, OSError):  # It is tried again next time.
+            if serves_guests() or store.idle_guests(limits.EXPIRY_HOURS * limits.HOUR_SECONDS):
+                from core.visitors.uploads import expire_guests
 
-            with suppress(LabError, OSError):  # It is tried again next time.
                 expire_guests()
 
 

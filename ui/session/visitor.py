@@ -9,6 +9,7 @@ import streamlit as st
 
 from core.base.background_task import Task
 from core.base.messages import Message
+from core.base.pinned_models import downloads
 from core.base.texts import Language, text
 from core.classroom.room import Room, current_room
 from core.course.current import sentence_key
@@ -19,6 +20,7 @@ from core.visitors.in_memory import InMemory
 from core.visitors.kept import Kept, visitor_values
 from core.visitors.limits import GUEST
 from core.visitors.live_sets import Batches
+from core.visitors.roles import serves_guests
 from core.visitors.saver import Saver
 from ui.session.cookie import COOKIE, is_id, new_id
 from ui.session.model_choice import ModelChoice
@@ -93,20 +95,29 @@ _drawing = threading.local()  # A thread draws for one tab only.
 
 
 def visitor() -> Visitor:
-    found: Visitor | None = getattr(_drawing, "visitor", None) or st.session_state.get("visitor")
+    found: Visitor | None = getattr(_drawing, "visitor", None)
     if found:
-        _drawing.visitor = found
         return found
+    if found := st.session_state.get("visitor"):
+        return _draw_for(found)
     cookie = st.context.cookies.get(COOKIE)
     return become(str(cookie) if is_id(cookie) else new_id())
 
 
 def become(browser_id: str) -> Visitor:
     """From now on, this tab belongs to the visitor whom the browser knows by that id."""
-    name = GUEST + browser_id if role() == "guest" else browser_id
+    # Work that a plain server has under someone's own id stays theirs, and never expires.
+    is_guest = role() == "guest" and (serves_guests() or not store.has_work_of(browser_id))
+    name = GUEST + browser_id if is_guest else browser_id
     korean = str(st.context.locale).lower().startswith("ko")
     found = visitors.see(name, lambda: Visitor(name, "ko" if korean else "en"))
-    st.session_state.visitor = _drawing.visitor = found
+    st.session_state.visitor = found
+    return _draw_for(found)
+
+
+def _draw_for(found: Visitor) -> Visitor:
+    _drawing.visitor = found
+    downloads.for_guest.set(role() == "guest")
     return found
 
 

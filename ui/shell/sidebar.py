@@ -12,7 +12,8 @@ from core.classroom.room import StudentSeat, current_room
 from core.models.providers import HOSTED
 from core.models.settings import BUILTIN, Settings, from_environment
 from core.visitors.kept import class_values
-from core.visitors.limits import EXPIRY_HOURS, OwnKeySeat
+from core.visitors.limits import EXPIRY_HOURS, OwnKeySeat, is_guest
+from core.visitors.roles import serves_guests
 from ui.session.model_choice import EVERY_CHOICE, ModelChoice
 from ui.session.role import may, role
 from ui.session.visitor import say, student_room, t, visitor
@@ -104,6 +105,7 @@ def draw_sidebar() -> None:
     except LabError as error:
         alert("note", say(error.message))
     if role() == "guest":
-        st.caption(t("host.guest_note", hours=EXPIRY_HOURS))
+        expiry = t("host.guest_note", hours=EXPIRY_HOURS) if is_guest(me.id) else ""
+        st.caption(expiry if serves_guests() else f"{t('host.not_the_owner')} {expiry}")
     elif role() == "student" and may("use_own_key"):
         st.caption(t("room.own_model" if _own_key() else "room.class_model"))
