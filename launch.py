@@ -53,8 +53,7 @@ def _open_class(port: int, *, new: bool) -> None:
     from core.classroom.room import open_room
     from core.cli.terminal import announce
 
-    take_port(port, new_class=new)
-    announce(open_room(port, new=new))
+    announce(open_room(port, new=new, joins=take_port(port, new_class=new)))
 
 
 def main() -> None:

@@ -2,10 +2,11 @@
 
 from ui.lesson.screen_row import choose_screen
 from ui.screens.review import practice, reference
+from ui.session.classwork import of_this_class
 from ui.session.visitor import visitor
 from ui.shell.navigation import next_button
 
-screen, progress = choose_screen(), visitor().kept("review")
+screen, progress = choose_screen(), visitor().kept(of_this_class("review"))
 
 if screen == "quiz":
     practice.quiz(progress)

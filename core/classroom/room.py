@@ -4,64 +4,86 @@ import ipaddress
 import socket
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from pathlib import Path
 
 import psutil
 
 from core.base.messages import BadInputError, CapError, LabError, Message
 from core.base.pinned_models import downloads
 from core.classroom import ledger
-from core.classroom.student_work import TOPICS, HandedIn, StudentWork
+from core.classroom.class_queue import ClassQueue
+from core.classroom.database import ClassValues, take_over_from_the_store
+from core.classroom.student_work import StudentWork
+from core.course import current
+from core.course.curriculum import lessons
 from core.models.settings import variable
 from core.runs.live_run import LiveRun
-from core.runs.run_queue import RunQueue
-from core.visitors.kept import Kept, class_values
 
 CLASS_TOKENS, VISITOR_TOKENS = 3_000_000, 100_000
 # Problems that a student can do something about. Of the rest, only the instructor is told.
 FOR_STUDENTS = ("problem.context_full", "problem.filtered", "problem.download_locked")
+SWITCHES, REVEALED = ClassValues("switches"), ClassValues("revealed")
 
 
-@dataclass
 class Room:
-    codes: ledger.Codes
-    caps: ledger.Caps
-    port: int
-    line: RunQueue = field(default_factory=lambda: RunQueue("doing.in_line"))
-    builtin_is_open: bool = False  # to students. One run keeps a laptop busy for a minute.
-    holds_results: bool = True  # back from students, until the instructor reveals them
-    work: StudentWork = field(default_factory=StudentWork)
-    last_fault: Message | None = None  # why the latest student's run failed, if it did
-    _switches: Kept = field(default_factory=lambda: class_values("switches"))
-    _revealed: Kept = field(default_factory=lambda: class_values("revealed"))
+    """All that can change is read from the database, where any process may have changed it."""
 
-    def __post_init__(self) -> None:
-        for name, is_on in self._switches.items():
-            self.switch(name, is_on)
-
-    def switch(self, name: str, is_on: bool) -> None:
-        """Set `paused`, `builtin_is_open` or `holds_results`, for after a restart too."""
-        self._switches[name] = is_on
-        if name == "paused":
-            self.line.pause(is_on)
-        else:
-            setattr(self, name, is_on)
-
-    def hides(self, lesson: str) -> bool:
-        return self.holds_results and lesson not in self._revealed
-
-    def reveal(self, lesson: str) -> None:
-        self._revealed[lesson] = True
-
-    def reveal_only(self, lessons: Collection[str]) -> None:
-        """With none, every result is hidden again."""
-        for lesson in set(self._revealed).difference(lessons):
-            del self._revealed[lesson]
-        self._revealed.update(dict.fromkeys(lessons, True))
+    def __init__(self, codes: ledger.Codes, caps: ledger.Caps, port: int) -> None:
+        self.codes, self.port, self._own_caps = codes, port, caps
+        self.id = str(SWITCHES.get("id", ""))  # A class that release 0.1 began has none.
+        self.line, self.work = ClassQueue(port), StudentWork()
 
     @property
-    def handed_in(self) -> dict[tuple[str, bool], HandedIn]:
-        return self.work.handed_in()
+    def caps(self) -> ledger.Caps:
+        return ledger.Caps(*SWITCHES.get("caps", self._own_caps))
+
+    @property
+    def builtin_is_open(self) -> bool:
+        """To students. One run keeps a laptop busy for a minute."""
+        return bool(SWITCHES.get("builtin_is_open"))
+
+    @property
+    def holds_results(self) -> bool:
+        """Back from students, until the instructor reveals them."""
+        return bool(SWITCHES.get("holds_results", True))
+
+    @property
+    def last_fault(self) -> Message | None:
+        """Why the latest student's run failed, if it did."""
+        return Message(**fault) if (fault := SWITCHES.get("fault")) else None
+
+    def switch(self, name: str, is_on: bool) -> None:
+        """Sets `paused`, `builtin_is_open` or `holds_results`."""
+        SWITCHES[name] = is_on
+
+    def hides(self, result: str) -> bool:
+        """A lesson's, or that of one switch of Break it."""
+        return self.holds_results and result not in REVEALED
+
+    def reveal(self, result: str) -> None:
+        REVEALED[result] = True
+
+    def hide(self, results: Collection[str] | None = None) -> None:
+        """All of them, unless some are named."""
+        for result in REVEALED if results is None else results:
+            del REVEALED[result]
+
+    def share_course(self) -> None:
+        """Makes this process's course the class's. Its results have not been revealed yet."""
+        taught = {"id": current.course().id, "folder": str(current.course().folder)}
+        if SWITCHES.get("course", taught)["id"] != taught["id"]:
+            self.hide([lesson.page for lesson in lessons().values() if lesson.any_course])
+        SWITCHES["course"] = taught
+
+    def follow_course(self) -> None:
+        """The instructor may have changed it in another process."""
+        taught, own = SWITCHES.get("course"), current.course()
+        if taught and taught["id"] != own.id:
+            found = current.load(Path(taught["folder"]))
+            current.teach(found)
+            if found.id != taught["id"]:  # Its file has been edited since.
+                self.share_course()
 
     def join_links(self) -> list[str]:
         return [f"{site}/?code={self.codes.student}" for site in addresses(self.port)]
@@ -79,12 +101,12 @@ class StudentSeat:
         try:
             with self.room.line.turn(live, at_once, self.visitor):
                 yield
-            self.room.last_fault = None
+            SWITCHES.pop("fault", None)
         except LabError as error:
             is_theirs = isinstance(error, CapError | BadInputError)
             if is_theirs or error.message.key in FOR_STUDENTS or live.snapshot.run.ending:
                 raise
-            self.room.last_fault = error.message
+            SWITCHES["fault"] = error.message.model_dump()
             raise LabError("class_model_failed") from None
 
     def reserve(self, tokens: int) -> None:
@@ -101,16 +123,19 @@ def current_room() -> Room | None:
     return _open[0] if _open else None
 
 
-def open_room(port: int, *, new: bool = False) -> Room:
+def open_room(port: int, *, new: bool = False, joins: bool = False) -> Room:
+    """A process that `joins` a running class takes its caps and its course as they are."""
     caps = ledger.Caps(
         _cap("RAG_LAB_CLASS_TOKENS", CLASS_TOKENS), _cap("RAG_LAB_VISITOR_TOKENS", VISITOR_TOKENS)
     )
-    if new:
-        for topic in TOPICS:
-            class_values(topic).clear()
-    _open[:] = [Room(ledger.codes(new=new), caps, port)]
+    take_over_from_the_store()
+    room = Room(ledger.codes(new=new), caps, port)
+    if not joins:
+        SWITCHES["caps"] = caps
+        room.share_course()
+    _open[:] = [room]
     downloads.locked = True
-    return _open[0]
+    return room
 
 
 def _cap(name: str, default: int) -> int:

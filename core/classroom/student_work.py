@@ -1,14 +1,13 @@
-"""What the students answered, handed in and reached. It outlives a restart."""
+"""What the students answered, handed in and reached."""
 
 import json
 from collections import defaultdict
 from typing import Any, Literal, NamedTuple
 
-from core.course.curriculum import Place
+from core.classroom.database import ClassValues
+from core.course.current import course
+from core.course.curriculum import Place, lessons
 from core.runs.spec import ToolSpec
-from core.visitors.kept import Kept, class_values
-
-TOPICS = ("answers", "handed_in", "scores", "reached", "switches", "revealed")  # of one class
 
 
 class Question(NamedTuple):
@@ -24,10 +23,16 @@ class Question(NamedTuple):
         """Break it asks for one prediction a fault, and names it `break_it-NAME`."""
         return self.name.partition("-")[2] if self.lesson == "break_it" else ""
 
+    @property
+    def course_id(self) -> str:
+        """Of the course that its answer depends on, if that is an instructor's own."""
+        row = lessons().get(self.lesson)
+        return course().id if self.kind == "predict" and row and row.any_course else ""
+
 
 class Answer(NamedTuple):
     choice: str
-    is_right: bool | None  # None for a prediction whose result the student has not seen
+    is_right: bool | None  # None for a prediction that no recording could judge
 
 
 class HandedIn(NamedTuple):
@@ -45,31 +50,33 @@ class ToolScore(NamedTuple):
 
 class StudentWork:
     def __init__(self) -> None:
-        self._answers = class_values("answers")
-        self._handed_in = class_values("handed_in")
-        self._scores = class_values("scores")
-        self._reached = class_values("reached")
+        self._answers = ClassValues("answers")
+        self._handed_in = ClassValues("handed_in")
+        self._scores = ClassValues("scores")
+        self._reached = ClassValues("reached")
 
     def answer(self, student: str, question: Question, choice: str) -> None:
         """Only the first counts: a later one may have seen the result."""
-        self._answers.setdefault(_name(student, *question), Answer(choice, None))
+        self._answers.keep_first(_answer_name(student, question), Answer(choice, None))
 
     def mark(self, student: str, question: Question, right_choice: str) -> None:
         """For each student apart, since a run may end one way in Korean and another in English."""
-        name = _name(student, *question)
+        name = _answer_name(student, question)
         if (given := self._answers.get(name)) and Answer(*given).is_right is None:
             self._answers[name] = Answer(given[0], given[0] == right_choice)
 
     def answers(self) -> dict[Question, dict[str, Answer]]:
-        """For each question, by student."""
+        """For each question, by student. Guesses about another course are left out."""
         found: dict[Question, dict[str, Answer]] = defaultdict(dict)
-        for (student, *question), answer in _rows(self._answers):
-            found[Question(*question)][student] = Answer(*answer)
+        for (student, kind, name, *about), answer in _rows(self._answers):
+            if "".join(about) == (question := Question(kind, name)).course_id:
+                found[question][student] = Answer(*answer)
         return found
 
     def hand_in(self, student: str, work: HandedIn) -> None:
-        """It replaces their earlier work of the same kind."""
-        self._handed_in[_name(student, bool(work.tools))] = (work.question, _as_json(work.tools))
+        """It replaces their earlier work of the same kind. If the disk refuses it, this raises."""
+        name = _name(student, bool(work.tools))
+        self._handed_in.write_now(name, (work.question, _as_json(work.tools)))
 
     def handed_in(self) -> dict[tuple[str, bool], HandedIn]:
         """By student, and by whether it is tools."""
@@ -80,7 +87,8 @@ class StudentWork:
 
     def note_score(self, tools: tuple[ToolSpec, ...], score: ToolScore) -> None:
         """Whoever ran them, the student or the instructor. Drafts are not kept."""
-        if any(work.tools == tools for work in self.handed_in().values()):
+        handed_in = (written for _, written in self._handed_in.whole().values())
+        if self.score_of(tools) != score and _as_json(tools) in handed_in:
             self._scores[_name(*_as_json(tools))] = score
 
     def score_of(self, tools: tuple[ToolSpec, ...]) -> ToolScore | None:
@@ -88,7 +96,7 @@ class StudentWork:
         return ToolScore(*score) if score else None
 
     def reach(self, student: str, place: Place) -> None:
-        self._reached[_name(student, *place)] = True
+        self._reached.keep_first(_name(student, *place), True)
 
     def reached(self) -> dict[Place, set[str]]:
         found: dict[Place, set[str]] = defaultdict(set)
@@ -101,9 +109,12 @@ def _name(*parts: object) -> str:
     return json.dumps(parts)
 
 
-def _rows(values: Kept) -> list[tuple[Any, Any]]:
-    """A student may replace a value while they are read."""
-    return [(json.loads(name), value) for name in values if (value := values.get(name))]
+def _answer_name(student: str, question: Question) -> str:
+    return _name(student, *question, *filter(None, [question.course_id]))
+
+
+def _rows(values: ClassValues) -> list[tuple[Any, Any]]:
+    return [(json.loads(name), value) for name, value in values.whole().items()]
 
 
 def _as_json(tools: tuple[ToolSpec, ...]) -> list[object]:

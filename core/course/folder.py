@@ -65,6 +65,12 @@ class Course:
     has_every_lesson: bool = False
     keeps_recordings: bool = True  # in its own folder, with its chunks, so that they travel with it
 
+    @cached_property
+    def id(self) -> str:
+        """It changes with the questions and the descriptions. Ours has none."""
+        written = "".join(edition.contents.model_dump_json() for edition in self.editions.values())
+        return "" if self.has_every_lesson else hashlib.sha256(written.encode()).hexdigest()[:12]
+
     def language_for(self, wanted: Language) -> Language:
         """A course that lacks the learner's language is taught in its own."""
         return wanted if wanted in self.editions else next(iter(self.editions))

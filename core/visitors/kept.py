@@ -8,8 +8,6 @@ from typing import Any
 from core.visitors import store
 from core.visitors.saver import Saver
 
-CLASS_SAVER = Saver()
-
 
 class Kept(MutableMapping[str, Any]):
     """Each value is anything that JSON can hold, and has a row of its own.
@@ -59,8 +57,3 @@ class Kept(MutableMapping[str, Any]):
 def visitor_values(visitor: str, topic: str, saver: Saver) -> Kept:
     place = (visitor, topic)
     return Kept(partial(store.load_kept, *place), partial(store.save_kept, *place), saver)
-
-
-def class_values(topic: str) -> Kept:
-    load, write = partial(store.load_class_values, topic), partial(store.save_class_value, topic)
-    return Kept(load, write, CLASS_SAVER)

@@ -17,9 +17,6 @@ CREATE TABLE IF NOT EXISTS set_runs (
     visitor TEXT, set_id TEXT, take TEXT, request TEXT, run BLOB,
     PRIMARY KEY (visitor, set_id, take)
 );
-CREATE TABLE IF NOT EXISTS class_values (
-    topic TEXT, name TEXT, json TEXT, PRIMARY KEY (topic, name)
-);
 CREATE TABLE IF NOT EXISTS guests (visitor TEXT PRIMARY KEY, last_saved REAL, bytes INTEGER);
 """
 # Up to format 3, these lessons' guesses and answers were stored under other names than their ids.
@@ -36,13 +33,10 @@ UPDATE OR IGNORE kept SET name = replace(name, '", "{old}', '", "{new}')
     WHERE topic = 'answers' AND name GLOB '*", "{old}["-]*';
 """
 SCHEMA += "".join(RENAME_LESSON.format(old=old, new=new) for old, new in RENAMED_LESSONS.items())
-# Up to format 3, Review's progress had a table of its own, a field had only one earlier text,
-# and the class's values were those of a visitor named `class`.
+# Up to format 3, Review's progress had a table of its own, and a field only one earlier text.
 SCHEMA += """
 CREATE TABLE IF NOT EXISTS progress (visitor TEXT, item TEXT, mark TEXT);
 REPLACE INTO kept SELECT visitor, 'review', item, json_quote(mark) FROM progress;
 DROP TABLE progress;
 UPDATE kept SET json = '[' || json || ']' WHERE topic = 'replaced_texts' AND json GLOB '"*';
-REPLACE INTO class_values SELECT topic, name, json FROM kept WHERE visitor = 'class' ORDER BY rowid;
-DELETE FROM kept WHERE visitor = 'class';
 """

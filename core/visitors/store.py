@@ -1,4 +1,4 @@
-"""Visitors' runs, sources and kept values, and the class's values, in SQLite."""
+"""Visitors' runs, sources and kept values, in SQLite."""
 
 import json
 import sqlite3
@@ -102,19 +102,8 @@ def save_kept(visitor: str, topic: str, name: str, written: str | None) -> None:
         _change("REPLACE INTO kept VALUES (?, ?, ?, ?)", visitor, topic, name, written)
 
 
-def load_class_values(topic: str) -> dict[str, str]:
-    query = "SELECT name, json FROM class_values WHERE topic = ? ORDER BY rowid"
-    return {row[0]: row[1] for row in _select(query, topic)}
-
-
-def save_class_value(topic: str, name: str, written: str | None) -> None:
-    def write() -> None:
-        with _database() as database:
-            database.execute("REPLACE INTO class_values VALUES (?, ?, ?)", (topic, name, written))
-            if written is None:
-                database.execute("DELETE FROM class_values WHERE json IS NULL")
-
-    once_more_if_damaged(write)
+def all_kept(visitor: str) -> list[sqlite3.Row]:
+    return _select("SELECT topic, name, json FROM kept WHERE visitor = ? ORDER BY rowid", visitor)
 
 
 def list_sets(visitor: str) -> list[str]:

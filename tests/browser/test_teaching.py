@@ -81,7 +81,7 @@ def test_with_the_built_in_model_students_hand_in(visit, home, tmp_path):
         click(student, "Hand it in")
         expect(student.locator(".alert.good")).to_contain_text("Handed in")
         teacher = visit(f"{url}/instructor{teach}&screen=report", ready=".lab")
-        teacher.get_by_role("tab", name="Handed in").click()
+        teacher.get_by_text("Handed in", exact=True).click()
         click(teacher, "Run it")
         expect(teacher.get_by_label("Library guide")).to_have_value("Books")
     assert not (home / "models").exists()

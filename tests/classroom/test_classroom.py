@@ -5,25 +5,32 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from core.base.downloads import download
 from core.base.messages import LabError
+from core.base.paths import data_folder
 from core.base.pinned_models import MINILM, downloads
 from core.classroom import ledger
+from core.classroom.class_queue import ClassQueue
 from core.classroom.ledger import Caps
 from core.classroom.room import Room, StudentSeat
+from core.classroom.student_work import HandedIn
 from core.course.samples import sample_document
 from core.experiments.batch import Batch
 from core.experiments.claims import cot
+from core.models.settings import Settings
 from core.retrieval.index import delete_collections
 from core.retrieval.search import open_retriever
 from core.running import runner
 from core.running.specs import SEARCH, new_spec
 from core.runs.export import as_html, as_markdown
+from core.runs.live_run import LiveRun
 from scripts.app_in_browser import serving
 from tests.conftest import clean_environment
 from tests.openai_server import Failure, Stream, final
 
+DATA = Path(__file__).parents[1] / "data"
 PLENTY = Caps(10**9, 10**9)
 
 
@@ -48,13 +55,13 @@ def place_of(live):
 def test_the_queue_is_fair_and_tells_each_their_place(student, server):
     server.script(otherwise=lambda request: final("So."))
     room, runs, places = room_with(PLENTY), [], []
-    room.line.pause(True)
+    room.switch("paused", True)
     for question in ("a1", "a2", "b1", "c1"):
         runs.append(student(room, question[0], question))
         places.append(place_of(runs[-1]))
     assert (places, server.requests) == ([1, 2, 2, 3], [])
     runner.stop(runs.pop())
-    room.line.pause(False)
+    room.switch("paused", False)
     assert [runner.finish(live).answer for live in runs] == ["So."] * 3
     assert [r["messages"][1]["content"][10:12] for r in server.requests] == ["a1", "b1", "a2"]
     assert ledger.spent("a") == (360, 240)
@@ -95,9 +102,26 @@ def test_a_reply_stays_capped_under_its_newer_name_and_a_refusal_is_free(student
     assert ledger.spent().whole_class == 120
 
 
-def test_class_format_1_opens(home):
-    shutil.copy(Path(__file__).parents[1] / "data" / "class-format-1.sqlite", home / "class.sqlite")
-    assert (ledger.codes().student, ledger.spent("visitor")) == ("SAMPLE", (120, 120))
+def test_two_processes_share_one_queue_and_a_killed_ones_places_are_freed(student, server):
+    server.script(final("So."))
+    with FileLock(data_folder("locks") / "class-8502.lock"):
+        held = ClassQueue(8502).turn(LiveRun(new_spec("Why?", Settings())), 1, "elsewhere")
+        held.__enter__()
+        room = room_with(PLENTY)
+        waiting = student(room, "here", at_once=8)
+        assert (place_of(waiting), server.requests) == (1, [])
+        assert room.line.counts() == {"running": 1, "waiting": 1}
+    assert runner.finish(waiting).answer == "So."
+
+
+@pytest.mark.parametrize("format_", [1, 2])
+def test_each_class_format_opens(home, format_):
+    shutil.copy(DATA / f"class-format-{format_}.sqlite", home / "class.sqlite")
+    room = room_with(PLENTY)
+    assert (room.codes.student, ledger.spent("visitor")) == ("SAMPLE", (120, 120))
+    assert (room.hides("cot"), room.line.counts()["waiting"]) == (format_ == 1, 0)
+    room.work.hand_in("ann", HandedIn("Why?"))
+    assert len(room.work.handed_in()) == format_
 
 
 def test_in_a_class_no_download_starts(monkeypatch):

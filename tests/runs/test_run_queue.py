@@ -29,13 +29,13 @@ def line_up(settings):
     return queue, went, wait_in_line
 
 
-def test_whoever_has_had_the_fewest_turns_goes_first(line_up, settings):
+def test_runs_go_in_the_order_in_which_they_came(line_up, settings):
     queue, went, wait_in_line = line_up
-    with queue.turn(LiveRun(new_spec("Hi", settings)), 1, visitor="ann"):
-        waiting = [wait_in_line(name, visitor=name) for name in ("ann", "bob", "cho")]
+    with queue.turn(LiveRun(new_spec("Hi", settings)), 1):
+        waiting = [wait_in_line(name) for name in ("ann", "bob", "cho")]
     for _, thread in waiting:
         thread.join(60)
-    assert (went, queue.running, queue.waiting) == (["bob", "cho", "ann"], 0, 0)
+    assert (went, queue.running) == (["ann", "bob", "cho"], 0)
 
 
 def test_a_run_for_another_server_waits_and_a_stopped_one_leaves(line_up, settings):

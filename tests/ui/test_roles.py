@@ -127,15 +127,17 @@ def test_work_is_handed_in_beside_an_endpoint_and_its_score_is_reported(monkeypa
     student.open("descriptions", "exercise").app.query_params["exercise-way"] = "own"
     student.run().app.text_input(key="description-library-ko").set_value("책")
     student.press("hand_in.button")
-    assert [work.question for work in room.handed_in.values()] == ["왜요?", ""]
+    assert [work.question for work in room.work.handed_in().values()] == ["왜요?", ""]
     assert server.requests == []
 
-    teacher = Tab(monkeypatch, "instructor").open("instructor", "report")
+    teacher = Tab(monkeypatch, "instructor")
+    teacher.visitor.fields["report-part"] = "handed_in"
+    teacher.open("instructor", "report")
     next(each for each in teacher.app.button if str(each.key).startswith("handed-1")).click()
     teacher.run()
     server.script(otherwise=lambda request: "tool1")
     teacher.open("descriptions", "exercise").press("exercise.run")
-    _, work = room.handed_in.values()
+    _, work = room.work.handed_in().values()
     teacher.visitor.batches.get(exercise.own("ko", work.tools)).wait()
     teacher.run()
     ((tools, score),) = class_report(room.work, "ko").descriptions
@@ -157,21 +159,20 @@ def test_the_lessons_open_on_a_damaged_or_deleted_store_and_say_so(monkeypatch, 
     learner.press("host.dismiss")
 
 
-@pytest.mark.parametrize(
-    ("address", "public", "is_warned"),
-    [("127.0.0.1", "", False), ("0.0.0.0", "", True), ("", "", True), ("0.0.0.0", "1", False)],
-)
-def test_a_host_whose_key_is_open_is_warned(monkeypatch, capsys, address, public, is_warned):
+@pytest.mark.parametrize("public", ["", "1"])
+def test_a_plain_server_prints_the_owners_link_and_a_public_one_drops_the_key(
+    monkeypatch, capsys, public
+):
     async def start():
         async with starting.lifespan(None):
             return capsys.readouterr().err
 
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     monkeypatch.setenv("RAG_LAB_PUBLIC", public)
+    monkeypatch.setenv("RAG_LAB_PUBLIC_URL", "https://lab.example/")
     monkeypatch.setattr(downloads, "locked", False)
     monkeypatch.setattr(starting, "_keep_tidy", lambda: None)
-    monkeypatch.setattr(starting.st, "get_option", lambda name: address)
     monkeypatch.setattr(starting.config, "set_option", lambda name, value: None)
     told = asyncio.run(start())
-    assert ("can spend that key" in told, KEY in told) == (is_warned, False)
+    assert ("https://lab.example/?owner=" in told, KEY in told) == (not public, False)
     assert ("OPENAI_API_KEY" in os.environ, downloads.locked) == (not public, bool(public))

@@ -6,9 +6,11 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from core.classroom.database import ClassValues, take_over_from_the_store
 from core.classroom.report import class_report
 from core.classroom.student_work import StudentWork
-from core.visitors.kept import class_values, visitor_values
+from core.visitors import store
+from core.visitors.kept import visitor_values
 from core.visitors.saver import Saver
 
 FORMAT_3 = Path(__file__).parents[1] / "data" / "store-format-3.sqlite"
@@ -37,7 +39,9 @@ def test_guesses_checks_and_a_class_from_format_3_open(home):
     assert set(kept("guesses")) == {"cot", "tool_calling", "many_tools", "break_it-no_stop"}
     assert kept("checks") == {"check_answer": "b"}
     assert kept("fields") == {"many_tools-question": "leave", "critical-en": "typed"}
-    assert list(class_values("revealed")) == ["break_it"]
+    take_over_from_the_store()
+    assert store.all_kept("class") == []
+    assert list(ClassValues("revealed")) == ["break_it"]
     asked = class_report(StudentWork(), "en").asked
     assert [(each.place.page, each.missed) for each in asked] == [
         ("break_it", 0),

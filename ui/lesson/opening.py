@@ -125,7 +125,7 @@ def outcome(results: Results, lesson: str = "") -> list[str]:
 
 def how_the_guess_fared(lesson: str, happened: str, choices: Mapping[str, str]) -> list[str]:
     """`choices` has the words for each guess."""
-    if not (happened and (guess := guesses().get(lesson))):
+    if not (happened and (guess := guesses(lesson).get(lesson))):
         return []
     note_answer(Question("predict", lesson), guess, happened)
     fared = "guess.right" if guess == happened else "guess.wrong"

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.classroom.student_work import Question
 from core.course.curriculum import lessons
-from ui.session.classwork import note_answer
+from ui.session.classwork import note_answer, of_this_class
 from ui.session.transient import answers_kept
 from ui.session.visitor import t, visitor
 from ui.widgets.fields import bound
@@ -24,9 +24,9 @@ def multiple_choice(
     topic: str, name: str, question: str, options: Mapping[str, str], right: str
 ) -> str | None:
     """Returns the answer kept by that topic and name. A projector's key shows the right one."""
-    me = visitor()
-    given: str | None = answers_kept(topic).get(name)
-    keep = partial(answers_kept(topic).__setitem__, name)
+    me, answers = visitor(), answers_kept(of_this_class(topic))
+    given: str | None = answers.get(name)
+    keep = partial(answers.__setitem__, name)
     kept = bound(f"{topic}-{name}-{me.language}", given, keep)
     st.radio(f"**{question}**", list(options), index=None, format_func=options.__getitem__, **kept)
     if me.projector and given != right:

@@ -14,7 +14,7 @@ from core.experiments.openings import Opening
 from core.experiments.results import Results
 from ui.lesson.outline import question_line
 from ui.lesson.recorded_sets import comparable, opening_on_show
-from ui.session.classwork import note_answer
+from ui.session.classwork import note_answer, of_this_class
 from ui.session.transient import answers_kept
 from ui.session.visitor import t, visitor
 from ui.shell.navigation import here, open_lessons, show_screen
@@ -31,9 +31,10 @@ class Prediction(NamedTuple):
     happened: str  # the right guess, or "" if the recordings cannot tell
 
 
-def guesses() -> MutableMapping[str, str]:
-    """By the prediction's name."""
-    return answers_kept("guesses")
+def guesses(name: str) -> MutableMapping[str, str]:
+    """Where the prediction of that name is kept. Each course has guesses of its own."""
+    course_id = Question("predict", name).course_id
+    return answers_kept(of_this_class(f"guesses-{course_id}" if course_id else "guesses"))
 
 
 def prediction_name(lesson: str) -> str:
@@ -47,7 +48,7 @@ def opening_of_lesson(lesson: str) -> Opening:
 def prediction(lesson: str) -> Prediction:
     name = prediction_name(lesson)
     judge = breaking_point if name == BREAKING_POINT else winner
-    return Prediction(guesses().get(name, ""), judge(opening_of_lesson(lesson).results))
+    return Prediction(guesses(name).get(name, ""), judge(opening_of_lesson(lesson).results))
 
 
 def winner(results: Results) -> str:
@@ -90,18 +91,27 @@ def predict(lesson: str, setups: Sequence[str] | Callable[[], None], *more: Html
         ]
         draw(tag("div", "pair setups", *boxes))
     draw(sample_of(whole, opening.question))
-    name = prediction_name(lesson)
-    ask_for_a_guess(name, t(f"{name}.predict"), choices_of(name), _show_the_result)
+    name, right = prediction_name(lesson), lambda: prediction(lesson).happened
+    ask_for_a_guess(name, t(f"{name}.predict"), choices_of(name), right, _show_the_result)
 
 
 def ask_for_a_guess(
-    lesson: str, question: str, choices: Mapping[str, str], then: Callable[[], None] = lambda: None
+    lesson: str,
+    question: str,
+    choices: Mapping[str, str],
+    right: Callable[[], str],
+    then: Callable[[], None] = lambda: None,
 ) -> None:
-    """Only the first guess counts, since a later one may have seen the result."""
-    made = guesses().get(lesson)
+    """Only the first guess counts, since a later one may have seen the result.
+
+    The report marks it at once by `right`, as its student may see the result only on the projector.
+    """
+    made = guesses(lesson).get(lesson)
 
     def guess(choice: str) -> None:
-        note_answer(Question("predict", lesson), guesses().setdefault(lesson, choice))
+        note_answer(
+            Question("predict", lesson), guesses(lesson).setdefault(lesson, choice), right()
+        )
         then()
 
     with st.container(key="guessing", gap="xsmall"):

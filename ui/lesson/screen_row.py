@@ -24,7 +24,7 @@ def choose_screen() -> str:
         offer_reveal(lesson.page, screen, prediction_name(lesson.page) if is_first else "")
         raise CurtainError
     if screen in lesson.results:
-        wait_for_the_reveal(lesson.page)
+        wait_for_the_reveal(lesson.page, prediction_name(lesson.page))
     return screen
 
 

@@ -52,21 +52,20 @@ def offer_reveal(lesson: str, result: str, prediction: str) -> None:
     def reveal() -> None:
         REVEALED.get().add((lesson, result))
         if room:
-            room.reveal(lesson)
+            room.reveal(prediction if lesson == "break_it" else lesson)
 
     st.button(t("screen.reveal"), "reveal", on_click=reveal, type="primary")
 
 
-def wait_for_the_reveal(lesson: str) -> None:
+def wait_for_the_reveal(result: str, prediction: str) -> None:
     """A student's page ends here, and goes on by itself when the instructor reveals the result."""
     room = student_room()
-    if not (room and room.hides(lesson)):
+    if not (room and room.hides(result)):
         return
-    has_guessed = any(name.partition("-")[0] == lesson for name in guesses())
-    sentence = t("room.guessed" if has_guessed else "room.guess_first")
+    sentence = t("room.guessed" if prediction in guesses(prediction) else "room.guess_first")
     keep_drawing(
         sentence,
-        lambda: sentence if room.hides(lesson) else None,
+        lambda: sentence if room.hides(result) else None,
         lambda shown: alert("note", shown),
         moving=True,
         poll_seconds=POLL_SECONDS,

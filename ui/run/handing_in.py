@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from core.base.messages import LabError
 from core.classroom.student_work import HandedIn
 from core.running.specs import clean_question
 from core.runs.spec import ToolSpec
@@ -41,5 +42,9 @@ def hand_in_tools(tools: Sequence[ToolSpec]) -> None:
 
 def _hand_in(work: HandedIn) -> None:
     if room := student_room():
-        room.work.hand_in(visitor().id, work)
-        alert("good", t("hand_in.done"))
+        try:
+            room.work.hand_in(visitor().id, work)
+        except LabError:
+            alert("problem", t("host.not_handed_in"))
+        else:
+            alert("good", t("hand_in.done"))

@@ -7,8 +7,14 @@ from core.runs.spec import ToolSpec
 from ui.session.visitor import student_room, visitor
 
 
+def of_this_class(topic: str) -> str:
+    """Where the visitor's answers are kept. In each new class, a student begins with none."""
+    room = student_room()
+    return f"{topic}@{room.id}" if room and room.id else topic
+
+
 def note_answer(question: Question, choice: str, right_choice: str | None = None) -> None:
-    """A prediction is noted when it is made, and again when its result is shown."""
+    """A prediction that no recording can judge yet is marked when its result is shown."""
     if room := student_room():
         room.work.answer(visitor().id, question, choice)
         if right_choice:

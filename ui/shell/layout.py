@@ -8,8 +8,10 @@ import streamlit as st
 from core.base.messages import LabError
 from core.base.paths import ROOT
 from core.base.texts import LANGUAGES
+from core.classroom.room import current_room
 from core.models.settings import load_env_file
 from ui.session.browser_storage import recognise_guest
+from ui.session.role import may
 from ui.session.visitor import say, student_room, visitor
 from ui.shell.menu import NAME, draw_menu, draw_top_line
 from ui.shell.navigation import here, open_page
@@ -29,6 +31,9 @@ _load_env_file_once = cache(load_env_file)
 def main() -> None:
     st.set_page_config(NAME, layout="wide", initial_sidebar_state=SIDEBAR_PIXELS)
     recognise_guest()
+    if room := current_room():
+        with suppress(LabError):  # Its folder is gone, so this process stays with its own.
+            room.follow_course()
     save_overtaken_edits()
     _take_from_link()
     page = open_page()
@@ -75,3 +80,4 @@ def _take_from_link() -> None:
             visitor().language = language
     if (projector := st.query_params.pop("projector", None)) is not None:
         visitor().projector = projector != "0"
+    visitor().projector &= may("project")

@@ -25,7 +25,7 @@ def hide_results() -> None:
     """Undoes a rehearsal, on the projector and for the students. Typed work and runs stay."""
     forget_rehearsal()
     if may("teach") and (room := current_room()):
-        room.reveal_only(())
+        room.hide()
 
 
 def draw_clicker() -> None:

@@ -7,11 +7,11 @@ import streamlit as st
 
 from core.base.messages import LabError
 from core.base.texts import Language
+from core.classroom.database import ClassValues
 from core.classroom.ledger import Codes
 from core.classroom.room import StudentSeat, current_room
 from core.models.providers import HOSTED
 from core.models.settings import BUILTIN, Settings, from_environment
-from core.visitors.kept import class_values
 from core.visitors.limits import EXPIRY_HOURS, OwnKeySeat, is_guest
 from core.visitors.roles import serves_guests
 from ui.session.model_choice import EVERY_CHOICE, ModelChoice
@@ -64,7 +64,7 @@ def current_settings() -> Settings:
 
 @cache
 def _class_choice(codes: Codes) -> ModelChoice:
-    return ModelChoice(class_values("model"))
+    return ModelChoice(ClassValues("model"))
 
 
 def _own_key() -> bool:

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from core.classroom.database import CLASS_SAVER
 from core.visitors.database import losses
-from core.visitors.kept import CLASS_SAVER
 from core.visitors.saver import Saver
 from ui.session.role import may
 from ui.session.visitor import say, t, visitor

@@ -54,8 +54,8 @@ def flip_a_switch() -> None:
         )
     model = opening_on_show(break_it.pair(me.language, FIRST_SWITCHES[0])).results.models
     opening, lesson = opening_on_show(break_it.pair(me.language, name), model), f"break_it-{name}"
-    if lesson in guesses() or (me.projector and ("break_it", name) in REVEALED.get()):
-        wait_for_the_reveal("break_it")
+    if lesson in guesses(lesson) or (me.projector and ("break_it", name) in REVEALED.get()):
+        wait_for_the_reveal(lesson, lesson)
         about = _harm_on_the_set(opening.results, lesson)
         watch(opening, lesson, about, notes=_notes, conclude=_tell_what_happened)
         return
@@ -63,7 +63,9 @@ def flip_a_switch() -> None:
     draw(tag("p", "lead", t(f"fault_about.{name}")))
     draw(sample_of(opening.results.experiment, opening.question))
     choices = {choice: t(f"harm.{choice}") for choice in GUESSES}
-    ask_for_a_guess(lesson, t("break_it.predict"), choices)
+    ask_for_a_guess(
+        lesson, t("break_it.predict"), choices, lambda: _worst(harms_in(opening.results))
+    )
     if me.projector:
         offer_reveal("break_it", name, lesson)
 
@@ -124,23 +126,30 @@ def _notes(pair: Fault) -> tuple[str, str]:
     return t(f"fault_base.{pair.switch.base}"), t(f"fault_note.{pair.conditions[1]}")
 
 
-def _harm_on_the_set(results: Results, lesson: str) -> list[str]:
-    """The guess was about the worst that the switch does to any of the set's answers."""
+def harms_in(results: Results) -> Counter[str]:
+    """What the switch does to each of the set's answers."""
     shared = comparable(results)
     healthy, broken = (shared.column(name) for name in shared.experiment.conditions)
-    harms = Counter(
+    return Counter(
         harm(healthy[name].runs[0], broken[name].runs[0], name)
         if healthy[name].runs[0].answer
         else "unclear"
         for name in healthy
     )
-    if not harms:
-        return []
+
+
+def _worst(harms: Counter[str]) -> str:
+    """That is what the guess was about. It is empty if the runs cannot tell."""
+    worst = next((kind for kind in ("no_answer", "worse", "unclear", "none") if kind in harms), "")
+    return worst if worst in GUESSES else ""
+
+
+def _harm_on_the_set(results: Results, lesson: str) -> list[str]:
+    harms = harms_in(results)
     counts = ", ".join(t(f"harm_count.{kind}", n=n) for kind, n in harms.most_common())
-    worst = next(kind for kind in ("no_answer", "worse", "unclear", "none") if kind in harms)
     choices = {choice: t(f"harm.{choice}") for choice in GUESSES}
-    guessed = how_the_guess_fared(lesson, worst if worst in choices else "", choices)
-    return [*guessed, t("harm_count.all", counts=counts)] if len(healthy) > 1 else guessed
+    guessed = how_the_guess_fared(lesson, _worst(harms), choices)
+    return [*guessed, t("harm_count.all", counts=counts)] if harms.total() > 1 else guessed
 
 
 def _tell_what_happened(results: Results) -> None:

@@ -5,12 +5,13 @@ from functools import partial
 import streamlit as st
 
 from core.base.messages import LabError
-from core.base.texts import LANGUAGES, language_of
+from core.base.texts import LANGUAGES, Language, language_of
 from core.classroom import ledger
 from core.classroom.room import Room, current_room
 from core.classroom.student_work import HandedIn
 from core.course.current import course
 from core.course.curriculum import lessons
+from core.experiments.claims.break_it import SWITCHES, Fault
 from core.running.specs import new_spec
 from ui.lesson.tally import POLL_SECONDS, follow_tally
 from ui.run.launching import launch, without_downloads
@@ -66,9 +67,7 @@ def _load(room: Room) -> Html:
         "div",
         "",
         tag("p", "alert problem", fault) if fault else "",
-        tag(
-            "p", "lead", t("instructor.queue", running=room.line.running, waiting=room.line.waiting)
-        ),
+        tag("p", "lead", t("instructor.queue", **room.line.counts())),
         tag("p", "lead", t("instructor.tokens", each=f"{room.caps.visitor:,}", **tokens)),
     )
 
@@ -83,14 +82,20 @@ def run_handed_in(work: HandedIn) -> None:
             launch(new_spec(work.question, settings, tools=course().tools(language)), settings)
         except LabError as error:
             alert("problem", say(error.message))
-            return
-    # They are scored in the language of the documents that they describe.
-    for language in (me.language, *LANGUAGES):
-        sources = course().edition(language).sources.values()
-        if work.tools[0].document in [source.document for source in sources]:
-            me.language = language
-            break
-    st.switch_page(PAGES["descriptions"], query_params=take_as_own(work.tools))
+    elif written_in := _language_of_tools(work):
+        me.language = written_in
+        st.switch_page(PAGES["descriptions"], query_params=take_as_own(work.tools))
+    else:
+        alert("note", t("instructor.other_tools"))
+
+
+def _language_of_tools(work: HandedIn) -> Language | None:
+    """That of the documents which they describe. None if the course has those no longer."""
+    for language in (visitor().language, *LANGUAGES):
+        documents = [source.document for source in course().edition(language).sources.values()]
+        if all(tool.document in documents for tool in work.tools):
+            return language
+    return None
 
 
 def _room_switch(room: Room, name: str, label: str, is_on: bool) -> None:
@@ -99,17 +104,22 @@ def _room_switch(room: Room, name: str, label: str, is_on: bool) -> None:
 
 def _reveal_buttons(room: Room) -> None:
     """The projector's own Reveal button does the same."""
-    titles = {
-        lesson.page: t(f"page.{lesson.page}")
-        for lesson in lessons().values()
-        if lesson.results or lesson.page == "break_it"
-    }
-    key = f"revealed-{visitor().language}"
-    revealed = [name for name in titles if not room.hides(name)]
-    st.pills(
-        t("instructor.revealed"),
-        list(titles),
-        selection_mode="multi",
-        format_func=titles.__getitem__,
-        **bound(key, revealed, room.reveal_only),
-    )
+    titles = {row.page: t(f"page.{row.page}") for row in lessons().values() if row.results}
+    _reveal_row(room, "lessons", t("instructor.revealed"), titles)
+    language = visitor().language
+    titles = {f"break_it-{name}": Fault.table[name].label(language) for name in SWITCHES}
+    with st.popover(t("instructor.revealed_switches")):
+        _reveal_row(room, "switches", t("instructor.revealed"), titles)
+
+
+def _reveal_row(room: Room, name: str, label: str, titles: dict[str, str]) -> None:
+    revealed = {result for result in titles if not room.hides(result)}
+
+    def change(chosen: list[str]) -> None:
+        """Only what was clicked, since the projector may have revealed more meanwhile."""
+        room.hide(revealed.difference(chosen))
+        for result in set(chosen) - revealed:
+            room.reveal(result)
+
+    kept = bound(f"revealed-{name}-{visitor().language}", sorted(revealed), change)
+    st.pills(label, list(titles), selection_mode="multi", format_func=titles.__getitem__, **kept)

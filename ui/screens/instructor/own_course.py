@@ -8,6 +8,7 @@ import streamlit as st
 from core.base.messages import LabError, Message, Progress, storage_error
 from core.classroom import own_course
 from core.classroom.own_course import Draft
+from core.classroom.room import current_room
 from core.classroom.setup_check import Finding
 from core.course import archive
 from core.course.current import course, shipped
@@ -154,6 +155,8 @@ def _teach(chosen: Callable[[], Course]) -> None:
             raise LabError("course_busy")
         own_course.teach(chosen())
         CHORE.clear()
+        if room := current_room():
+            room.share_course()
     except LabError as error:
         PROBLEM.set(error.message)
     except OSError as error:

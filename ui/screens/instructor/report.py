@@ -15,6 +15,7 @@ from ui.screens.instructor.in_class import room_or_advice, run_handed_in
 from ui.session.visitor import t, visitor
 from ui.shell.navigation import PAGES
 from ui.widgets.charts import bar, table
+from ui.widgets.fields import either
 from ui.widgets.html import draw, tag
 
 MOST_HANDED_IN = 10  # on one page
@@ -40,10 +41,8 @@ def what_the_class_learnt() -> None:
         "reach": _how_far,
         "handed_in": partial(_handed_in, room),
     }
-    tabs = st.tabs([t(f"report.{name}") for name in parts])
-    for tab, draw_part in zip(tabs, parts.values(), strict=True):
-        with tab:
-            draw_part(report)
+    names = {name: t(f"report.{name}") for name in parts}
+    parts[either(t("report.part"), "report-part", names)](report)
 
 
 def _most_missed(report: Report) -> None:
@@ -75,7 +74,7 @@ def _how_far(report: Report) -> None:
 
 def _handed_in(room: Room, report: Report) -> None:
     """Questions come in the order of their words, since that of handing in could give one away."""
-    asked = sorted(work.question for work in room.handed_in.values() if work.question)
+    asked = sorted(work.question for work in room.work.handed_in().values() if work.question)
     works = [(HandedIn(question), "") for question in asked] + [
         (HandedIn(tools=tools), t("report.score", **score._asdict()) if score else "")
         for tools, score in report.descriptions
