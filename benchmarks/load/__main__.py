@@ -1,6 +1,6 @@
 """A class on one machine: joining, clicking through a recording, and live runs.
 
-    python -m benchmarks.load [--visitors 100] [--usual] [--soak MINUTES]
+    python -m benchmarks.load [--visitors 100] [--processes 1] [--usual] [--soak MINUTES]
 
 The visitors and the endpoint run on the same machine as the app, and take some of its CPU.
 """
@@ -35,9 +35,9 @@ def p95(seconds: Sequence[float]) -> str:
 
 
 async def hold_a_class(group: Class, soak_minutes: float) -> None:
-    first = Visitor()  # The instructor has been there, so the libraries are loaded.
-    for act in (group.join, group.open_trace, group.ask):
-        await act(first)
+    for first in [Visitor() for _ in group.apps]:  # Each process has loaded its libraries.
+        for act in (group.join, group.open_trace, group.ask):
+            await act(first)
     empty, group.delays = group.megabytes(), []
     print("join, 95th percentile:", p95(await group.everyone(JOIN_SECONDS, group.join)))
     waits, cpu = await group.click_around()
@@ -68,8 +68,10 @@ def whole_runs() -> int:
     return sum(count == len(tokens_of(0)) for count in counts)
 
 
-async def measure(command: Sequence[str], count: int, soak_minutes: float) -> None:
-    async with a_class(command, count) as group:
+async def measure(
+    command: Sequence[str], count: int, soak_minutes: float, processes: int = 1
+) -> None:
+    async with a_class(command, count, processes) as group:
         await hold_a_class(group, soak_minutes)
         if command == CLASSROOM:
             await asyncio.sleep(2)
@@ -78,11 +80,12 @@ async def measure(command: Sequence[str], count: int, soak_minutes: float) -> No
 
 @click.command()
 @click.option("--visitors", default=100)
+@click.option("--processes", default=1, help="They share one data folder.")
 @click.option("--usual", is_flag=True, help="Then measure the usual kind of app too.")
 @click.option("--soak", default=0.0, metavar="MINUTES")
-def main(visitors: int, usual: bool, soak: float) -> None:
-    print(f"Agentic RAG Lab, {visitors} visitors")
-    asyncio.run(measure(CLASSROOM, visitors, soak))
+def main(visitors: int, processes: int, usual: bool, soak: float) -> None:
+    print(f"Agentic RAG Lab, {visitors} visitors, processes: {processes}")
+    asyncio.run(measure(CLASSROOM, visitors, soak, processes))
     if usual:
         print(f"The agent inside the page script, {visitors} visitors")
         asyncio.run(measure(USUAL, visitors, 0))

@@ -4,10 +4,12 @@ import asyncio
 import os
 import random
 import re
+import shutil
 import tempfile
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
+from itertools import cycle
 from operator import methodcaller
 from pathlib import Path
 
@@ -24,15 +26,19 @@ CLICKS = ("control-next", "control-next", "control-back", "control-back")
 
 
 class Class:
-    def __init__(self, link: str, app: psutil.Process, endpoint: Endpoint, count: int) -> None:
-        self.link, self.app, self.endpoint = link, app, endpoint
+    def __init__(self, apps: dict[str, psutil.Process], endpoint: Endpoint, count: int) -> None:
+        """`apps` has each process by its join link. The visitors are dealt out among them."""
+        self.apps, self.endpoint, self.links = list(apps.values()), endpoint, cycle(apps)
         self.visitors = [Visitor() for _ in range(count)]
         self.transport = httpx2.AsyncHTTPTransport()
         self.chance, self.runs = random.Random(0), 0
         self.delays: list[float] = []
 
     def megabytes(self) -> float:
-        return self.app.memory_info().rss / 1e6
+        return sum(app.memory_info().rss for app in self.apps) / 1e6
+
+    def cpu_seconds(self) -> float:
+        return sum(app.cpu_times().user + app.cpu_times().system for app in self.apps)
 
     async def everyone(
         self, seconds: float, act: Callable[[Visitor], Awaitable[None]]
@@ -48,7 +54,7 @@ class Class:
         return await asyncio.gather(*map(timed, self.visitors))
 
     async def join(self, visitor: Visitor) -> None:
-        await visitor.join(self.link, self.transport)
+        await visitor.join(next(self.links), self.transport)
 
     async def open_trace(self, visitor: Visitor) -> None:
         visitor.query = "run=compare"
@@ -56,22 +62,28 @@ class Class:
 
     async def click_around(self) -> tuple[list[float], float]:
         await self.everyone(SECONDS_BETWEEN_CLICKS, self.open_trace)
-        waits, before = [], sum(self.app.cpu_times()[:2])
+        waits, before = [], self.cpu_seconds()
         for key in CLICKS:
             waits += await self.everyone(SECONDS_BETWEEN_CLICKS, methodcaller("click", key))
-        return waits, (sum(self.app.cpu_times()[:2]) - before) / len(waits)
+        return waits, (self.cpu_seconds() - before) / len(waits)
 
-    async def ask(self, visitor: Visitor) -> None:
+    async def ask(self, visitor: Visitor, words: str = "") -> None:
         run, self.runs = self.runs, self.runs + 1
         await visitor.click("ask-open")
-        await visitor.submit("question", f"Run {run}")
+        await visitor.submit("question", f"Run {run} {words}")
         await visitor.until(lambda: tokens_of(run)[-1] in visitor.seen)
         seen = (token for token in tokens_of(run) if token in visitor.seen)
         self.delays += [visitor.seen[token] - self.endpoint.sent[token] for token in seen]
 
 
 @asynccontextmanager
-async def a_class(command: Sequence[str], count: int) -> AsyncIterator[Class]:
+async def a_class(
+    command: Sequence[str],
+    count: int,
+    processes: int = 1,
+    at_once: int = 16,
+    models: Sequence[Path] = (),
+) -> AsyncIterator[Class]:
     endpoint = Endpoint()
     server = await asyncio.start_server(endpoint.serve, "127.0.0.1", 0)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
@@ -80,9 +92,16 @@ async def a_class(command: Sequence[str], count: int) -> AsyncIterator[Class]:
             "OPENAI_BASE_URL": f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/v1",
             "OPENAI_API_KEY": "none",
             "RAG_LAB_MODEL": "scripted",
-            "RAG_LAB_CONCURRENCY": "16",
+            "RAG_LAB_CONCURRENCY": str(at_once),
+            "STREAMLIT_SERVER_ADDRESS": "127.0.0.1",
             "PYTHONPATH": str(ROOT),
         }
-        with serving(environment, log, command) as app:
+        for model in models:
+            shutil.copytree(model, Path(folder, "models", model.name))
+        with ExitStack() as running:
+            apps = [
+                running.enter_context(serving(environment, log, command)) for _ in range(processes)
+            ]
             code = "".join(re.findall(r"\?code=\w+", log.read_text(encoding="utf-8"))[:1])
-            yield Class(f"{app.url}/{code}", psutil.Process(app.process.pid), endpoint, count)
+            by_link = {f"{app.url}/{code}": psutil.Process(app.process.pid) for app in apps}
+            yield Class(by_link, endpoint, count)

@@ -54,10 +54,17 @@ def test_a_class_on_an_endpoint(visit, home, server, tmp_path):
         server.script(final("So."))
         ask(student, "Why?")
         expect(student.locator(".status")).to_contain_text("Your place in the queue: 1")
+        click(student, "Ask your own")  # The dialog acts at once, though a run is waiting.
+        student.get_by_label("Your question").fill("How?")
+        click(student, "Hand it in")
+        expect(student.locator(".alert.good")).to_contain_text("Handed in")
+        student.get_by_role("button", name="Ask", exact=True).click()
+        expect(student.get_by_role("dialog")).to_have_count(0)
+        expect(student.locator(".question").first).to_contain_text("How?")
         teacher.get_by_text("Pause students").click()
         expect(card(student, "answer")).to_have_text("So.")
         expect(teacher.get_by_text("Tokens: 120 of")).to_be_visible()
-        assert server.keys == [f"Bearer {KEY}"]
+        assert server.keys == [f"Bearer {KEY}"] and "How?" in str(server.requests)
 
         ask(student, "Why? " * 300)
         expect(student.locator(".alert.problem")).to_contain_text("your cap of 3,000 tokens")

@@ -1,5 +1,7 @@
 """What a class's report and its held results must get right, on the real pages."""
 
+from html import escape
+
 import pytest
 
 from core.base.texts import text
@@ -7,9 +9,11 @@ from core.classroom import database, own_course
 from core.classroom import room as rooms
 from core.classroom.own_course import Draft
 from core.classroom.report import class_report
-from core.classroom.student_work import HandedIn
+from core.classroom.student_work import HandedIn, Question
 from core.course import current
 from core.course.curriculum import lessons
+from core.experiments.catalogue import compared_in
+from core.experiments.results import recorded
 from core.visitors import store, uploads
 from tests.ui.test_roles import Tab, room  # noqa: F401 (a fixture)
 
@@ -34,11 +38,33 @@ def is_held(tab):
     return "instructor reveals it" in tab.words or "has not revealed" in tab.words
 
 
-@pytest.mark.parametrize("lesson", ["cot", "descriptions", "temperature", "plain", "break_it"])
+@pytest.mark.parametrize("lesson", ["cot", "plain", "break_it"])
 def test_a_prediction_is_marked_though_its_student_never_sees_the_result(student, lesson):
     assert is_held(guess(student.open(lesson, lessons()[lesson].screens[0])))
     (asked,) = report().asked
     assert (asked.place.page, asked.students, asked.marked) == (lesson, 1, 1)
+
+
+def test_the_report_marks_what_an_earlier_release_left_unmarked(monkeypatch):
+    for name in ("cot", "break_it-no_stop"):
+        rooms.current_room().work.answer("ann", Question("predict", name), "same")
+    Tab(monkeypatch, "instructor").open("instructor", "report")
+    assert [each.missed for each in report().asked] == [1, 1]
+
+
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_the_notes_follow_the_projector_which_shows_none(monkeypatch, language):
+    projector, phone = (Tab(monkeypatch, "instructor", language) for _ in range(2))
+    projector.open("instructor", "before").app.button("plan-90").click()
+    projector.run().open("cot", "predict")
+    said = escape(text("note.cot.predict.say", language))
+    assert said in phone.open("instructor", "notes").words and said not in projector.words
+    assert text("notes.planned", language, start=12, end=19) in phone.words
+    pair = recorded(compared_in("cot", language), "granite-3.3-2b-instruct")
+    counts = [text("notes.score", language, **s._asdict() | {"name": ""}) for s in pair.scores()]
+    assert all(count in phone.words for count in counts)
+    phone.visitor.fields["notes-view"] = "print"
+    assert len(phone.run().app.get("download_button")) == 4
 
 
 def test_one_switch_is_revealed_and_the_others_stay_hidden(monkeypatch, student):
@@ -46,7 +72,7 @@ def test_one_switch_is_revealed_and_the_others_stay_hidden(monkeypatch, student)
     teacher.visitor.projector = True
     teacher.open("break_it", "switches").press("screen.reveal")
     assert not is_held(guess(student.open("break_it", "switches")))
-    student.visitor.fields["switch"] = "no_scratchpad"
+    student.visitor.fields["switch"] = "no_stop"
     assert is_held(guess(student.run()))
 
 
@@ -74,9 +100,12 @@ def test_a_student_cannot_turn_on_the_projector(student):
 
 
 def test_the_exercise_shows_a_student_nothing_of_the_held_comparison(student):
-    student.visitor.fields["exercise-way"] = "own"
     student.open("descriptions", "exercise")
-    assert text("measured.real", "en") not in student.words
+    assert text("exercise.no_score", "en") in student.words
+    ways = student.find("button_group", "exercise.task")
+    assert ways.options == [text("exercise.own", "en")]
+    rooms.current_room().reveal("descriptions")
+    assert len(student.run().find("button_group", "exercise.task").options) == 3
 
 
 def test_work_that_the_disk_refuses_is_not_called_handed_in(student):

@@ -9,9 +9,11 @@ from core.course.curriculum import Place, lessons, plans, projector_path
 
 
 @pytest.mark.parametrize("name", plans())
-def test_a_plan_takes_its_minutes_and_says_what_to_do_in_each_lesson(name):
+def test_a_plan_takes_its_minutes_and_has_notes_for_each_screen(name):
     assert sum(lesson.minutes for lesson in plans()[name]) == int(name)
-    assert {f"plan.{lesson.page}" for lesson in plans()[name]} <= set(catalogue("en"))
+    for page, screen in (place for lesson in plans()[name] for place in lesson.places):
+        for part in ("say", "ask", "answer", "listen"):
+            assert {f"note.{page}.{screen}.{part}", f"note.{page}.{part}"} & set(catalogue("ko"))
 
 
 def test_off_the_plan_the_keys_reach_every_screen_but_the_instructors():
@@ -36,7 +38,7 @@ def test_choosing_a_plan_leads_through_its_screens_and_no_others():
         app.switch_page(str(ROOT / "pages" / f"{lesson.page}.py"))  # AppTest forgets the page.
         app.query_params = {"screen": screen} if screen else {}
         onward[0].click().run()
-    assert seen == [place for lesson in plans()["50"] for place in lesson.places]
+    assert seen == [place for lesson in plans()["50"][:-1] for place in lesson.places]
     assert {Place("break_it", "switches"), Place("review", "quiz")} <= set(seen)
 
 

@@ -16,7 +16,10 @@ def choose_screen() -> str:
     """Draws the title and the row, and returns the screen that the page should draw."""
     lesson, screen = here()
     st.title(t(f"{lesson.page}.title"), anchor=False)
-    if not visitor().projector or lesson.section == "teach":  # Else the keys replace the row.
+    if lesson.section == "teach":
+        with st.container(key="by-mouse-screens"):  # No key leads to the notes.
+            _draw_row(lesson, screen)
+    elif not visitor().projector:  # Else the keys replace the row.
         _draw_row(lesson, screen)
     elif screen in lesson.results and (lesson.page, screen) not in REVEALED.get():
         draw(tag("h2", "ask", t(f"screen.{screen}")), tag("p", "lead", t("screen.hidden")))

@@ -13,7 +13,7 @@ from ui.widgets.charts import bar, table
 from ui.widgets.html import Html, alert, draw, tag
 from ui.widgets.polling import keep_drawing
 
-POLL_SECONDS = 1.5
+POLL_SECONDS = 1
 REVEALED = Transient("revealed", set[tuple[str, str]], "rehearsal")  # lessons, with a screen
 
 

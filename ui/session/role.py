@@ -27,7 +27,10 @@ def require(right: Right) -> None:
 def _is_owner() -> bool:
     if is_owner_code(st.context.cookies.get(OWNER_PASS)):
         return True
-    return roles.is_from_this_machine(st.context.ip_address, st.context.headers)
+    address = st.context.ip_address  # None for loopback, and no text under Streamlit's AppTest.
+    return roles.is_from_this_machine(
+        address if isinstance(address, str) else None, st.context.headers
+    )
 
 
 def _over_tls() -> bool:

@@ -16,7 +16,7 @@ from ui.session.visitor import say, student_room, visitor
 from ui.shell.menu import NAME, draw_menu, draw_top_line
 from ui.shell.navigation import here, open_page
 from ui.shell.page_script import run_page_script
-from ui.shell.projector import CurtainError, draw_clicker
+from ui.shell.projector import CurtainError, draw_clicker, is_projected
 from ui.shell.sidebar import draw_sidebar
 from ui.shell.storage_notice import draw_storage_notice
 from ui.widgets.dialogs import draw_open_dialog
@@ -37,7 +37,7 @@ def main() -> None:
     save_overtaken_edits()
     _take_from_link()
     page = open_page()
-    st.html(_styles(projector=visitor().projector))
+    st.html(_styles(projector=is_projected()))
     draw_top_line()
     with st.sidebar:
         draw_menu()
@@ -54,7 +54,7 @@ def main() -> None:
         alert("problem", say(error.message))
     run_page_script()
     guard_unsent_text("page")
-    if visitor().projector:
+    if is_projected():
         draw_clicker()
     if not student_room():
         with st.sidebar:

@@ -49,6 +49,7 @@ function press(selector, fromTheTop = false) {
 // The next option of a row, such as a trap or a switch. Of two rows, the second turns first.
 function choose(by) {
   const neighbours = fresh(`${MAIN} [role=radiogroup]`).map((row) => {
+    if (row.closest("[class*=st-key-by-mouse]")) return undefined;
     const options = [...row.querySelectorAll("button")];
     const at = options.findIndex((option) => option.ariaChecked === "true");
     return at < 0 ? undefined : options[at + by];

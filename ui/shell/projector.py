@@ -1,10 +1,12 @@
 """Projector mode's foot line, and the buttons that its keys press. projector.js has the keys."""
 
+import time
 from pathlib import Path
 from uuid import uuid4
 
 import streamlit as st
 
+from core.classroom.database import ClassValues
 from core.classroom.room import current_room
 from core.course.curriculum import Place, projector_path
 from ui.session.role import may
@@ -15,10 +17,25 @@ from ui.widgets.html import draw, tag
 
 SCRIPT = Path(__file__).with_name("projector.js").read_text(encoding="utf-8")
 PLAN = Transient("teaching-plan", str)  # the one that the keys follow
+STAGE = ClassValues("stage")  # where the projector is, for the instructor's other windows
+NOTES, REPORT = Place("instructor", "notes"), Place("instructor", "report")
 
 
 class CurtainError(Exception):
     """Ends a page at a result that is still hidden. st.stop() would also drop the keys."""
+
+
+def is_projected() -> bool:
+    """The notes are for the instructor's second window, even while the first is projected."""
+    lesson, screen = here()
+    return visitor().projector and Place(lesson.page, screen) != NOTES
+
+
+def begin_plan(plan: str) -> None:
+    hide_results()
+    PLAN.set(plan)
+    STAGE.update(plan=plan, began=time.time())
+    visitor().projector = True
 
 
 def hide_results() -> None:
@@ -31,7 +48,10 @@ def hide_results() -> None:
 def draw_clicker() -> None:
     me, (lesson, screen) = visitor(), here()
     place = Place(lesson.page, screen)
-    path = projector_path(place, PLAN.get())
+    passed_by = {NOTES} if current_room() else {NOTES, REPORT} - {place}
+    path = [each for each in projector_path(place, PLAN.get()) if each not in passed_by]
+    if may("teach") and STAGE.get("place") != [*place]:
+        STAGE["place"] = place
     at = path.index(place)
     with st.container(key="clicker", horizontal=True, vertical_alignment="center"):
         st.button(

@@ -16,6 +16,7 @@ from core.experiments.claims.break_it import (
     Fault,
 )
 from core.experiments.claims.symptoms import effect, harm, symptoms
+from core.experiments.openings import Opening
 from core.experiments.results import Results
 from core.models.settings import Settings
 from core.runs.cards import cards_of
@@ -52,8 +53,7 @@ def flip_a_switch() -> None:
         name = either(
             t("break_it.switch"), "switch", {n: Fault.table[n].label(me.language) for n in names}
         )
-    model = opening_on_show(break_it.pair(me.language, FIRST_SWITCHES[0])).results.models
-    opening, lesson = opening_on_show(break_it.pair(me.language, name), model), f"break_it-{name}"
+    opening, lesson = switch_opening(name), f"break_it-{name}"
     if lesson in guesses(lesson) or (me.projector and ("break_it", name) in REVEALED.get()):
         wait_for_the_reveal(lesson, lesson)
         about = _harm_on_the_set(opening.results, lesson)
@@ -64,10 +64,17 @@ def flip_a_switch() -> None:
     draw(sample_of(opening.results.experiment, opening.question))
     choices = {choice: t(f"harm.{choice}") for choice in GUESSES}
     ask_for_a_guess(
-        lesson, t("break_it.predict"), choices, lambda: _worst(harms_in(opening.results))
+        lesson, t("break_it.predict"), choices, lambda: worst_of(harms_in(opening.results))
     )
     if me.projector:
         offer_reveal("break_it", name, lesson)
+
+
+def switch_opening(name: str) -> Opening:
+    """Every switch stays with the first one's model."""
+    language = visitor().language
+    model = opening_on_show(break_it.pair(language, FIRST_SWITCHES[0])).results.models
+    return opening_on_show(break_it.pair(language, name), model)
 
 
 def edit_the_prompt() -> None:
@@ -138,7 +145,7 @@ def harms_in(results: Results) -> Counter[str]:
     )
 
 
-def _worst(harms: Counter[str]) -> str:
+def worst_of(harms: Counter[str]) -> str:
     """That is what the guess was about. It is empty if the runs cannot tell."""
     worst = next((kind for kind in ("no_answer", "worse", "unclear", "none") if kind in harms), "")
     return worst if worst in GUESSES else ""
@@ -148,7 +155,7 @@ def _harm_on_the_set(results: Results, lesson: str) -> list[str]:
     harms = harms_in(results)
     counts = ", ".join(t(f"harm_count.{kind}", n=n) for kind, n in harms.most_common())
     choices = {choice: t(f"harm.{choice}") for choice in GUESSES}
-    guessed = how_the_guess_fared(lesson, _worst(harms), choices)
+    guessed = how_the_guess_fared(lesson, worst_of(harms), choices)
     return [*guessed, t("harm_count.all", counts=counts)] if harms.total() > 1 else guessed
 
 

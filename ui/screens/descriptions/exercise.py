@@ -20,7 +20,7 @@ from ui.run.compact import reading_label
 from ui.screens.descriptions.bars import draw_bars
 from ui.screens.descriptions.own_words import WAY, write_your_own
 from ui.session.transient import answers_kept
-from ui.session.visitor import t, visitor
+from ui.session.visitor import student_room, t, visitor
 from ui.widgets.fields import either, switch
 from ui.widgets.html import Html, draw, tag
 
@@ -28,9 +28,11 @@ KEY = "exercise"
 
 
 def draw_exercise() -> None:
-    sets = _recorded_sets()
+    sets = recorded_sets()
     first = next(iter(sets.values()))
     model = results_on_show(first).models  # One model, whatever the learner flips.
+    if (room := student_room()) and room.hides("descriptions"):
+        sets = {}  # Their scores would give the held result away.
     way = answers_kept("fields").get(WAY)
     if in_place_of_the_screen(sets.get(str(way), first), KEY, model):
         return
@@ -54,7 +56,7 @@ def draw_exercise() -> None:
                     model_switch(first, model)
 
 
-def _recorded_sets() -> dict[str, Exercise]:
+def recorded_sets() -> dict[str, Exercise]:
     """By the way in which the learner changes the descriptions. A course need give no wordings."""
     language, sets = visitor().language, {}
     if has_material_for("builder", course()):

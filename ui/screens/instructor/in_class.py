@@ -51,12 +51,14 @@ def run_the_room() -> None:
         follow_tally(room)
 
 
-def _how_to_join(room: Room) -> Html:
+def qr_code(link: str, about: str) -> Html:
     import segno
 
-    link = room.join_links()[0]
-    picture = segno.make_qr(link).svg_data_uri(scale=8, light="white")
-    image = tag("img", "", src=picture, alt=t("instructor.qr"))
+    return tag("img", "", src=segno.make_qr(link).svg_data_uri(scale=8, light="white"), alt=about)
+
+
+def _how_to_join(room: Room) -> Html:
+    image = qr_code(link := room.join_links()[0], t("instructor.qr"))
     return tag("div", "join", image, tag("p", "score", room.codes.student), tag("p", "", link))
 
 

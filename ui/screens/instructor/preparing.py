@@ -16,8 +16,8 @@ from core.experiments.design import Experiment
 from core.models.settings import Settings
 from ui.screens.instructor.chores import chore_button, draw_findings, follow_chore
 from ui.session.visitor import t, visitor
-from ui.shell.navigation import PAGES, go_to
-from ui.shell.projector import PLAN, hide_results
+from ui.shell.navigation import go_to
+from ui.shell.projector import begin_plan, hide_results
 from ui.shell.sidebar import current_settings
 from ui.widgets.fields import one_of
 from ui.widgets.html import alert, draw, tag
@@ -39,22 +39,18 @@ def _offer_plans() -> None:
         with column.container(gap="xxsmall"):
             if st.button(t("instructor.follow", minutes=name), f"plan-{name}", type="primary"):
                 _teach_by(name)
-            for page, minutes, _ in plan:
-                with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-                    label = f"{minutes}\u2032 {t(f'page.{page}')}"
-                    st.page_link(PAGES[page], label=label, width=170)
-                    draw(tag("p", "aside", t(f"plan.{page}")))
+            steps = (f"{t(f'page.{page}')} {minutes}\u2032" for page, minutes, _ in plan)
+            draw(tag("p", "aside", " → ".join(steps)))
     with st.container(horizontal=True, gap="xsmall"):
         if st.button(t("instructor.follow_none"), "plan-none"):
             _teach_by("")
         if st.button(t("projector.hide"), on_click=hide_results):
             st.toast(t("projector.hidden"))
+        st.link_button(t("notes.open"), "instructor?screen=notes")
 
 
 def _teach_by(plan: str) -> None:
-    hide_results()
-    PLAN.set(plan)
-    visitor().projector = True
+    begin_plan(plan)
     go_to(plans()[plan][0].places[0] if plan else route()[0])
 
 

@@ -8,9 +8,11 @@ import streamlit as st
 from core.classroom.report import Asked, Report, class_report
 from core.classroom.room import Room
 from core.classroom.student_work import HandedIn
-from ui.lesson.predictions import guess_label
+from core.experiments.claims.break_it import SWITCHES
+from ui.lesson.predictions import guess_label, prediction, prediction_name
 from ui.lesson.tally import tally_table
 from ui.run.compact import tool_lines
+from ui.screens.break_it.switches import harms_in, switch_opening, worst_of
 from ui.screens.instructor.in_class import room_or_advice, run_handed_in
 from ui.session.visitor import t, visitor
 from ui.shell.navigation import PAGES
@@ -24,6 +26,7 @@ MOST_HANDED_IN = 10  # on one page
 def what_the_class_learnt() -> None:
     if not (room := room_or_advice()):
         return
+    _mark_the_rest(room)
     report = class_report(room.work, visitor().language, guess_label)
     with st.container(horizontal=True, vertical_alignment="center"):
         draw(tag("p", "", t("report.about", count=report.students)))
@@ -42,7 +45,24 @@ def what_the_class_learnt() -> None:
         "handed_in": partial(_handed_in, room),
     }
     names = {name: t(f"report.{name}") for name in parts}
-    parts[either(t("report.part"), "report-part", names)](report)
+    with st.container(key="by-mouse-report"):  # No key leads to what students handed in.
+        part = either(t("report.part"), "report-part", names)
+    parts[part](report)
+
+
+def _mark_the_rest(room: Room) -> None:
+    """Predictions that were made before their runs were recorded, by the result on show here."""
+    for question, answers in room.work.answers().items():
+        unmarked = [student for student, answer in answers.items() if answer.is_right is None]
+        if not unmarked:
+            continue
+        right = ""
+        if question.fault in SWITCHES:
+            right = worst_of(harms_in(switch_opening(question.fault).results))
+        elif question.name == prediction_name(question.lesson):
+            right = prediction(question.lesson).happened
+        for student in unmarked if right else ():
+            room.work.mark(student, question, right)
 
 
 def _most_missed(report: Report) -> None:
