@@ -50,7 +50,7 @@ async def come_and_go(count: int) -> None:
             if number % ONE_ASKS_IN == 0:
                 await group.ask(visitor)
             await visitor.leave()
-            report(number + 1, count, "visitors", group.app)
+            report(number + 1, count, "visitors", group.apps[0])
 
 
 @click.command()

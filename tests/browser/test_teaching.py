@@ -29,7 +29,9 @@ def classroom(environment, folder):
 def test_a_class_on_an_endpoint(visit, home, server, tmp_path):
     environment = app_environment(home, server) | {"RAG_LAB_VISITOR_TOKENS": "3000"}
     with classroom(environment, tmp_path) as (url, join, teach):
-        assert httpx2.get(f"{url}/trace?code=WRONG", trust_env=False).status_code == 403
+        assert (
+            httpx2.get(f"{url}/trace?code=WRONG", trust_env=False, timeout=120).status_code == 403
+        )
         with pytest.raises(InvalidStatus):
             connect(f"ws{url[4:]}/_stcore/stream", proxy=None).close()
 

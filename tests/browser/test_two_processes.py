@@ -39,7 +39,9 @@ def hall(home, server, tmp_path, visit):
             """As a new visitor, with a cookie that nginx sends to that process."""
             for name in {f"{number:032x}" for number in range(99)} - taken:
                 sent = {"cookie": f"{COOKIE}={name}"}
-                reply = httpx2.get(f"{url}/_stcore/health", headers=sent, trust_env=False)
+                reply = httpx2.get(
+                    f"{url}/_stcore/health", headers=sent, trust_env=False, timeout=120
+                )
                 if app.url.endswith(reply.headers["served-by"]):
                     break
             taken.add(name)

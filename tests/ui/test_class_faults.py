@@ -102,10 +102,10 @@ def test_a_student_cannot_turn_on_the_projector(student):
 def test_the_exercise_shows_a_student_nothing_of_the_held_comparison(student):
     student.open("descriptions", "exercise")
     assert text("exercise.no_score", "en") in student.words
-    ways = student.find("button_group", "exercise.task")
+    ways = student.find("button_group", "exercise.way")
     assert ways.options == [text("exercise.own", "en")]
     rooms.current_room().reveal("descriptions")
-    assert len(student.run().find("button_group", "exercise.task").options) == 3
+    assert len(student.run().find("button_group", "exercise.way").options) == 3
 
 
 def test_work_that_the_disk_refuses_is_not_called_handed_in(student):
