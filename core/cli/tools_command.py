@@ -14,7 +14,7 @@ from core.experiments.bench.sources.server_config import Server, read_servers
 from core.experiments.bench.tool_list import MAX_MEGABYTES
 from core.retrieval.library import read_file
 
-URL = re.compile(r"https?://(?:[^/]*@)?(?P<host>[^/?#]*)", re.IGNORECASE)
+URL = re.compile(r"https?://(?:[^/]*@)?(?P<host>[^/?#]+)", re.IGNORECASE)
 
 
 @click.command()
