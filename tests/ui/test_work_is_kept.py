@@ -124,7 +124,7 @@ def test_predict_shows_the_guess_and_only_the_first_counts():
 
 @pytest.mark.parametrize(
     ("page", "screen", "key"),
-    [("cot", "watch", "cot-question-en")],
+    [("cot", "watch", "cot-question-en"), ("break_it", "prompt", "template-en")],
 )
 def test_an_edited_text_has_a_way_back_and_forth(page, screen, key):
     tab = Tab().show(page, screen)

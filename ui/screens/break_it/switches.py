@@ -34,7 +34,7 @@ from ui.run.compact import searches
 from ui.run.trace_view import PLAYERS, TraceView
 from ui.session.player import Player
 from ui.session.visitor import say, t, visitor
-from ui.widgets.fields import either, switch, text_field
+from ui.widgets.fields import either, original_button, switch, text_field
 from ui.widgets.html import alert, draw, tag
 
 GUESSES = ("none", "worse", "no_answer")
@@ -81,9 +81,8 @@ def edit_the_prompt() -> None:
     language = visitor().language
     editor, slots = st.columns([3, 2], gap="medium")
     with editor:
-        template = text_field(
-            t("break_it.template"), "template", break_it.book_template(language), lines=12
-        )
+        original = break_it.book_template(language)
+        template = text_field(t("break_it.template"), "template", original, lines=12)
     legend = [
         tag("li", "", tag("code", f"slot {slot}-slot", f"{{{slot}}}"), " ", t(f"slot.{slot}"))
         for slot in ("tools", "tool_names", "input", "agent_scratchpad")
@@ -92,6 +91,7 @@ def edit_the_prompt() -> None:
     pair = replace(whole, questions=whole.questions[:1])
     with slots:
         draw(tag("p", "", t("break_it.about_prompt")), tag("ul", "legend", *legend))
+        original_button({"template": original})
         try:
             pair.spec(pair.run_keys()[1], Settings(), {})
         except LabError as error:
