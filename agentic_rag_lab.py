@@ -18,6 +18,9 @@ _NAMES_BY_MODULE = {
     "runs.run": ("Run", "read_run"),
     "runs.cards": ("cards_of",),
     "runs.export": ("as_html", "as_markdown"),
+    "watch.handler": ("Watch",),
+    "watch.parts": ("chat_model", "embedding_model", "help_with_calls"),
+    "course.samples": ("sample_file",),
     "agent.parser.turn": ("parse_turn",),
     "base.messages": ("LabError", "BadInputError"),
 }

@@ -19,7 +19,6 @@ from core.base.pinned_models import EMBEDDERS, GPT2_VOCABULARY, RERANKER
 from core.cli.main import run_command
 from core.course import current, recordings
 from core.models.settings import Endpoint, Settings
-from core.retrieval.split import encoding
 from core.running import runner
 from core.running.specs import new_spec
 from core.visitors import database
@@ -170,14 +169,6 @@ def rag_lab(server, monkeypatch, capsys):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     monkeypatch.setenv("RAG_LAB_MODEL", "test-model")
     return lambda *arguments: (run_command(arguments), *capsys.readouterr())
-
-
-@pytest.fixture
-def offline_tiktoken(downloaded, home, server, monkeypatch):
-    """For the code that pages show, which gets its vocabulary and server as a user's would."""
-    monkeypatch.setattr("tiktoken.get_encoding", lambda name: encoding(home / "models" / "gpt2"))
-    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
-    monkeypatch.setenv("OPENAI_API_KEY", "none")
 
 
 def texts(run, kind):

@@ -9,9 +9,10 @@ from typing import Any
 
 from langchain_core.callbacks import BaseCallbackHandler, dispatch_custom_event
 from langchain_core.messages import AIMessage, ToolMessage
-from langchain_core.outputs import ChatGeneration, LLMResult
+from langchain_core.outputs import LLMResult
 
 from core.base.messages import message
+from core.base.texts import without_surrogates
 from core.runs.events import Author, Event, EventKind, Passage
 from core.runs.live_run import LiveRun, RunEndedError
 from core.runs.probabilities import keep_token
@@ -45,15 +46,49 @@ def sent_calls(reply: AIMessage) -> tuple[SentCall, ...]:
     return tuple(reply.additional_kwargs.get("sent_calls", ()))
 
 
-class TraceHandler(BaseCallbackHandler):
+def reply_in(response: LLMResult) -> AIMessage:
+    """A model that completes text, and does not chat, gives no message."""
+    generation = response.generations[0][0]
+    reply = getattr(generation, "message", None)
+    return reply if isinstance(reply, AIMessage) else AIMessage(generation.text)
+
+
+class CallHandler(BaseCallbackHandler):
+    """Writes down one request to a model. core/watch/ has one for each request of any agent."""
+
+    def __init__(self, call: ModelCall) -> None:
+        self.call, self.began = call, time.monotonic()
+
+    def on_llm_end(self, response: LLMResult, **_: Any) -> None:
+        reply = reply_in(response)
+        usage: dict[str, Any] = dict(reply.usage_metadata or {})
+        self._write(
+            reply=without_surrogates(str(reply.text)),
+            finish_reason=reply.response_metadata.get("finish_reason"),
+            input_tokens=usage.get("input_tokens"),
+            cached_tokens=usage.get("input_token_details", {}).get("cache_read"),
+            output_tokens=usage.get("output_tokens"),
+            reasoning_tokens=usage.get("output_token_details", {}).get("reasoning") or None,
+        )
+
+    def on_llm_error(self, error: BaseException, **_: Any) -> None:
+        self._write()
+
+    def _write(self, **fields: object) -> None:
+        self.call = self.call.model_copy(update={**fields, "seconds": self._elapsed()})
+
+    def _elapsed(self) -> float:
+        return round(time.monotonic() - self.began, 3)
+
+
+class TraceHandler(CallHandler):
     # LangChain would swallow our exceptions, and raising one is how a stopped run unwinds.
     raise_error = True
 
     def __init__(self, live: LiveRun) -> None:
+        super().__init__(ModelCall(step=1))
         self.live = live
-        self.call = ModelCall(step=1)
         self.received = 0  # characters of this call's reply
-        self.began = time.monotonic()
 
     def on_chat_model_start(self, *_: Any, **details: Any) -> None:
         self.call = ModelCall(step=self._next_step(), slots=details["metadata"].get("slots", ()))
@@ -72,24 +107,13 @@ class TraceHandler(BaseCallbackHandler):
             self._write(reply=self.call.reply + token)
 
     def on_llm_end(self, response: LLMResult, **_: Any) -> None:
-        generation = response.generations[0][0]
-        assert isinstance(generation, ChatGeneration) and isinstance(generation.message, AIMessage)
-        reply = generation.message
-        usage: dict[str, Any] = dict(reply.usage_metadata or {})
-        logprobs = reply.response_metadata.get("logprobs") or {}
-        self._write(
-            reply=str(reply.text),
-            finish_reason=reply.response_metadata.get("finish_reason"),
-            input_tokens=usage.get("input_tokens"),
-            cached_tokens=usage.get("input_token_details", {}).get("cache_read"),
-            output_tokens=usage.get("output_tokens"),
-            reasoning_tokens=usage.get("output_token_details", {}).get("reasoning") or None,
-            tokens=tuple(keep_token(sent) for sent in logprobs.get("content") or ()),
-        )
+        super().on_llm_end(response)
+        logprobs = reply_in(response).response_metadata.get("logprobs") or {}
+        self._write(tokens=tuple(keep_token(sent) for sent in logprobs.get("content") or ()))
         self.live.add_call(self.call)
 
     def on_llm_error(self, error: BaseException, **_: Any) -> None:
-        self._write()
+        super().on_llm_error(error)
         self.live.add_call(self.call)
 
     def on_tool_start(self, *_: Any, **__: Any) -> None:
@@ -126,8 +150,5 @@ class TraceHandler(BaseCallbackHandler):
         return self.call.step + 1 if self.call.finish_reason else self.call.step
 
     def _write(self, **fields: object) -> None:
-        self.call = self.call.model_copy(update={**fields, "seconds": self._elapsed()})
+        super()._write(**fields)
         self.live.write(self.call)
-
-    def _elapsed(self) -> float:
-        return round(time.monotonic() - self.began, 3)

@@ -82,7 +82,7 @@ def _sets_among(
 
 def current_runs(experiment: Experiment, model: ModelSpec, found: Candidates) -> Runs:
     """One model's, under the prompt style and the embedder that have the most of them."""
-    if model.provider == "none":
+    if model.provider in ("none", "watched"):
         return {}
     own = {key: [run for run in runs if run.spec.model == model] for key, runs in found.items()}
     specs = [run.spec for runs in own.values() for run in runs]

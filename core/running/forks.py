@@ -32,6 +32,8 @@ def learners_line(kind: EventKind, text: str, step: int, tool: str | None = None
 
 def fork(run: Run, place: int, text: str, tool: str | None, settings: Settings) -> RunSpec:
     """The run up to its event at `place`, which the learner's line replaces."""
+    if run.is_watched:
+        raise BadInputError("watched_fork")
     edited = run.events[place]
     line = learners_line(edited.kind, text, edited.step, tool)
     return _going_on(run.spec, [*_signed(run)[:place], line], settings)
@@ -45,7 +47,7 @@ def retry(run: Run, settings: Settings) -> RunSpec:
 
 def way_on(run: Run) -> WayOn | None:
     """What may help a run that ended without an answer."""
-    if run.spec.strategy == "judge":
+    if run.spec.strategy == "judge" or run.is_watched:
         return None
     if run.ending == "step_limit":
         return "more_steps" if run.spec.max_steps < MOST_STEPS else None

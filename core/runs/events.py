@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from core.base.messages import Message
+from core.base.texts import Language, text
 
 Author = Literal["model", "code", "tool", "learner"]
 EventKind = Literal[
@@ -35,6 +36,9 @@ class Passage(Record):
     page: int = Field(ge=1)
     start: int = 0  # characters into the page's text
     text: str = ""
+
+    def place(self, language: Language) -> str:
+        return text("trace.place", language, file=self.file, page=self.page)
 
 
 class Event(Record):

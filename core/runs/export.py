@@ -2,39 +2,30 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from html import escape
 
+from core.base.markup import tag
 from core.base.texts import Language, text
 from core.runs.cards import cards_of
 from core.runs.events import Event
+from core.runs.picture.player import one_file, player_of
 from core.runs.run import Run
 
 Titled = tuple[str, Run]
-PAGE = """<!doctype html><html lang="{language}"><meta charset="utf-8">
-<meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{title}</title><style>
-body {{ font: 16px/1.5 sans-serif; margin: 2rem auto; max-width: 80rem; padding: 0 1rem }}
-main {{ display: grid; gap: 2rem; grid-template-columns: repeat(auto-fit, minmax(18rem, 1fr)) }}
-div {{ --hue: #4d5666; border-left: 4px solid var(--hue); margin: .6rem 0; padding-left: .7rem }}
-b {{ color: var(--hue) }} p {{ margin: 0; overflow-wrap: anywhere; white-space: pre-wrap }}
-.thought {{ --hue: #6b3fbf }} .action, .input {{ --hue: #a04f00 }} .observation {{ --hue: #096d73 }}
-.answer {{ --hue: #1d7034 }} .unreadable, .invented {{ --hue: #b3261e }}
-</style><h1>Agentic RAG Lab</h1><main>{sections}</main></html>
-"""
 
 
-def as_html(runs: Sequence[Titled], language: Language) -> str:
+def as_html(runs: Sequence[Titled], language: Language, *, plays: bool = True) -> str:
+    """The picture of each run, which plays from its start, or else stands at its end."""
     sections = []
     for title, run in runs:
         blocks = (
-            f'<div class="{kind}"><b>{escape(label)}</b> {escape(tool)}<p>{escape(body)}</p></div>'
+            tag("div", kind, tag("b", "", label), " ", tool, tag("p", "", body))
             for kind, label, tool, body in _blocks(run, language)
         )
-        heading = f"<h2>{escape(title)}</h2>" if title else ""
-        sections.append(f"<section>{heading}{''.join(blocks)}</section>")
-    title = escape(runs[0][1].spec.question)
-    return PAGE.format(language=language, title=title, sections="".join(sections))
+        summary = tag("summary", "", text("file.as_text", language))
+        whole = tag("details", "transcript", summary, *blocks)
+        heading = tag("h2", "", title) if title else ""
+        sections.append(tag("section", "", heading, player_of(run, language, plays=plays), whole))
+    return one_file(runs[0][1].spec.question, sections, language)
 
 
 def as_markdown(runs: Sequence[Titled], language: Language) -> str:

@@ -112,6 +112,11 @@ class Run(Record):
         """Why it ended."""
         return self.problem or message(f"ending.{self.ending}")
 
+    @property
+    def is_watched(self) -> bool:
+        """Its agent and tools are another program's, so the lab cannot go on with it."""
+        return self.spec.model.provider == "watched"
+
     def is_own_models(self, line: Event) -> bool:
         """Whether this run's model wrote the line, and not that of a run that it goes on from."""
         if line.author != "model" or line.model:

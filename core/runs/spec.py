@@ -64,7 +64,7 @@ class SearchSpec(Record):
 
 
 class ModelSpec(Record):
-    provider: Provider | Literal["none"]
+    provider: Provider | Literal["none", "watched"]  # watched: of an agent in another program
     name: str
 
 

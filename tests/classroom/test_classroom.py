@@ -134,11 +134,8 @@ def test_exports_keep_text_as_text(ask):
     awkward = "<script>x</script> ![](http://127.0.0.1:1/x.png)\n```\n# 제목"
     run = ask(final("So."), question=awkward)
     page, markdown = as_html([("A", run), ("B", run)], "ko"), as_markdown([("", run)], "en")
-    assert ("<script>" in page, page.count("&lt;script&gt;"), page.count("<section>")) == (
-        False,
-        3,
-        2,
-    )
+    assert (page.count("<script"), page.count("<section>")) == (1, 2)  # The script is the player.
+    assert "<script>x" not in page and "&lt;script&gt;x" in page
     assert f"\n````text\n{awkward}\n````\n" in markdown
 
 

@@ -7,8 +7,9 @@ from core.base.texts import catalogue
 from core.course.current import course, opened
 from core.experiments.design import Verdict
 from core.runs.cards import Card
+from core.runs.picture.cards import cards_html
 from core.runs.spec import ToolSpec
-from ui.run.cards import card_html, heading, place, preview
+from ui.run.cards import place
 from ui.session.visitor import t, visitor
 from ui.widgets.html import Html, tag
 
@@ -17,7 +18,7 @@ FACT_COUNT = re.compile(r"(\d+) of (\d+)")
 
 
 def story(cards: Sequence[Card]) -> Html:
-    return tag("div", "cards", *(_observation(c) if c.sources else card_html(c) for c in cards))
+    return cards_html(cards, visitor().language)
 
 
 def searches(cards: Sequence[Card]) -> Html:
@@ -75,17 +76,3 @@ def _kind_of_line(verdict: Verdict, wanted: str) -> str:
     if wanted in course().edition().sources:
         return "tool_right" if is_right else "tool"
     return "right" if is_right else "line"
-
-
-def _observation(card: Card) -> Html:
-    """A line of each passage, which opens to the rest."""
-    passages = [
-        tag(
-            "details",
-            "",
-            tag("summary", "clipped", tag("b", "", place(passage)), " ", preview(passage.text)),
-            tag("p", "body", passage.text),
-        )
-        for passage in card.sources
-    ]
-    return tag("div", "card observation", heading(card), *passages)

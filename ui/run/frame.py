@@ -1,32 +1,10 @@
-"""One moment of a run, as the trace view draws it. No Streamlit here: it only decides."""
-
-from dataclasses import dataclass
+"""The moment that a player has reached. No Streamlit here: it only decides."""
 
 from core.agent.parser.draft import draft_cards
-from core.runs.cards import Card, cards_of, typed_so_far
+from core.runs.cards import cards_of, typed_so_far
 from core.runs.live_run import Snapshot
+from core.runs.picture.frame import Frame
 from ui.session.player import Player
-
-OUTCOMES = ("observation", "answer", "correction")
-OPENS_A_TURN = ("action", "input", "observation", "answer")
-
-
-@dataclass(frozen=True)
-class Frame:
-    step: int
-    cards: tuple[Card, ...]  # of this step alone, so that it fits one screen
-    waiting: bool  # for a live model's first word
-
-    @property
-    def latest_turn(self) -> tuple[list[Card], list[Card]]:
-        """What was last asked for, and what came of it. A step may make several searches."""
-        asked: list[Card] = []
-        outcome: list[Card] = []
-        for card in self.cards:
-            if card.kind in OPENS_A_TURN and any(each.kind == "observation" for each in outcome):
-                asked, outcome = [], []
-            (outcome if outcome or card.kind in OUTCOMES else asked).append(card)
-        return asked, outcome
 
 
 def frame_at(now: Snapshot, player: Player, clock: float) -> Frame:

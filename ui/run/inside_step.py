@@ -4,10 +4,11 @@ import json
 
 import streamlit as st
 
+from core.runs.picture.inside import call_of, prompt_html, raw_reply, scratchpad_length
 from core.runs.prompts import SLOTS
 from core.runs.run import ModelCall, Run
 from ui.session.visitor import t
-from ui.widgets.html import Html, draw, tag
+from ui.widgets.html import draw, tag
 
 
 def draw_inside(run: Run, step: int) -> None:
@@ -19,10 +20,10 @@ def draw_inside(run: Run, step: int) -> None:
 
 
 def draw_prompt(run: Run, step: int) -> None:
-    if not (call := _call_of(run, step)):
+    if not (call := call_of(run, step)):
         draw(tag("p", "aside", t("inside.no_call")))
         return
-    before = _call_of(run, step - 1)
+    before = call_of(run, step - 1)
     known = scratchpad_length(before) if before else 0
     legend = [
         tag("li", "", tag("code", f"slot {slot}-slot", f"{{{slot}}}"), " ", t(f"slot.{slot}"))
@@ -36,7 +37,7 @@ def draw_prompt(run: Run, step: int) -> None:
 
 
 def draw_reply(run: Run, step: int) -> None:
-    if not (call := _call_of(run, step)):
+    if not (call := call_of(run, step)):
         draw(tag("p", "aside", t("inside.no_call")))
         return
     draw(tag("h2", "over", t("inside.reply")), tag("pre", "raw", raw_reply(call)))
@@ -46,51 +47,6 @@ def draw_reply(run: Run, step: int) -> None:
     with st.expander(t("inside.request")):
         body = json.dumps(call.request, indent=1, ensure_ascii=False)
         st.code(body, "json", wrap_lines=True, height=360)
-
-
-def _call_of(run: Run, step: int) -> ModelCall | None:
-    """The step's last try."""
-    return {call.step: call for call in run.calls if call.request}.get(step)
-
-
-def prompt_html(call: ModelCall, known: int) -> Html:
-    """The request's own messages. Past `known` characters, the scratchpad is marked as new."""
-    blocks = []
-    for number, (role, content) in enumerate(_messages(call)):
-        parts, done = [], 0
-        for span in (span for span in call.slots if span.message == number):
-            value, style = content[span.start : span.end], f"slot {span.slot}-slot"
-            old = max(known, 0) if span.slot == "agent_scratchpad" else len(value)
-            known -= len(value) if span.slot == "agent_scratchpad" else 0
-            parts += [content[done : span.start], tag("span", style, value[:old])]
-            parts += [tag("ins", style, value[old:])] if value[old:] else []
-            done = span.end
-        text = tag("pre", "", *parts, content[done:])
-        blocks.append(tag("div", "message", tag("span", "role", role), text))
-    # Laid out from the bottom, it opens at its end, where the slots and the growth are.
-    return tag("div", "prompt", tag("div", "", *blocks), tabindex="0")
-
-
-def _messages(call: ModelCall) -> list[tuple[str, str]]:
-    messages = call.request.get("messages")
-    turns = [m for m in messages if isinstance(m, dict)] if isinstance(messages, list) else []
-    written = [
-        (str(turn.get("role")), str(turn.get("content") or "") + _json(turn.get("tool_calls")))
-        for turn in turns
-    ]
-    return written + ([("tools", _json(tools))] if (tools := call.request.get("tools")) else [])
-
-
-def raw_reply(call: ModelCall) -> str:
-    return "\n".join(filter(None, [call.reply, _json([c.model_dump() for c in call.tool_calls])]))
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False) if value else ""
-
-
-def scratchpad_length(call: ModelCall) -> int:
-    return sum(span.end - span.start for span in call.slots if span.slot == "agent_scratchpad")
 
 
 def _figures(run: Run, call: ModelCall) -> str:

@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from core.base.texts import catalogue
 from core.course.questions import Question
 from core.experiments.graders.answers import standing
 from core.runs.events import Event
+from core.runs.picture.frame import Frame
 from core.runs.run import Run
-from ui.run.frame import Frame
 from ui.session.visitor import t, visitor
 from ui.widgets.html import Html, tag
 
@@ -41,28 +40,7 @@ def checklist(question: Question, columns: Sequence[tuple[str, Run, int]]) -> Ht
 
 
 def narration(run: Run, frame: Frame, shown: Sequence[Event], question: Question | None) -> str:
-    """One plain sentence on the latest card: true of any run, or else a known fault of this one."""
-    if not frame.cards:
-        return t("narration.begin")
-    card = frame.cards[-1]
-    if card.kind == "answer" and f"answer_fault.{run.id}" in catalogue(visitor().language):
-        return t(f"answer_fault.{run.id}")
-    if card.author == "learner":
-        return t("narration.learner")
-    if run.spec.strategy == "plain" and card.kind in ("input", "observation", "answer"):
-        return t(f"narration.plain_{card.kind}")
-    if run.spec.strategy == "solve" and card.kind == "answer":
-        return t("narration.solve")
-    if run.spec.strategy == "tool-calling" and card.kind in ("action", "input"):
-        return t("narration.call_by_code" if card.author == "code" else "narration.call")
-    if card.kind == "observation" and not any(tool.searches for tool in run.spec.tools):
-        return t("narration.result")
-    if card.kind == "thought":
-        return t("narration.first_thought" if frame.step == 1 else "narration.later_thought")
-    if card.kind in ("action", "input"):
-        return t("narration.action")
-    if card.kind == "observation" and question:
-        found = sum(any(f.is_found_by(e, run.spec.language) for e in shown) for f in question.fact)
-        key = "all_found" if found == len(question.fact) else "some_found"
-        return t(f"narration.{key}", found=found, needed=len(question.fact))
-    return t(f"narration.{card.kind}")
+    """Where the facts that a question needs are known, it says how many have been found."""
+    facts = question.fact if question else ()
+    found = [any(fact.is_found_by(e, run.spec.language) for e in shown) for fact in facts]
+    return frame.narration(run, visitor().language, found if question else None)

@@ -11,9 +11,10 @@ from core.course.questions import Question
 from core.running import runner
 from core.runs.cards import Card
 from core.runs.live_run import LiveRun, Snapshot
+from core.runs.picture.frame import Frame
 from core.runs.run import Run
 from ui.run.cards import draw_cards, draw_observation
-from ui.run.frame import Frame, frame_at
+from ui.run.frame import frame_at
 from ui.run.passage import open_passage
 from ui.run.side_panel import narration
 from ui.session.player import Player

@@ -15,6 +15,7 @@ from core.running import forks, runner
 from core.runs.cards import cards_of
 from core.runs.events import Event
 from core.runs.live_run import LiveRun
+from core.runs.picture.inside import prompt_html, scratchpad_length
 from core.runs.prompts import fill
 from core.runs.run import Run
 from core.runs.spec import RunSpec
@@ -22,7 +23,6 @@ from ui.lesson.going_live import quiet_row
 from ui.lesson.measured import how_measured
 from ui.run.cards import place
 from ui.run.compact import searches
-from ui.run.inside_step import prompt_html, scratchpad_length
 from ui.run.launching import launch, with_download, without_downloads
 from ui.run.side_panel import checklist
 from ui.session.transient import Transient, answers_kept

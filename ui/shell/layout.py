@@ -64,12 +64,14 @@ def main() -> None:
 @cache
 def _styles(*, projector: bool) -> str:
     sheets = [
-        "shell/style.css",
-        "lesson/style.css",
-        "run/picture/picture.css",
-        *["shell/projector.css"] * projector,
+        "core/runs/picture/cards.css",
+        "ui/shell/style.css",
+        "ui/lesson/style.css",
+        "core/runs/picture/picture.css",
+        "ui/run/picture/stage.css",
+        *["ui/shell/projector.css"] * projector,
     ]
-    rules = ((ROOT / "ui" / sheet).read_text(encoding="utf-8") for sheet in sheets)
+    rules = ((ROOT / sheet).read_text(encoding="utf-8") for sheet in sheets)
     return f"<style>{''.join(rules)}</style>"
 
 

@@ -1,1 +1,1 @@
-"""The one picture of the agent: its parts, what travels between them, and what each one holds."""
+"""The picture of core/runs/picture/ on a page: its stage, and the dialogs that open its parts."""

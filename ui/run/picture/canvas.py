@@ -1,42 +1,12 @@
-"""Boxes and the wires between them. picture.css places the boxes, and picture.js lays the wires."""
+"""The picture as a Streamlit component, which reports the part that was clicked."""
 
 import json
-from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Callable
 
 import streamlit as st
 
-from ui.widgets.html import Html, tag
-
-SCRIPT = Path(__file__).with_name("picture.js").read_text(encoding="utf-8")
-
-
-class Trip(NamedTuple):
-    """Something that travels from box to box."""
-
-    kind: str = ""  # of card, which gives it its colour
-    label: str = ""
-    stops: tuple[str, ...] = ()
-
-
-class Picture(NamedTuple):
-    markup: Html
-    wires: Sequence[tuple[str, str]]
-    trip: Trip = Trip()
-
-
-def box(part: str, name: str, *inside: str, style: str = "", lit: str = "") -> Html:
-    """`lit` is the kind of card that this part is busy with."""
-    return tag(
-        "button",
-        f"part {style or part}-part {lit}",
-        tag("b", "icon", name),
-        *inside,
-        type="button",
-        data_part=part,
-        aria_current="step" if lit else "",
-    )
+from core.runs.picture.boxes import SCRIPT, Picture
+from ui.widgets.html import tag
 
 
 def draw_picture(

@@ -5,16 +5,14 @@ from functools import partial
 
 from core.runs.cards import cards_of
 from core.runs.events import Event
+from core.runs.picture.inside import held_by, tool_label
 from core.runs.run import Run
-from core.runs.spec import ToolSpec
 from ui.run.compact import story
 from ui.run.inside_step import draw_prompt, draw_reply
 from ui.run.trace_view import TraceView
 from ui.session.visitor import t
 from ui.widgets.dialogs import open_dialog
 from ui.widgets.html import Html, draw, tag
-
-READ_BY_THE_PARSER = ("thought", "action", "answer", "unreadable", "invented")
 
 
 def open_part(view: TraceView, part: str) -> None:
@@ -33,10 +31,6 @@ def _kind_of(part: str) -> str:
     return "tools" if part.startswith("tool") else part
 
 
-def tool_label(tool: ToolSpec) -> Html:
-    return tag("pre", "raw", f"name: {tool.name}\ndescription: {tool.description}")
-
-
 def _draw(view: TraceView, part: str, name: str) -> None:
     run, step, shown = view.run, view.frame.step, view.run.events[: view.player.shown]
     draw(tag("p", "", t(f"part_role.{name}")))
@@ -52,15 +46,6 @@ def _draw(view: TraceView, part: str, name: str) -> None:
         _draw_tools(run, shown, part)
     else:
         draw(_cards(held_by(part, shown, step)))
-
-
-def held_by(part: str, shown: Sequence[Event], step: int) -> list[Event]:
-    if part == "parser":
-        return [e for e in shown if e.step == step and e.kind in READ_BY_THE_PARSER]
-    if part == "answer":
-        return [event for event in shown if event.kind == "answer"]
-    returned = {event.step for event in shown if event.kind in ("observation", "correction")}
-    return [e for e in shown if e.step in returned and e.kind not in ("notice", "invented")]
 
 
 def _draw_tools(run: Run, shown: Sequence[Event], part: str) -> None:

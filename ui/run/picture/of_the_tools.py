@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
+from core.runs.picture.boxes import Picture, box
+from core.runs.picture.inside import tool_label
 from core.runs.spec import ToolSpec
-from ui.run.picture.canvas import Picture, box, draw_picture
-from ui.run.picture.inside_parts import tool_label
+from ui.run.picture.canvas import draw_picture
 from ui.session.visitor import t
 from ui.widgets.dialogs import open_dialog
 from ui.widgets.html import draw, tag

@@ -8,12 +8,11 @@ from core.course.current import course
 from core.course.recordings import EarlierRun
 from core.models.settings import Settings
 from core.running.specs import new_spec
+from core.runs.picture.frame import Frame
+from core.runs.picture.of_a_run import help_given, picture_of
 from core.runs.run import Run
-from core.runs.spec import NO_MODEL
-from ui.run.frame import Frame
 from ui.run.picture.canvas import draw_picture
 from ui.run.picture.inside_parts import explain_part, open_part
-from ui.run.picture.of_a_run import picture_of
 from ui.run.side_panel import checklist
 from ui.run.trace_view import TraceView
 from ui.session.visitor import t, visitor
@@ -28,8 +27,9 @@ def draw_stage(view: TraceView, caption: str) -> None:
     run, player = view.run, view.player
     column = (t("facts.found_title"), run, player.shown)
     facts = checklist(view.question, [column]) if view.question and view.question.fact else ""
-    caption = " · ".join((caption, *help_given(run)))
-    picture = picture_of(run.spec, run.events[: player.shown], view.frame, facts, caption)
+    caption = " · ".join((caption, *help_given(run.spec, visitor().language)))
+    shown = run.events[: player.shown]
+    picture = picture_of(run.spec, shown, view.frame, visitor().language, facts, caption)
     with st.container(gap="xsmall", key="stage"):
         draw_picture(
             picture,
@@ -48,16 +48,9 @@ def draw_empty_stage() -> None:
     """The course's agent at rest, where there is no run to show."""
     spec = new_spec("?", Settings(), tools=course().tools(visitor().language))
     with st.container(gap="xsmall", key="stage"):
-        draw_picture(picture_of(spec, (), Frame(1, (), waiting=False)), "picture", explain_part)
+        picture = picture_of(spec, (), Frame(1, (), waiting=False), visitor().language)
+        draw_picture(picture, "picture", explain_part)
         alert("note", t("picture.not_recorded"))
-
-
-def help_given(run: Run) -> list[str]:
-    """In the style `small`, code steers the model, so the run is not all the model's doing."""
-    spec = run.spec
-    if spec.prompt.style != "small" or spec.strategy == "plain" or spec.model == NO_MODEL:
-        return []
-    return [t("picture.helped" if spec.grammar else "picture.reminded")]
 
 
 def recorded_on(run: Run) -> str:

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
+from ui.lesson.notebook import offer_notebook
 from ui.screens.review.practice import entries
 from ui.session.visitor import t
 from ui.widgets.charts import table
 from ui.widgets.html import draw, tag
-from ui.widgets.source_code import function_source
 
 READING = {
     "book": "https://github.com/langchain-kr/langchain-tutorial",
@@ -17,15 +17,18 @@ READING = {
     "tools": "https://docs.langchain.com/oss/python/langchain/tools",
     "retrieval": "https://docs.langchain.com/oss/python/langchain/retrieval",
 }
-# The book's names, by the function of assets/snippets/today.py that stands in for them.
+# The book's names, and what stands in for them today.
 BOOK_CODE = {
-    "load": "langchain_community.document_loaders.PyMuPDFLoader",
-    "split": "langchain.text_splitter",
-    "index": "langchain_community.vectorstores.Chroma",
-    "tool": "langchain.tools.retriever.create_retriever_tool",
-    "agent": "create_react_agent, AgentExecutor",
-    "run": "verbose=True, max_iterations",
-    "memory": "ConversationBufferMemory",
+    "load": ("langchain_community.document_loaders.PyMuPDFLoader", "pymupdf.open"),
+    "split": ("langchain.text_splitter", "langchain_text_splitters"),
+    "index": ("langchain_community.vectorstores.Chroma", "langchain_chroma.Chroma"),
+    "tool": (
+        "langchain.tools.retriever.create_retriever_tool",
+        "langchain_core.tools.create_retriever_tool",
+    ),
+    "agent": ("create_react_agent, AgentExecutor", "langchain.agents.create_agent"),
+    "run": ("verbose=True, max_iterations", "agent.stream, ModelCallLimitMiddleware"),
+    "memory": ("ConversationBufferMemory", "langgraph.checkpoint.memory.InMemorySaver"),
 }
 
 
@@ -45,18 +48,19 @@ def exercises() -> None:
             with st.expander(t(f"exercise.{name}_q"), type="compact"):
                 st.markdown(t(f"exercise.{name}_a"))
                 if name == "third_tool":
-                    st.code(function_source("assets/snippets/today.py", "third_tool"))
+                    offer_notebook()
 
 
 def from_the_book_to_today() -> None:
     draw(tag("h2", "ask", t("review.about_today")))
     rows = [
         (
-            tag("div", "", tag("code", "", old), tag("p", "aside", t(f"today.{name}"))),
-            tag("pre", "", function_source("assets/snippets/today.py", name)),
+            tag("code", "", old),
+            tag("div", "", tag("code", "", new), tag("p", "aside", t(f"today.{name}"))),
         )
-        for name, old in BOOK_CODE.items()
+        for name, (old, new) in BOOK_CODE.items()
     ]
+    offer_notebook()
     draw(table("today", (t("review.in_2025"), t("review.today")), rows))
     links = (f"[{t(f'reading.{name}')}]({url})" for name, url in READING.items())
     st.markdown(f"**{t('review.reading')}** {' · '.join(links)}")

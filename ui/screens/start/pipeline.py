@@ -8,8 +8,8 @@ from core.course.samples import SAMPLES, sample_tools
 from core.retrieval.chunks import chunks_of
 from core.running.specs import SEARCH
 from core.runs.events import Passage
+from ui.lesson.notebook import draw_cell
 from ui.run.passage import page_image
-from ui.screens.trace.book_code import snippet
 from ui.session.visitor import t, visitor
 from ui.widgets.html import draw, tag
 
@@ -46,4 +46,5 @@ def draw_pipeline() -> None:
             if stage == "pdf" and (image := page_image(tool.document, passage)):
                 st.image(image, width=220, alt=t("passage.alt", place=passage.file))
     code.markdown(t("pipeline.code"))
-    code.code(snippet("pdf_to_tool"))
+    with code:
+        draw_cell("make-tool")

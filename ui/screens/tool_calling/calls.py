@@ -8,12 +8,12 @@ from core.base.paths import ASSETS
 from core.experiments.claims import company
 from core.experiments.design import Experiment
 from core.experiments.results import recorded
+from core.runs.picture.inside import raw_reply
 from ui.lesson.outline import question_line
 from ui.lesson.predictions import opening_of_lesson
 from ui.lesson.recorded_sets import results_on_show
 from ui.lesson.side_by_side import SideBySide
 from ui.run.compact import searches
-from ui.run.inside_step import raw_reply
 from ui.screens.many_tools.asking import ask_button
 from ui.screens.tool_calling.graph import draw_graph
 from ui.session.visitor import t, visitor

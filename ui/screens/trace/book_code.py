@@ -1,28 +1,24 @@
 """The book's way of setting up an agent, beside the loop that this app really runs."""
 
-from functools import cache
 from typing import get_args
 
 import streamlit as st
 
-from core.base.paths import ASSETS
 from core.runs.prompts import load_prompt
 from core.runs.spec import PromptStyle
+from ui.lesson.notebook import draw_cell, offer_notebook
 from ui.session.visitor import t, visitor
 from ui.widgets.source_code import function_source
 
 DIFFERENCES = ("shape", "example", "tools", "scratchpad", "help", "rules", "mistakes")
 
 
-@cache
-def snippet(name: str) -> str:
-    return (ASSETS / "snippets" / f"{name}.py").read_text(encoding="utf-8")
-
-
 def draw_book_code() -> None:
+    offer_notebook()
     book, ours = st.columns(2)
     book.markdown(t("book.theirs"))
-    book.code(snippet("book_style"))
+    with book:
+        draw_cell("book-agent")
     ours.markdown(t("book.ours"))
     ours.code(function_source("core/agent/react.py", "react"))
 

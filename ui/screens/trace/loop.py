@@ -56,10 +56,11 @@ def draw_the_loop() -> None:
             next_button()
         if not visitor().projector:
             ask_button(player)
-            if picked:
+            if picked and not view.run.is_watched:
                 if view.run.spec.strategy == "tool-calling" and not view.run.spec.critic:
                     follow_up_button(view.run)
                 fork_button(view)
+            if picked:
                 log = partial(draw_verbose_log, view.run, player.shown)
                 dialog_button(t("tab.log"), "terminal", log, before=player.pause)
             dialog_button(t("tab.book"), "code", draw_book_code, before=player.pause)

@@ -77,6 +77,8 @@ def origin_of(view: TraceView) -> str:
         return recorded_on(run)
     if run.spec.model == NO_MODEL:
         origin = "own_code" if run.spec.code else "no_model"
+    elif run.is_watched:
+        origin = "watched"
     elif isinstance(view.source, LiveRun):
         origin = "ended" if run.ending else "live"
     return t(f"origin.{origin}", model=run.spec.model.name, date=run.started.date())

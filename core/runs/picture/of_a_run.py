@@ -3,25 +3,32 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from core.base.markup import Html, tag
+from core.base.texts import Language, text
 from core.runs.cards import Card
 from core.runs.events import Event
-from core.runs.spec import RunSpec, ToolSpec
-from ui.run.cards import place
-from ui.run.frame import Frame
-from ui.run.picture.canvas import Picture, Trip, box
-from ui.session.visitor import t
-from ui.widgets.html import Html, tag
+from core.runs.picture.boxes import Picture, Trip, box
+from core.runs.picture.frame import Frame
+from core.runs.spec import NO_MODEL, RunSpec, ToolSpec
 
 MOST_TOOLS = 4  # Any more share one box.
 WITHOUT_A_LOOP = ("plain", "solve", "judge")
 
 
 def picture_of(
-    spec: RunSpec, shown: Sequence[Event], frame: Frame, facts: str = "", caption: str = ""
+    spec: RunSpec,
+    shown: Sequence[Event],
+    frame: Frame,
+    language: Language,
+    facts: str = "",
+    caption: str = "",
 ) -> Picture:
     loops = spec.strategy not in WITHOUT_A_LOOP
     tools = tools_on_show(spec, shown)
-    trip = trip_of(frame, tools, loops=loops)
+    trip = trip_of(frame, tools, language, loops=loops)
+
+    def t(key: str, **values: object) -> str:
+        return text(key, language, **values)
 
     def lit(part: str) -> str:
         return trip.kind if part in trip.stops[-1:] else ""
@@ -61,6 +68,13 @@ def picture_of(
     return Picture(markup, [wire for path in paths for wire in pairwise(path)], trip)
 
 
+def help_given(spec: RunSpec, language: Language) -> list[str]:
+    """In the style `small`, code steers the model, so the run is not all the model's doing."""
+    if spec.prompt.style != "small" or spec.strategy == "plain" or spec.model == NO_MODEL:
+        return []
+    return [text("picture.helped" if spec.grammar else "picture.reminded", language)]
+
+
 def tools_on_show(spec: RunSpec, shown: Sequence[Event]) -> dict[str, ToolSpec]:
     """By the name of their box. Of many tools, those used last come first."""
     tools = {f"tool-{number}": tool for number, tool in enumerate(spec.tools)}
@@ -71,7 +85,7 @@ def tools_on_show(spec: RunSpec, shown: Sequence[Event]) -> dict[str, ToolSpec]:
     return {name: tool for name, tool in tools.items() if name in latest[: MOST_TOOLS - 1]}
 
 
-def trip_of(frame: Frame, tools: dict[str, ToolSpec], *, loops: bool) -> Trip:
+def trip_of(frame: Frame, tools: dict[str, ToolSpec], language: Language, *, loops: bool) -> Trip:
     """Where the latest card came from, and where it went."""
     cards = [card for card in frame.cards if card.kind not in ("notice", "invented", "verdict")]
     if not cards:
@@ -95,12 +109,12 @@ def trip_of(frame: Frame, tools: dict[str, ToolSpec], *, loops: bool) -> Trip:
             "observation": (*tool, "prompt"),
             "answer": ("prompt", "model", "answer"),
         }
-    return Trip(kind, _label(card), stops.get(kind, ("model",)))
+    return Trip(kind, _label(card, language), stops.get(kind, ("model",)))
 
 
-def _label(card: Card) -> str:
+def _label(card: Card, language: Language) -> str:
     if card.sources:
-        return place(card.sources[0])
+        return card.sources[0].place(language)
     if card.event and card.event.kind == "action":
         return card.event.text
     return ""

@@ -1,5 +1,5 @@
 // Lays SVG wires between the picture's boxes, wherever the style sheet has put them, and sends a
-// label along them. The markup is made by ui/widgets/html.py, which has escaped all the text in it.
+// label along them. The markup is made by core/base/markup.py, which has escaped all the text in it.
 const SVG = "http://www.w3.org/2000/svg";
 const TRIP_MILLISECONDS = 1300;
 const CORNER = 12;
@@ -66,7 +66,7 @@ function watchView(place, believed, report) {
   return () => (observer.disconnect(), document.removeEventListener("visibilitychange", compare));
 }
 
-export default function ({ data, parentElement, setTriggerValue }) {
+export default function drawPicture({ data, parentElement, setTriggerValue }) {
   const place = parentElement.querySelector(":scope > .canvas") ?? parentElement.appendChild(document.createElement("div"));
   place.className = "canvas";
   place.stopWatching?.();
