@@ -116,7 +116,7 @@ class Course:
         several = [id_ for id_, count in zip(every, counts, strict=True) if count > 1]
         opening_first = tuple(dict.fromkeys((*several[:1], *every)))
         suitable = {
-            "start": opening_first[:1],
+            "start": opening_first,
             "trace": opening_first[:3],
             "plain": opening_first,
             "be_the_agent": every[:5],

@@ -80,9 +80,9 @@ def whole_set(language: Language) -> PlainOrAgent:
     )
 
 
-def two_hops_first(language: Language) -> PlainOrAgent:
-    whole = whole_set(language)
-    return replace(whole, questions=tuple(sorted(whole.questions, key=whole.rank)))
+def for_start(language: Language) -> PlainOrAgent:
+    """The questions that Start picks its example from."""
+    return replace(whole_set(language), questions=course().questions_for("start"))
 
 
 def opening(language: Language, question: str = "") -> PlainOrAgent:
