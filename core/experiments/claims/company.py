@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from core.base.texts import Language
-from core.course.questions import Fact, questions
+from core.course.questions import Fact, questions, read_bank
 from core.course.recordings import RecordingKey, agent_key
 from core.experiments.conditions import table_of
 from core.experiments.design import Experiment, Runs, Verdict
@@ -22,15 +22,15 @@ from core.runs.events import Event
 from core.runs.prompts import read_prompt_file
 from core.runs.run import Run
 from core.runs.spec import Mode, Prompt, RunSpec, ToolSpec, earlier_exchanges
-from core.runs.verdict import read_verdict
 from core.tools.lookup import company_tools
 
-QUESTIONS = ("stock_and_returns", "team_sales", "leave", "headcount", "completion")
+QUESTIONS = (
+    *("order_and_stock", "her_team_sales", "leave_and_order"),  # Each needs two tools.
+    *("webcam_price", "return_period"),
+)
 MODES: tuple[Mode, ...] = ("model_decides", "tool_first", "shortlist")
-GREETING = "card_greeting"  # No tool fits it.
-FIRST, FOLLOW_UP = "order", "its_price"
-FOLLOW_UPS = (FOLLOW_UP, "its_stock", "its_name", "its_id")
-CHECKED_QUESTIONS = ("remote_allowance", "stock_and_returns", "completion")
+FIRST = "order"  # The follow-ups come after this one.
+FOLLOW_UPS = ("its_price", "its_stock", "its_name", "its_id")
 
 
 def company_spec(
@@ -48,7 +48,7 @@ class Answers(Experiment):
     """Judged by the facts in the answer."""
 
     def wanted(self, question: str) -> str:
-        return "" if question == GREETING else whole_answer(question)
+        return whole_answer(question)
 
     def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
         return grade_answer(runs[0], question)
@@ -81,6 +81,7 @@ class Setup(NamedTuple):
     mode: Mode = MODES[0]
     has_tools: bool = True
     has_memory: bool = False
+    has_draft: bool = False  # Code plays the first call and the first answer.
     has_critic: bool = False
 
 
@@ -90,7 +91,8 @@ CONDITIONS = table_of(
         "chatbot": Setup(has_tools=False),
         "without_memory": Setup(),
         "with_memory": Setup(has_memory=True),
-        "with_critic": Setup(has_critic=True),
+        "draft": Setup(has_draft=True),
+        "with_critic": Setup(has_draft=True, has_critic=True),
     }
 )
 
@@ -121,13 +123,7 @@ class Company(Answers):
         return is_counted or fact.is_found_by(event, self.language)
 
     def shows_idea(self, question: str, first: Sequence[Run], second: Sequence[Run]) -> bool:
-        lines = second[0].events
-        if "with_critic" in self.conditions:  # It sent back an answer that really was wrong.
-            verdicts = (read_verdict(line.text) for line in lines if line.kind == "verdict")
-            verdict = next(verdicts, None)
-            was_wrong = first[0].answer and self.grade(question, first).outcome == "wrong"
-            return bool(was_wrong and verdict and not verdict.passes)
-        tools = {line.tool for line in lines if line.kind == "observation"}
+        tools = {line.tool for line in second[0].events if line.kind == "observation"}
         joined = len(tools) > 1 or "chatbot" not in self.conditions
         return joined and super().shows_idea(question, first, second)
 
@@ -149,7 +145,16 @@ class Company(Answers):
         if setup.has_memory:
             first = earlier.get(self.cell(MODES[0], FIRST)[0])
             return following(first, spec) if first else None
+        if setup.has_draft:
+            spec = spec.changed(script=_draft(key.question, self.language))
         return with_critic(spec) if setup.has_critic else spec
+
+
+def _draft(question: str, language: Language) -> tuple[Event, Event]:
+    """The tool is really run between the two."""
+    draft = read_bank("company")["draft"][question]
+    call = Event(kind="action", author="code", tool=draft["tool"], text=draft["input"][language])
+    return call, Event(kind="answer", author="code", text=draft["answer"][language], step=2)
 
 
 def text_or_calls(language: Language) -> TextOrCalls:
@@ -168,14 +173,9 @@ def memory(language: Language) -> Company:
     return Company(language, ("without_memory", "with_memory"), FOLLOW_UPS)
 
 
-def checked(language: Language, question: str = "") -> Company:
-    chosen = (question,) if question else CHECKED_QUESTIONS
-    return Company(language, (MODES[0], "with_critic"), chosen)
+def checked(language: Language) -> Company:
+    return Company(language, ("draft", "with_critic"), tuple(read_bank("company")["draft"]))
 
 
 def in_each_mode(language: Language) -> Company:
     return Company(language, MODES, QUESTIONS[:1])
-
-
-def with_no_tool_that_fits(language: Language) -> Company:
-    return one_run(language, "shortlist", GREETING)
