@@ -30,7 +30,7 @@ QUESTIONS = (
 )
 MODES: tuple[Mode, ...] = ("model_decides", "tool_first", "shortlist")
 FIRST = "order"  # The follow-ups come after this one.
-FOLLOW_UPS = ("its_price", "its_stock", "its_name", "its_id")
+FOLLOW_UPS = ("its_id", "its_date", "its_status", "its_number")
 
 
 def company_spec(
