@@ -164,7 +164,9 @@ def test_plain_rag_gets_both_reports_and_as_many_passages_as_the_agent(server, r
     searches = (action("usa_ict", "main ICT policies"), action("japan_ict", "main ICT policies"))
     answer = final("US: CHIPS Act, BEAD. Japan: Rapidus, Society 5.0")
     server.script(*searches, answer, "The US has the CHIPS Act.")
-    results = run_batch(plain_vs_agent.opening("en", "compare"), concurrency=4).results()
+    results = run_batch(
+        replace(plain_vs_agent.whole_set("en"), questions=("compare",)), concurrency=4
+    ).results()
     plain, agent = (plain_vs_agent.passages(cell.runs[0]) for cell in results.cells.values())
     assert (len(plain), {passage.file for passage in plain}) == (
         len(agent),

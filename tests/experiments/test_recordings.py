@@ -13,9 +13,10 @@ from core.course.questions import questions
 from core.course.recordings import SHIPPED, candidates, find_recording, place_of
 from core.course.samples import sample_tools
 from core.experiments.catalogue import to_record
-from core.experiments.claims.plain_vs_agent import traced, whole_set
+from core.experiments.claims.plain_vs_agent import for_start, traced, whole_set
+from core.experiments.claims.wordings import reworded
 from core.experiments.matching import fresh_runs
-from core.experiments.recorder import every_key, experiments_of
+from core.experiments.recorder import every_key
 from core.experiments.results import recorded
 from core.models.chat import ChatModel
 from core.models.settings import BUILTIN_LARGE, Endpoint, Settings
@@ -27,17 +28,17 @@ from tests.openai_server import Stream
 PLAN = {
     (style, key): each.spec(key, Settings(prompt=style), {})
     for style in ("small", "free")
-    for each in experiments_of(("start", "trace"), LANGUAGES)
+    for each in map(traced, LANGUAGES)
     for key in each.run_keys()
-    if style == "small" or key.scene == "trace"
 }
-LARGE_AND_FREE = Settings(model=BUILTIN_LARGE, prompt="free")
 ON_THE_LARGER_MODEL = [
-    *((traced(language), LARGE_AND_FREE) for language in LANGUAGES),
-    (whole_set("ko"), LARGE_AND_FREE),
+    (traced(language), Settings(model=BUILTIN_LARGE, prompt="free")) for language in LANGUAGES
 ]
+IN_THE_FREE_STYLE = [*map(for_start, LANGUAGES), *reworded("ko"), whole_set("ko")]
 SETS = [
-    (each, Settings()) for language in LANGUAGES for each in to_record(language)
+    (each, Settings(prompt="free" if each in IN_THE_FREE_STYLE else None))
+    for language in LANGUAGES
+    for each in to_record(language)
 ] + ON_THE_LARGER_MODEL
 SAMPLE = 3  # runs of each set that are replayed without --all
 each_trace = pytest.mark.parametrize(("style", "key"), PLAN, ids=str)
@@ -68,7 +69,8 @@ def replay(recording, server):
         for tool in spec.tools
     }
 
-    live, model = LiveRun(spec), ChatModel(spec, Endpoint(server.url, slot=sent[0].get("id_slot")))
+    slot = sent[0].get("id_slot") if sent else None  # A draft with no critic asks no model.
+    live, model = LiveRun(spec), ChatModel(spec, Endpoint(server.url, slot=slot))
     ending = run_agent(spec, model, tools, TraceHandler(live))
     model.connection.close()
     assert (server.requests, ending) == (sent, recording.ending)

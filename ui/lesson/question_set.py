@@ -23,11 +23,11 @@ def not_recorded() -> str:
     return t("set.not_recorded", language=t(f"language.{visitor().language}"))
 
 
-def whole_set_button(experiment: Experiment, key: str) -> None:
-    if len(experiment.questions) == 1:
+def whole_set_button(experiment: Experiment, key: str, label: str = "") -> None:
+    if len(experiment.questions) == 1 and not label:
         return
     st.button(
-        t("set.open", n=len(experiment.questions)),
+        label or t("set.open", n=len(experiment.questions)),
         f"open-{key}",
         type="tertiary",
         icon=":material/table_rows:",

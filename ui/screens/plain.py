@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from core.course.questions import Fact, Question, questions
-from core.experiments.claims.plain_vs_agent import PROMPTED, UNPROMPTED, passages, was_found
+from core.experiments.claims.plain_vs_agent import passages, was_found
 from core.experiments.graders.answers import asked_facts
 from core.experiments.graders.facts import judge_fact
 from core.experiments.results import Cost, Results, cost_of
@@ -14,6 +14,7 @@ from ui.session.visitor import t, visitor
 from ui.widgets.charts import count_of, labels, table
 from ui.widgets.html import Html, tag
 
+PROMPTED, UNPROMPTED = "four_parts", "four_parts_unprompted"
 # A set's runs are made several at a time, so their seconds cannot be compared.
 COSTS = tuple(name for name in Cost._fields if name != "seconds")
 

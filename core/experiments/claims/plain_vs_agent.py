@@ -17,7 +17,6 @@ from core.runs.run import Run
 from core.runs.spec import RunSpec
 
 CONDITIONS = table_of({"plain": "plain", "react": "react"})  # The change is the strategy.
-PROMPTED, UNPROMPTED = "four_parts", "four_parts_unprompted"
 QUESTIONS = shipped().questions_for("plain")  # of our own course
 
 
@@ -83,12 +82,6 @@ def whole_set(language: Language) -> PlainOrAgent:
 def for_start(language: Language) -> PlainOrAgent:
     """The questions that Start picks its example from."""
     return replace(whole_set(language), questions=course().questions_for("start"))
-
-
-def opening(language: Language, question: str = "") -> PlainOrAgent:
-    whole = whole_set(language)
-    first = PROMPTED if PROMPTED in whole.questions else whole.questions[0]
-    return replace(whole, questions=(question or first,))
 
 
 def traced(language: Language) -> PlainOrAgent:

@@ -37,8 +37,8 @@ class Wordings(Answers):
 
     @property
     def sound_run(self) -> str:
-        """Its id."""
-        return str(_declared(self.language)[self.questions[0]]["sound"])
+        """Its id, if any of the runs is sound."""
+        return str(_declared(self.language)[self.questions[0]].get("sound", ""))
 
 
 def _declared(language: Language) -> dict[str, Any]:

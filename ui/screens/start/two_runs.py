@@ -11,6 +11,7 @@ from core.experiments.claims import plain_vs_agent
 from core.experiments.openings import Opening
 from core.experiments.results import Cell
 from core.runs.live_run import Snapshot
+from ui.lesson.question_set import in_place_of_the_screen, whole_set_button
 from ui.lesson.recorded_sets import comparable, opening_on_show
 from ui.run.compact import reading_label, what_was_read
 from ui.run.picture.stage import draw_empty_stage, draw_question, draw_stage, recorded_on
@@ -18,7 +19,6 @@ from ui.run.trace_view import TraceView
 from ui.session.player import Player
 from ui.session.transient import Scope, Transient, answers_kept
 from ui.session.visitor import student_room, t, visitor
-from ui.shell.navigation import PAGES
 from ui.widgets.fields import choice_row
 from ui.widgets.html import draw, tag
 
@@ -35,7 +35,9 @@ def draw_the_sources() -> None:
 
 def draw_the_two_runs() -> Player:
     """Returns the player of the one on show."""
-    opening = opening_on_show(plain_vs_agent.whole_set(visitor().language))
+    opening = opening_on_show(plain_vs_agent.for_start(visitor().language))
+    if in_place_of_the_screen(opening.results.experiment, "start", opening.results.models):
+        return Player()
     question, cells = _example(opening)
     if not cells:
         draw_empty_stage()
@@ -45,9 +47,7 @@ def draw_the_two_runs() -> Player:
     if len(cells) > 1:
         with st.container(horizontal=True, vertical_alignment="center", key="start-runs"):
             name = _choose(cells, question)
-            st.page_link(
-                PAGES["plain"], label=_how_picked(opening), query_params={"screen": "understand"}
-            )
+            whole_set_button(opening.results.experiment, "start", _how_picked(opening))
     view = TraceView(Snapshot(cells[name].runs[0]), _player(name), questions()[question])
     draw_stage(view, recorded_on(view.run))
     return view.player

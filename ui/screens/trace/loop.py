@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from core.course.curriculum import Place
+from ui.lesson.question_set import in_place_of_the_screen, whole_set_button
 from ui.run.ask import ask_button
 from ui.run.fork import draw_original, fork_button, retry_button
 from ui.run.launching import asked_from
@@ -12,6 +13,7 @@ from ui.run.picture.stage import draw_empty_stage, draw_question, draw_stage
 from ui.run.trace_view import TraceView
 from ui.screens.many_tools.memory import follow_up_button
 from ui.screens.trace.book_code import draw_book_code
+from ui.screens.trace.recordings import picked_from
 from ui.screens.trace.run_picker import offer_recording, origin_of, pick_run, save_and_open
 from ui.screens.trace.verbose_log import draw_verbose_log
 from ui.session.player import Player
@@ -34,6 +36,10 @@ def draw_the_loop() -> None:
             player.quiz = switch(t("quiz.switch"), "quiz", in_links=False)
             view = TraceView(*picked)
             save_and_open(view.run)
+            if wordings := picked_from(view.run):
+                whole_set_button(wordings, "wordings", t("trace.picked"))
+        if wordings and in_place_of_the_screen(wordings, "wordings", view.run.spec.model.name):
+            return
         with question_line:
             draw_question(view.run.spec.question)
         draw_stage(view, origin_of(view))

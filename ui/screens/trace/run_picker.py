@@ -7,19 +7,17 @@ from uuid import uuid4
 import streamlit as st
 
 from core.base.texts import catalogue
-from core.course.current import course
 from core.course.questions import Question, questions
-from core.experiments.claims import plain_vs_agent
-from core.experiments.results import Results
 from core.runs.live_run import LiveRun, Snapshot
 from core.runs.run import MAX_RUN_MEGABYTES, Run, read_run
 from core.runs.spec import NO_MODEL
 from core.visitors import store
-from ui.lesson.recorded_sets import model_switch, results_on_show
+from ui.lesson.recorded_sets import model_switch
 from ui.run.exporting import export_buttons
 from ui.run.picture.stage import recorded_on
 from ui.run.trace_view import PLAYERS, TraceView
 from ui.screens.trace.from_a_set import offer_runs_of_sets
+from ui.screens.trace.recordings import first_of, runs_on_offer, traced
 from ui.session.player import Player
 from ui.session.transient import Transient
 from ui.session.visitor import t, visitor
@@ -37,9 +35,8 @@ class Picked(NamedTuple):
 
 def pick_run() -> Picked | None:
     """The choice is kept in the URL (`?run=`), and for the visitor when the URL has none."""
-    me, results = visitor(), _recordings()
-    keys = (key for key in results.experiment.run_keys() if key in results.runs)
-    recordings = {key.question: results.runs[key] for key in keys}
+    me, results = visitor(), traced()
+    recordings = runs_on_offer(results)
     labels = {name: _label(name, run) for name, run in recordings.items()}
     own = dict(store.list_runs(me.id))
     if me.live:  # It is not in the store if the disk is full.
@@ -49,7 +46,7 @@ def pick_run() -> Picked | None:
     if not labels:
         return None
 
-    first = _first_of(list(labels))
+    first = first_of(list(labels))
     wanted = st.query_params.get("run") or VIEWING.get() or first
     if wanted not in labels and wanted not in questions():  # It may be another course's question.
         st.toast(t("pick.unknown"))
@@ -95,18 +92,9 @@ def save_and_open(run: Run) -> None:
 
 def offer_recording(run: Run) -> None:
     failed = run.problem and run.ending in ("provider_error", "budget")
-    if failed and (names := list(_recordings().column("react"))):
-        first = _first_of(names)
+    if failed and (names := list(traced().column("react"))):
+        first = first_of(names)
         st.button(t("pick.instead"), icon=":material/movie:", on_click=_view, args=(first,))
-
-
-def _recordings() -> Results:
-    return results_on_show(plain_vs_agent.traced(visitor().language))
-
-
-def _first_of(names: list[str]) -> str:
-    """The course's opening question, if it is among them."""
-    return next((name for name in course().questions_for("start") if name in names), names[0])
 
 
 def _label(name: str, run: Run) -> str:

@@ -2,16 +2,14 @@
 
 import re
 
-from core.course.current import course
-from core.experiments.claims import plain_vs_agent
 from core.runs.prompts import SLOTS
 from core.runs.run import ModelCall, Run
 from ui.lesson.going_live import quiet_row
 from ui.lesson.measured import how_measured
 from ui.lesson.outline import check_question
-from ui.lesson.recorded_sets import results_on_show
+from ui.screens.trace.recordings import first_of, picked_from, runs_on_offer, traced
 from ui.screens.trace.run_picker import VIEWING
-from ui.session.visitor import t, visitor
+from ui.session.visitor import t
 from ui.widgets.fields import either
 from ui.widgets.html import Html, draw, tag
 
@@ -20,17 +18,18 @@ NO_CALL = ModelCall(step=0)  # With it, the slots are drawn empty.
 
 
 def draw_slots() -> None:
-    results = results_on_show(plain_vs_agent.traced(visitor().language))
-    runs = {question: cell.runs[0] for question, cell in results.column("react").items()}
+    results = traced()
+    runs = runs_on_offer(results)
     # The run that the learner has just watched, if it is a recording.
-    wanted = (VIEWING.get(), *course().questions_for("start"), *runs)
-    run = next((runs[name] for name in wanted if name in runs), None)
+    run = runs.get(VIEWING.get()) or runs[first_of(list(runs))] if runs else None
     draw(tag("p", "takeaway", t("trace.name")))
     draw(_prompt_and_reply(*_choose_step(run) if run else (NO_CALL, NO_CALL)))
     check_question("trace")
     if run:
         with quiet_row("slots"):
-            how_measured(results, t("measured.demonstration"))
+            how_measured(
+                results, t("trace.picked" if picked_from(run) else "measured.demonstration")
+            )
 
 
 def _choose_step(run: Run) -> tuple[ModelCall, ModelCall]:
