@@ -19,6 +19,7 @@ from tests.openai_server import final
 @contextmanager
 def classroom(environment, folder):
     """The app's address, and the queries of the two links that it printed."""
+    environment = environment | {"STREAMLIT_SERVER_ADDRESS": "127.0.0.1"}
     with serving(environment, folder / "class.log", CLASSROOM) as app:
         printed = (folder / "class.log").read_text("utf-8")
         assert "█" in printed
@@ -89,7 +90,7 @@ def test_with_the_built_in_model_students_hand_in(visit, home, tmp_path):
         )
         click(student, "Hand it in")
         expect(student.locator(".alert.good")).to_contain_text("Handed in")
-        teacher = visit(f"{url}/instructor{teach}&screen=report", ready=".lab")
+        teacher = visit(f"{url}/instructor{teach}&screen=report&projector=1", ready=".lab")
         teacher.get_by_text("Handed in", exact=True).click()
         click(teacher, "Run it")
         expect(teacher.get_by_label("Library guide")).to_have_value("Books")

@@ -38,7 +38,7 @@ def is_held(tab):
     return "instructor reveals it" in tab.words or "has not revealed" in tab.words
 
 
-@pytest.mark.parametrize("lesson", ["cot", "plain", "break_it"])
+@pytest.mark.parametrize("lesson", ["cot", "descriptions", "temperature", "plain", "break_it"])
 def test_a_prediction_is_marked_though_its_student_never_sees_the_result(student, lesson):
     assert is_held(guess(student.open(lesson, lessons()[lesson].screens[0])))
     (asked,) = report().asked

@@ -28,7 +28,7 @@ section {{ break-inside: avoid }} p {{ margin: 0.2em 0 }} .columns {{ columns: 2
 
 def teach_from_notes() -> None:
     views = {name: t(f"notes.{name}") for name in ("now", "print")}
-    if either(t("notes.view"), "notes-view", views) == "print":
+    if either(t("notes.view"), "notes-view", views, labelled=False) == "print":
         _offer_sheets()
         return
     keep_drawing(_on_stage(), _on_stage, draw, moving=True, poll_seconds=POLL_SECONDS)
@@ -48,7 +48,8 @@ def note_at(place: Place, parts: Sequence[str] = PARTS) -> list[Html]:
         part: " · ".join(expected_at(place)) if part == "expect" else t(f"{table}.{part}")
         for part in parts
     }
-    return [tag("p", "", tag("b", "", t(f"notes.{p}")), " ", said[p]) for p in parts if said[p]]
+    labels = {part: f"{t(f'notes.{part}')}: " if len(parts) > 1 else "" for part in parts}
+    return [tag("p", "", tag("b", "", labels[part]), said[part]) for part in parts if said[part]]
 
 
 def _on_stage() -> Html:
@@ -59,7 +60,7 @@ def _on_stage() -> Html:
     place = lessons()[page].place_named(screen)
     note = note_at(place) or [tag("p", "", t("notes.none"))]
     clock = _clock(stage.get("plan", ""), stage.get("began", 0), page)
-    return tag("div", "", tag("h2", "", place_name(place)), tag("p", "aside", clock), *note)
+    return tag("div", "teaching-note", tag("h2", "", place_name(place)), tag("p", "aside", clock), *note)
 
 
 def _clock(plan: str, began: float, page: str) -> str:

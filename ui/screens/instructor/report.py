@@ -46,7 +46,7 @@ def what_the_class_learnt() -> None:
     }
     names = {name: t(f"report.{name}") for name in parts}
     with st.container(key="by-mouse-report"):  # No key leads to what students handed in.
-        part = either(t("report.part"), "report-part", names)
+        part = either(t("report.part"), "report-part", names, labelled=False)
     parts[part](report)
 
 
