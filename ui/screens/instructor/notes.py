@@ -60,7 +60,9 @@ def _on_stage() -> Html:
     place = lessons()[page].place_named(screen)
     note = note_at(place) or [tag("p", "", t("notes.none"))]
     clock = _clock(stage.get("plan", ""), stage.get("began", 0), page)
-    return tag("div", "teaching-note", tag("h2", "", place_name(place)), tag("p", "aside", clock), *note)
+    return tag(
+        "div", "teaching-note", tag("h2", "", place_name(place)), tag("p", "aside", clock), *note
+    )
 
 
 def _clock(plan: str, began: float, page: str) -> str:
