@@ -10,7 +10,8 @@ from core.base.texts import Language, language_of
 from core.cli import terminal
 from core.cli.course_option import course_option
 from core.cli.options import has_embedder, json_flag, source_option
-from core.course.current import course, shipped
+from core.course.current import course
+from core.course.folder import Course
 from core.models.settings import from_environment, web_search_is_on
 from core.running import runner
 from core.running.specs import clean_question, new_spec, search_spec, with_critic
@@ -25,9 +26,9 @@ def _check_seconds(_: click.Context, __: click.Parameter, seconds: float | None)
     return seconds
 
 
-def _named_tool(name: str, language: Language) -> ToolSpec:
-    if name in course().names:
-        return course().source(name, language).tool()
+def _named_tool(name: str, taught: Course, language: Language) -> ToolSpec:
+    if name in taught.names:
+        return taught.source(name, language).tool()
     return shipped_tool(name, language, web=web_search_is_on())
 
 
@@ -59,10 +60,11 @@ def ask(
     """Run the agent on one question, and print each step as it happens."""
     settings, language = from_environment(), language_of(clean_question(question))
     settings.check()
-    tools = [_named_tool(name, language) for name in dict.fromkeys(names)]
+    taught = course()
+    tools = [_named_tool(name, taught, language) for name in dict.fromkeys(names)]
     own = [source_tool(*source, language) for source in sources]
-    if not (tools or course() is shipped()):  # --source replaces our samples, but adds to a course.
-        tools = course().tools(language)
+    if not (tools or (own and taught.has_every_lesson)):
+        tools = taught.tools(language)  # --source replaces the samples, but adds to an own course.
     spec = new_spec(question, settings, strategy=strategy, tools=tools + own)
     has_own_documents = any(tool.searches for tool in own)
     by_meaning = has_own_documents or (

@@ -13,7 +13,7 @@ from pydantic import Field
 from core.base.paths import ASSETS
 from core.base.texts import LANGUAGES, Language
 from core.course.course_file import QuestionEntry, file_name
-from core.course.current import opened, shipped
+from core.course.current import opened
 from core.course.folder import Course
 from core.runs.events import Event, Record
 
@@ -157,7 +157,5 @@ def _kind_of(question: QuestionEntry, course: Course) -> str:
 
 @cache
 def read_bank(name: str) -> dict[str, Any]:
-    """A file of assets/questions/. "reports" is our course's questions, in the same form."""
-    if name == "reports":
-        return {"question": [questions()[id_].model_dump() for id_ in shipped().questions]}
+    """A file of assets/questions/."""
     return tomllib.loads((ASSETS / "questions" / f"{name}.toml").read_text(encoding="utf-8"))

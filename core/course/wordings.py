@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import product
 
+from core.base.messages import BadInputError
 from core.base.texts import Language
 from core.course.folder import Course
 from core.course.samples import NEWS
@@ -69,6 +70,11 @@ def has_material_for(experiment: str, course: Course) -> bool:
         "overlap": has_a_choice and bool(rewrites(course)),
         "news": NEWS in course.edition().sources and bool(course.questions_for("news")),
     }.get(experiment, True)
+
+
+def require_material(experiment: str, course: Course) -> None:
+    if not has_material_for(experiment, course):
+        raise BadInputError("course_lacks", name=experiment)
 
 
 def worded(

@@ -1,11 +1,11 @@
 """Grades an experiment's runs, and counts and compares its conditions."""
 
-import csv
-import io
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from core.base.sheets import as_csv
 from core.course.recordings import EarlierRun, is_result, made_by
 from core.experiments.design import Experiment, Outcome, Runs, Verdict
 from core.experiments.matching import recorded_sets
@@ -134,19 +134,17 @@ class Results:
         return cost_of(*(run for cell in self.column(condition).values() for run in cell.runs))
 
     def to_csv(self) -> bytes:
-        """A row for each cell. The byte order mark makes Excel read Hangul."""
-        sheet, experiment = io.StringIO(), self.experiment
-        writer = csv.writer(sheet)
-        writer.writerow(CSV_COLUMNS)
+        """A row for each cell."""
+        rows: list[Iterable[object]] = [CSV_COLUMNS]
+        experiment = self.experiment
         for (condition, question), (runs, verdict) in self.cells.items():
             spec = runs[0].spec
             tools = "\n".join(f"{tool.name}: {tool.description}" for tool in spec.tools)
             reply = "\n\n".join(call.reply for run in runs for call in run.calls)
             names = (experiment.scene, experiment.language, spec.model.name, condition, question)
             graded = (experiment.wanted(question), verdict.read, verdict.outcome)
-            before = map(_as_text, (*names, spec.question, tools, *graded))
-            writer.writerow([*before, *cost_of(*runs), _as_text(reply)])
-        return sheet.getvalue().encode("utf-8-sig")
+            rows.append((*names, spec.question, tools, *graded, *cost_of(*runs), reply))
+        return as_csv(rows)
 
 
 def recorded(experiment: Experiment, model: str | None = None) -> Results:
@@ -174,8 +172,3 @@ def cost_of(*runs: Run) -> Cost:
         sum(call.output_tokens or 0 for call in calls) if counted else None,
         round(searches + sum(call.seconds for call in calls), 3),
     )
-
-
-def _as_text(value: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value

@@ -134,7 +134,7 @@ def test_the_exercise_reads_a_name_that_the_model_spelt_whole(server, run_batch)
 
 @pytest.mark.parametrize("style", ["standard", "small"])
 def test_temperature_0_repeats_the_request_of_the_last_pairing(style, settings):
-    settings, question = replace(settings, prompt=style), temperature.question_set()[0]
+    settings, question = replace(settings, prompt=style), temperature.whole_set("en").questions[0]
     pairing = descriptions.whole_set("ko"), "telling_precise_japan_first"
     one, other = (
         each.spec(each.cell(condition, question)[0], settings, {})

@@ -140,7 +140,9 @@ def test_the_server_takes_the_grammar_for_tools_with_any_arguments(gguf):
 
 @reads_long_prompts
 def test_a_batch_shares_the_server_and_gets_each_tokens_probabilities(gguf):
-    batch = Batch(temperature.Temperature("en", ("t0.0",), temperature.question_set()[:2]))
+    batch = Batch(
+        temperature.Temperature("en", ("t0.0",), temperature.whole_set("en").questions[:2])
+    )
     batch.start(Settings(model=str(gguf), prompt="standard", concurrency=2))
     batch.wait()
     calls = [run.calls[-1] for run in batch.results().runs.values()]

@@ -6,7 +6,6 @@ from functools import cache, partial
 from itertools import product
 from typing import NamedTuple
 
-from core.base.messages import BadInputError
 from core.base.texts import Language, text
 from core.course.current import course, course_of
 from core.course.folder import Course
@@ -17,9 +16,9 @@ from core.course.wordings import (
     PAIRINGS,
     as_listed,
     crossed,
-    has_material_for,
     neutral_names,
     orders,
+    require_material,
     worded,
 )
 from core.experiments.conditions import Condition, by_id, named
@@ -108,22 +107,22 @@ def _pairing_label(material: Course, pairing: str, order: str, language: Languag
     return f"{text(f'condition.{wording}', language)} ({names}, {in_order})"
 
 
-def _on_the_course(name: str, language: Language, conditions: Sequence[str]) -> Descriptions:
-    if not has_material_for(name, course()):
-        raise BadInputError("course_lacks", name=name)
-    chosen = course().questions_for(name)
-    return Descriptions(course().language_for(language), tuple(conditions), chosen)
+def _on(taught: Course, name: str, language: Language, conditions: Sequence[str]) -> Descriptions:
+    require_material(name, taught)
+    chosen = taught.questions_for(name)
+    return Descriptions(taught.language_for(language), tuple(conditions), chosen)
 
 
 def vague_and_precise(language: Language) -> Descriptions:
     """The names are neutral on both sides, so that only the description changes."""
-    pair = [as_listed(pairing, course()) for pairing in ("neutral_vague", "neutral_precise")]
-    return _on_the_course("descriptions", language, pair)
+    taught = course()
+    pair = [as_listed(pairing, taught) for pairing in ("neutral_vague", "neutral_precise")]
+    return _on(taught, "descriptions", language, pair)
 
 
 def whole_set(language: Language) -> Descriptions:
-    return _on_the_course("descriptions", language, crossed(course()))
+    return _on(taught := course(), "descriptions", language, crossed(taught))
 
 
 def news(language: Language) -> Descriptions:
-    return _on_the_course("news", language, ("news_blank", "news_precise"))
+    return _on(course(), "news", language, ("news_blank", "news_precise"))

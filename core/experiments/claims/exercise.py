@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import combinations
 
-from core.base.messages import BadInputError
 from core.base.texts import Language, text
 from core.course.current import course
 from core.course.folder import Course
@@ -17,8 +16,8 @@ from core.course.wordings import (
     REWRITES,
     exercise_questions,
     exercise_sources,
-    has_material_for,
     neutral_names,
+    require_material,
     rewrites,
 )
 from core.experiments.claims.descriptions import Descriptions, Tool, Toolbox
@@ -77,30 +76,28 @@ def _clauses_label(clauses: Sequence[str], language: Language) -> str:
     return " + ".join(text(f"clause_short.{clause}", language) for clause in clauses)
 
 
-def _on_the_course(needed: str, language: Language, conditions: Sequence[str]) -> Exercise:
-    if not has_material_for(needed, course()):
-        raise BadInputError("course_lacks", name=needed)
-    chosen = exercise_questions(course())
-    return Exercise(course().language_for(language), tuple(conditions), chosen)
+def _on(taught: Course, needed: str, language: Language, conditions: Sequence[str]) -> Exercise:
+    require_material(needed, taught)
+    return Exercise(taught.language_for(language), tuple(conditions), exercise_questions(taught))
 
 
 def vague_and_precise(language: Language) -> Exercise:
     """Any course has these two, whether or not it gives clauses and rewrites."""
-    return _on_the_course("descriptions", language, (VAGUE, PRECISE))
+    return _on(course(), "descriptions", language, (VAGUE, PRECISE))
 
 
 def builder(language: Language) -> Exercise:
-    return _on_the_course("builder", language, [with_clauses(each) for each in CLAUSE_SETS])
+    return _on(course(), "builder", language, [with_clauses(each) for each in CLAUSE_SETS])
 
 
 def overlap(language: Language) -> Exercise:
-    return _on_the_course("overlap", language, (*rewrites(course()), PRECISE))
+    return _on(taught := course(), "overlap", language, (*rewrites(taught), PRECISE))
 
 
 def own(language: Language, tools: Sequence[ToolSpec]) -> Exercise:
     """Descriptions of other sources than the exercise's are scored on those sources' questions."""
     whole, sources = vague_and_precise(language), tuple(map(source_of, tools))
-    if sources != exercise_sources(course()):
-        chosen = course().questions_for("news" if NEWS in sources else "descriptions")
+    if sources != exercise_sources(whole.material):
+        chosen = whole.material.questions_for("news" if NEWS in sources else "descriptions")
         whole = replace(whole, questions=chosen[:EXERCISE_SIZE])
     return replace(whole, conditions=(OWN,), own_tools=tuple(tools))

@@ -4,12 +4,12 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from core.base.messages import BadInputError
 from core.base.texts import Language, text
 from core.course.current import course, course_of
 from core.course.folder import Course
 from core.course.questions import questions
 from core.course.recordings import RecordingKey
+from core.course.wordings import require_material
 from core.experiments.claims.descriptions import grade_first_action, with_telling_names
 from core.experiments.conditions import Condition, by_id
 from core.experiments.design import Experiment, Runs, Verdict
@@ -91,27 +91,16 @@ def breaking_point(results: Results) -> str:
     return next(broken, NEVER)
 
 
-def question_set() -> tuple[str, ...]:
-    """The current course's questions that have one right tool."""
-    if not (chosen := course().questions_for("descriptions")):
-        raise BadInputError("course_lacks", name="temperature")
-    return chosen
-
-
 def opening_question(material: Course) -> str:
     """The one whose replies the lesson shows."""
     return (material.questions_for("temperature") or material.questions_for("descriptions"))[0]
 
 
-def _at(
-    temperatures: Sequence[float], language: Language, chosen: Sequence[str], repeats: int = 1
-) -> Temperature:
-    conditions = tuple(map(condition_at, temperatures))
-    return Temperature(course().language_for(language), conditions, tuple(chosen), repeats)
-
-
 def whole_set(language: Language) -> Temperature:
-    return _at(TEMPERATURES, language, question_set())
+    """On the questions that have one right tool."""
+    require_material("temperature", taught := course())
+    chosen = taught.questions_for("descriptions")
+    return Temperature(taught.language_for(language), tuple(CONDITIONS), chosen)
 
 
 def samples(language: Language) -> Temperature:
@@ -120,4 +109,4 @@ def samples(language: Language) -> Temperature:
 
 
 def five_times(language: Language, temperature: float) -> Temperature:
-    return _at([temperature], language, [opening_question(course())], LIVE_REPEATS)
+    return replace(samples(language), conditions=(condition_at(temperature),), repeats=LIVE_REPEATS)

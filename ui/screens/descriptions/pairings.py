@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.course.current import course
+from core.course.current import course_of
 from core.course.wordings import PAIRINGS, as_listed
 from core.experiments.claims import descriptions
 from core.experiments.results import Results
@@ -41,10 +41,11 @@ def watch_the_pair() -> None:
 
 def chart_against_chance(results: Results) -> Html:
     """A line across the bars marks what picking a tool blindly would score."""
-    chance, scores = 1 / len(course().names), results.scores()
+    material = course_of(results.experiment.questions[0])
+    chance, scores = 1 / len(material.names), results.scores()
     names = labels(results.experiment)
     if len(scores) == len(PAIRINGS):  # They share one order, which their labels need not say.
-        pairing_of = {as_listed(pairing, course()): pairing for pairing in PAIRINGS}
+        pairing_of = {as_listed(pairing, material): pairing for pairing in PAIRINGS}
         names = [t(f"condition.{pairing_of[score.name]}") for score in scores]
     rows = [
         (name, bar(score.correct / (score.n or 1), "is-right"), count_of(score))

@@ -24,7 +24,7 @@ from ui.session.visitor import say, t, visitor
 from ui.widgets.html import alert, draw, tag
 from ui.widgets.status import follow_task
 from ui.widgets.typed_text import shared_text
-from ui.widgets.upload import take_files, upload_field
+from ui.widgets.upload import receive_files, upload_field
 
 LEGAL_FILES = ("statutes.md", "judgments.md", "papers.md")
 FETCHING: Transient[Task[None] | None] = Transient("fetching", lambda: None)  # the book's reports
@@ -109,7 +109,7 @@ def _change(file: str, **fields: Any) -> None:
 def _add_legal_files() -> None:
     folder = SAMPLES / visitor().language / "legal"
     files = [(name, (folder / name).read_bytes()) for name in LEGAL_FILES]
-    take_files("documents", _add, files, _replaced)
+    receive_files("documents", _add, files, _replaced)
 
 
 def _replaced(file: str, data: bytes) -> str:

@@ -83,9 +83,7 @@ def _own_table() -> None:
             alert("note", say(note))
         st.button(t("many_tools.drop_table"), on_click=uploads.delete, args=(me.id, source))
 
-    def take(file: str, data: bytes) -> None:
-        uploads.set_table(me.id, file, data)
-
     label = t("many_tools.upload", limit=MAX_TABLE_MEGABYTES)
+    set_table = partial(uploads.set_table, me.id)
     endings, replaced = ["csv", "tsv", "xlsx"], partial(uploads.replaced_by, me.id, table=True)
-    upload_field(label, "table", take, MAX_TABLE_MEGABYTES, endings, replaced=replaced)
+    upload_field(label, "table", set_table, MAX_TABLE_MEGABYTES, endings, replaced=replaced)

@@ -2,9 +2,10 @@
 
 from core.experiments.claims import temperature
 from core.experiments.claims.temperature import CONDITIONS, NEVER
+from core.experiments.design import Experiment
 from core.experiments.results import Results
 from ui.lesson.opening import how_the_guess_fared
-from ui.lesson.predictions import BREAKING_POINT, choices_of
+from ui.lesson.predictions import BREAKING_POINT, choices_of, opening_of_lesson
 from ui.session.visitor import t
 from ui.widgets.html import draw, tag
 
@@ -21,11 +22,12 @@ def draw_the_scale() -> None:
         )
         for name, value in EXPLAINED.items()
     )
-    draw(tag("div", "pair setups three", *stops), tag("p", "", the_rule()))
+    whole = opening_of_lesson("temperature").results.experiment
+    draw(tag("div", "pair setups three", *stops), tag("p", "", the_rule(whole)))
 
 
-def the_rule() -> str:
-    return t("temperature.rule", n=temperature.loss_that_breaks(len(temperature.question_set())))
+def the_rule(whole: Experiment) -> str:
+    return t("temperature.rule", n=temperature.loss_that_breaks(len(whole.questions)))
 
 
 def the_answer(results: Results) -> list[str]:
@@ -34,14 +36,14 @@ def the_answer(results: Results) -> list[str]:
         return []
     conditions = results.experiment.conditions
     at = len(conditions) if point == NEVER else conditions.index(point)
-    held, fell = (results.score(conditions[min(n, len(conditions) - 1)]) for n in (at - 1, at))
+    before, after = (results.score(conditions[min(n, len(conditions) - 1)]) for n in (at - 1, at))
     kind = "never" if point == NEVER else "later" if at > 1 else "at_once"
     line = t(
         f"temperature.{kind}",
-        n=held.n,
-        safe=CONDITIONS[held.name].change,
-        held=held.correct,
-        unsafe=CONDITIONS[fell.name].change,
-        fell=fell.correct,
+        n=before.n,
+        safe=CONDITIONS[before.name].change,
+        before=before.correct,
+        unsafe=CONDITIONS[after.name].change,
+        after=after.correct,
     )
     return [*how_the_guess_fared(BREAKING_POINT, point, choices_of(BREAKING_POINT)), line]

@@ -50,7 +50,7 @@ def turn_the_dial() -> None:
     with quiet_row("dial"):
         _offer_live(five)
         if whole.cells:
-            with how_measured(whole, "", the_rule(), t("temperature.how")):
+            with how_measured(whole, "", the_rule(whole.experiment), t("temperature.how")):
                 whole_set_button(whole.todays, "temperature")
                 model_switch(whole.todays, whole.models)
 

@@ -79,11 +79,11 @@ def _edit_all(names: Sequence[str]) -> None:
 
 
 def _upload(listed: ToolList) -> None:
-    def take(file: str, data: bytes) -> None:
+    def receive(file: str, data: bytes) -> None:
         work.add_questions(read_questions(data, file, listed))
 
     label = t("your_tools.upload_questions", limit=MAX_QUESTIONS)
-    upload_field(label, "questions", take, MAX_MEGABYTES, ["csv", "tsv", "txt"])
+    upload_field(label, "questions", receive, MAX_MEGABYTES, ["csv", "tsv", "txt"])
 
 
 def _offer_drafts(listed: ToolList) -> None:
