@@ -68,11 +68,11 @@ class Batch:
         keys = (key for key in self.experiment.run_keys() if key not in done)
         return [key for key in keys if not questions or key.question in questions]
 
-    def calls(self, settings: Settings, questions: Collection[str] = ()) -> tuple[int, int]:
+    def calls(self, settings: Settings) -> tuple[int, int]:
         """The fewest and the most requests that `start` would make."""
         fewest = most = 0
         alike: dict[RecordingKey, list[RecordingKey]] = {}  # The question changes no count.
-        for key in self.missing(questions):
+        for key in self.missing():
             alike.setdefault(key._replace(question=""), []).append(key)
         for keys in alike.values():
             low, high = self.experiment.calls(self.experiment.spec(keys[0], settings, {}))

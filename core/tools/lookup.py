@@ -12,7 +12,6 @@ from core.retrieval.readers.office import ZIP
 from core.runs.spec import Document, ToolSpec, is_table
 from core.tools.definition import Tool
 from core.tools.engines import spreadsheet
-from core.tools.engines.tables import Table
 from core.tools.kit import WEB_SEARCH, kit
 from core.tools.kit.table_query import on_own_table
 
@@ -60,10 +59,6 @@ def open_sheet(data: bytes, name: str) -> spreadsheet.Sheet:
     if data.startswith(ZIP):
         return read_in_child(spreadsheet.read_sheet, data, name)
     return spreadsheet.read_sheet(data, name)
-
-
-def table_in(document: Document) -> Table:
-    return sheet_in(document).table
 
 
 @lru_cache(maxsize=4)

@@ -1,6 +1,5 @@
 """The buttons that start, stop and resume a batch on the visitor's own model."""
 
-from collections.abc import Collection
 from functools import partial
 
 import streamlit as st
@@ -34,13 +33,7 @@ def quiet_row(key: str) -> DeltaGenerator:
 
 
 def live_buttons(
-    experiment: Experiment,
-    key: str,
-    label: str,
-    questions: Collection[str] = (),
-    *,
-    reuse: bool = False,
-    main: bool = False,
+    experiment: Experiment, key: str, label: str, *, reuse: bool = False, main: bool = False
 ) -> None:
     """For a `button_row`. With `reuse`, no run that this model has made is made again."""
     batches, batch = visitor().batches, visitor().batches.get(experiment)
@@ -62,13 +55,13 @@ def live_buttons(
             batch = batches.new(experiment, settings, reuse=reuse)
         elif not batch.missing():
             return
-        low, high = batch.calls(settings, questions)
+        low, high = batch.calls(settings)
     except LabError as error:
         alert("note", say(error.message))
         return
 
     label = t("batch.resume") if resumes and not reuse else with_download(label, settings)
-    start = partial(batches.start, batch, settings, questions)
+    start = partial(batches.start, batch, settings)
     if st.button(label, f"run-{key}", type="primary" if main else "secondary", icon=BOLT):
         if must_choose():
             open_choice()

@@ -42,7 +42,7 @@ def watch(
     **view: Any,
 ) -> Results | None:
     """Returns the pair's results once both runs have been shown. `view` goes to SideBySide."""
-    whole, model = whole or opening.results.experiment, opening.results.models
+    whole, model = whole or opening.results.todays, opening.results.models
     if in_place_of_the_screen(whole, key, model):
         return None
     stage, buttons = st.container(gap="xsmall"), quiet_row(key)
@@ -98,7 +98,7 @@ def how_it_was_picked(opening: Opening, pair: Experiment, whole: Experiment, key
     rule = [t("measured.rule")] if how == "picked" else []
     with how_measured(shared, t(f"measured.{how}", n=n), *rule):
         whole_set_button(whole, key)
-        model_switch(opening.results.experiment, opening.results.models)
+        model_switch(opening.results.todays, opening.results.models)
 
 
 def caveats(opening: Opening) -> list[str]:

@@ -83,8 +83,8 @@ def _draw_wording(
     """The descriptions are those that the runs on show really had."""
     alone, live = replace(whole, conditions=(condition,)), visitor().batches.get(whole)
     results = results_on_show(alone, model)
-    if live and len(live.results().column(condition)) == len(whole.questions):
-        results = Results(alone, live.results().runs)
+    if live and len(live.results().column(condition)) == len(live.experiment.questions):
+        results = Results(replace(alone, questions=live.experiment.questions), live.results().runs)
     had = (cell.runs[0].spec.tools for cell in results.cells.values())
     tools = next(had, whole.tools(condition))
     usual = whole.tools(PRECISE) if condition in REWRITES else tools

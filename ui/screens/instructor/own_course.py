@@ -32,7 +32,7 @@ PROBLEM: Transient[Message | None] = Transient("course-problem", lambda: None, "
 
 def make_a_course() -> None:
     steps = {"documents": _documents, "questions": _questions, "finish": _finish, "open": _open}
-    _say_what_is_taught()
+    _say_what_is_taught(course())
     step = either(t("course.step"), "course-step", {name: t(f"course.{name}") for name in steps})
     with st.container():  # The fields below keep their places as it comes and goes.
         if problem := PROBLEM.pop():
@@ -46,10 +46,10 @@ def make_a_course() -> None:
         next_button(main=False)
 
 
-def _say_what_is_taught() -> None:
+def _say_what_is_taught(taught: Course) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        draw(tag("p", "", t("course.taught", title=course().title(visitor().language))))
-        if course() is not shipped():
+        draw(tag("p", "", t("course.taught", title=taught.title(visitor().language))))
+        if not taught.has_every_lesson:
             st.button(t("course.back"), on_click=_teach, args=(shipped,))
 
 
@@ -142,10 +142,10 @@ def _finish() -> None:
 def _open() -> None:
     draw(tag("p", "aside", t("course.about_open")))
 
-    def take(file: str, data: bytes) -> None:
+    def receive(file: str, data: bytes) -> None:
         _teach(lambda: read_course(archive.unpack(data, file)))
 
-    upload_field(t("course.file"), "course", take, archive.MAX_MEGABYTES, ["zip"])
+    upload_field(t("course.file"), "course", receive, archive.MAX_MEGABYTES, ["zip"])
 
 
 def _teach(chosen: Callable[[], Course]) -> None:

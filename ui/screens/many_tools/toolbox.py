@@ -13,7 +13,7 @@ from core.runs.spec import ToolSpec
 from core.tools.engines.spreadsheet import MAX_TABLE_MEGABYTES
 from core.tools.engines.tables import MAX_ROWS, Table, company_table
 from core.tools.kit import WEB_SEARCH, kit
-from core.tools.lookup import COMPANY, kit_tool, sheet_in, shipped_tool, table_in
+from core.tools.lookup import COMPANY, kit_tool, sheet_in, shipped_tool
 from core.visitors import store, uploads
 from ui.run.cards import draw_cards
 from ui.run.launching import may_search_the_web
@@ -46,7 +46,7 @@ def call_a_tool() -> None:
     call, data = st.columns(2, gap="medium")
     with data.container(gap="xsmall"):
         tables = {each: company_table(each, language) for each in tool.data}
-        tables |= {own.file: table_in(own)} if own else {}
+        tables |= {own.file: sheet_in(own).table} if own else {}
         shown = [part for title, rows in tables.items() for part in _table(title, rows)]
         draw(
             tag("div", "data", *shown or [tag("p", "aside", t("many_tools.no_data"))], tabindex="0")
