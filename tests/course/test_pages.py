@@ -1,13 +1,20 @@
 """The lessons on an instructor's course: they draw, and show nothing of our own material."""
 
+import gzip
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from core.base.paths import ROOT
 from core.base.texts import LANGUAGES, catalogue
 from core.course import current
-from core.course.curriculum import lessons, route
+from core.course.curriculum import Place, lessons, route
+from core.course.recordings import own_recordings, place_of
+from core.course.wordings import CLAUSES
+from core.experiments.batch import Batch
+from core.experiments.claims import exercise
 from tests.course import example
+from tests.openai_server import picking_the_first_tool
 
 PAGES = ("start", "trace", "descriptions", "temperature", "plain", "be_the_agent")
 
@@ -59,3 +66,24 @@ def test_each_stand_in_has_a_sentence_to_stand_in_for():
             key.removeprefix("any_course.") for key in keys if key.startswith("any_course.")
         }
         assert stand_ins and stand_ins <= set(keys)
+
+
+def test_a_course_with_clauses_gets_the_exercise_and_keeps_its_earlier_runs(
+    tmp_path, monkeypatch, server, settings
+):
+    file = example.copy_to(tmp_path / "course") / "course.toml"
+    clauses = "".join(f'wordings.{clause} = "It {clause}."\n' for clause in CLAUSES)
+    file.write_text(file.read_text("utf-8").replace("[[source]]\n", f"[[source]]\n{clauses}"))
+    monkeypatch.setenv(current.VARIABLE, str(file.parent))
+    server.script(otherwise=picking_the_first_tool)
+    batch = Batch(exercise.builder("en"))
+    batch.start(settings)
+    batch.wait()
+    for key, run in batch.results().runs.items():  # As a release with another request left them.
+        path = place_of(key, run, own_recordings())
+        path.parent.mkdir(parents=True, exist_ok=True)
+        earlier = run.changed(spec=run.spec.changed(max_tokens=7), release=None)
+        path.write_bytes(gzip.compress(earlier.model_dump_json().encode()))
+    ((_, shown),) = drawn([Place("descriptions", "exercise")], "en")
+    assert "What it does" in shown and "75.0%" in shown
+    assert "Made by an earlier version." in shown
