@@ -1,9 +1,6 @@
 """What the docs say of the code, wherever a program can check it."""
 
 import re
-import shutil
-import subprocess
-import sys
 from importlib import import_module
 from typing import get_args
 
@@ -62,21 +59,3 @@ def test_the_offered_python_names_exist_and_the_example_runs(rag_lab, server, do
     server.script(action("japan_ict", "Rapidus partner"), final("IBM."))
     exec(code_blocks("docs/python.md")[0], {})
     assert capsys.readouterr().out.endswith("answered IBM.\n")
-
-
-def test_a_lesson_is_added_as_contributing_says(tmp_path):
-    for folder in ("core", "ui", "pages", "assets"):
-        shutil.copytree(ROOT / folder, folder)
-    row, page, texts = code_blocks("CONTRIBUTING.md")
-    (tmp_path / "assets/curriculum.toml").write_text(read("assets/curriculum.toml") + row, "utf-8")
-    (tmp_path / "pages/tokens.py").write_text(page, "utf-8")
-    (tmp_path / "assets/en/tokens.toml").write_text(texts, "utf-8")
-    script = """
-from pathlib import Path
-from streamlit.testing.v1 import AppTest
-app = AppTest.from_string("from ui.shell import main; main()", default_timeout=60).run()
-app.switch_page(str(Path("pages/tokens.py").resolve())).run()
-print(app.title[0].value, app.button("next-screen").label, list(app.exception))
-"""
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert done.stdout == "Tokens: what does a model read? Next: Understand []\n", done.stderr

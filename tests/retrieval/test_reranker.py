@@ -20,7 +20,7 @@ BY_MEANING = SEARCH["small"].changed(embeddings="builtin")
 
 
 def test_it_finds_a_passage_that_the_search_alone_misses(downloaded):
-    letter = add_document(SETS / "tuning" / "en_6" / "sedgemoy.txt")
+    letter = add_document(SETS["tuning"] / "en_6" / "sedgemoy.txt")
     query = "what colour is the warning light when the river is running too fast?"
     alone, reranked = (
         with_search_help(open_retriever(letter, search, None)).invoke(query)
