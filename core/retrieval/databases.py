@@ -3,6 +3,7 @@
 import shutil
 import threading
 import time
+import weakref
 from pathlib import Path
 
 from core.base.optional import needs
@@ -15,9 +16,19 @@ with needs("chromadb"):
 
 KEPT_OPEN = 12  # Each holds about a dozen files and six threads.
 
-# Chroma keeps a database open as long as it has a client. The latest used come last.
-_kept_open: dict[Path, ClientAPI] = {}
 _lock = threading.RLock()  # Chroma's table of its open databases is not thread-safe.
+
+
+class Database:
+    """Its files stay open for as long as anything holds it."""
+
+    def __init__(self, folder: Path) -> None:
+        with _lock:
+            self.client = chromadb.PersistentClient(folder, Settings(anonymized_telemetry=False))
+        weakref.finalize(self, _close, self.client)
+
+
+kept_open: dict[Path, Database] = {}  # The latest used come last.
 
 
 def folder_of(name: str) -> Path:
@@ -30,35 +41,18 @@ def new_folder(name: str) -> Path:
     return data_folder("indexes") / f"{name}-{time.time_ns()}"
 
 
-def connect(folder: Path) -> ClientAPI:
+def keep_open(folder: Path, database: Database) -> None:
     with _lock:
-        return chromadb.PersistentClient(folder, Settings(anonymized_telemetry=False))
-
-
-def close(client: ClientAPI) -> None:
-    with _lock:
-        client.close()  # type: ignore[attr-defined]
-
-
-def is_open(folder: Path) -> bool:
-    return folder in _kept_open
-
-
-def keep_open(folder: Path) -> None:
-    with _lock:
-        _kept_open[folder] = _kept_open.pop(folder) if is_open(folder) else connect(folder)
-        if len(_kept_open) > KEPT_OPEN:
-            close(_kept_open.pop(next(iter(_kept_open))))
-
-
-def close_all() -> None:
-    with _lock:
-        while _kept_open:
-            close(_kept_open.popitem()[1])
+        kept_open[folder] = kept_open.pop(folder, database)
+        for oldest in list(kept_open)[:-KEPT_OPEN]:
+            kept_open.pop(oldest, None)
 
 
 def remove(folder: Path) -> None:
-    with _lock:
-        if client := _kept_open.pop(folder, None):
-            close(client)
+    kept_open.pop(folder, None)
     shutil.rmtree(folder, ignore_errors=True)  # Windows keeps a file that a search still has open.
+
+
+def _close(client: ClientAPI) -> None:
+    with _lock:
+        client.close()  # type: ignore[attr-defined]

@@ -1,9 +1,8 @@
 """One Chroma collection for each source, built once, and again if its files are damaged."""
 
 import hashlib
-import weakref
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -19,6 +18,7 @@ from core.base.paths import data_folder
 from core.models.settings import variable
 from core.retrieval import databases
 from core.retrieval.chunks import hash_prefix
+from core.retrieval.databases import Database
 from core.retrieval.embeddings import Embedder
 from core.runs.events import Passage
 from core.runs.spec import Document
@@ -52,36 +52,21 @@ class Index:
         return hashlib.sha256(f"{self.contents} {self.embedder.name}".encode()).hexdigest()[:24]
 
     def build(self, progress: Progress = quietly) -> None:
-        with only_one(self.name, progress), server_faults():
+        with server_faults():
             if server := _server():
-                self._fill(server, ON_A_SERVER, progress)
-                return
-            folder = databases.folder_of(self.name)
-            try:
-                self._fill_folder(folder, progress)
-            except ChromaError as error:
-                log_failure("Opening an index", error)
-                databases.remove(folder)
-                self._fill_folder(databases.new_folder(self.name), progress)
-
-    def collection(self) -> Chroma:
-        """Its files stay open for as long as it is held."""
-        if server := _server():
-            return self._in(server)
-        if not databases.is_open(databases.folder_of(self.name)):
-            self.build()
-        client = databases.connect(folder := databases.folder_of(self.name))
-        with ExitStack() as on_failure:
-            on_failure.callback(databases.close, client)
-            collection = self._in(client)
-            weakref.finalize(collection, on_failure.pop_all().close)
-        databases.keep_open(folder)
-        return collection
+                with only_one(self.name, progress):
+                    self._fill(server, ON_A_SERVER, progress)
+            else:
+                self._open(progress)
 
     def distances(self, query: str, count: int) -> dict[int, float]:
         """Of the nearest passages, by their numbers."""
         with server_faults():
-            found = self.collection().similarity_search_with_score(query, k=count)
+            if not (client := _server()):
+                folder = databases.folder_of(self.name)
+                database = databases.kept_open.get(folder) or self._open(quietly)
+                client = database.client
+            found = self._in(client).similarity_search_with_score(query, k=count)
         return {int(str(hit.id)): distance for hit, distance in found}
 
     def _in(self, client: ClientAPI) -> Chroma:
@@ -89,15 +74,23 @@ class Index:
             self.name, self.embedder, client=client, create_collection_if_not_exists=False
         )
 
-    def _fill_folder(self, folder: Path, progress: Progress) -> None:
+    def _open(self, progress: Progress) -> Database:
+        with only_one(self.name, progress):
+            folder = databases.folder_of(self.name)
+            try:
+                return self._fill_folder(folder, progress)
+            except ChromaError as error:
+                log_failure("Opening an index", error)
+            databases.remove(folder)
+            return self._fill_folder(databases.new_folder(self.name), progress)
+
+    def _fill_folder(self, folder: Path, progress: Progress) -> Database:
         folder.mkdir(exist_ok=True)
         (folder / "contents").write_text(self.contents, encoding="utf-8")
-        client = databases.connect(folder)
-        try:
-            self._fill(client, ON_THIS_MACHINE, progress)
-            databases.keep_open(folder)
-        finally:
-            databases.close(client)
+        database = Database(folder)
+        self._fill(database.client, ON_THIS_MACHINE, progress)
+        databases.keep_open(folder, database)
+        return database
 
     def _fill(self, client: ClientAPI, hnsw: Any, progress: Progress) -> None:
         stored = client.get_or_create_collection(
@@ -140,7 +133,7 @@ def server_faults() -> Iterator[None]:
         if not isinstance(error, ChromaError):
             raise
         log_failure("Using an index", error)
-        databases.close_all()  # Each is checked when it is next opened.
+        databases.kept_open.clear()  # Each is checked when it is next opened.
         raise LabError("index_failed") from None
 
 

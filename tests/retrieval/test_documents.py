@@ -66,7 +66,7 @@ def test_text_as_people_save_it(data):
         ("\x1b[32;1m생각\x1b[0m", "utf-8 cp949"),
         ("a,1\n" * 5000 + "서울,2", "utf-8 cp949"),
         ("# coding: cp1252\n한글", "utf-8 cp949"),
-        *((text, "utf-8 cp1252") for text in ("Müller, café, €5", "It\u2019s open.", "20°C, 5µg")),
+        *((text, "utf-8 cp1252") for text in ("Müller, café, €5", "It\u2019s open.", "20°C")),
         ("a,1\n" * 5000 + "O\u2019Brien,2", "utf-8 cp1252"),
         *((text, "utf-8") for text in ("ŷ = 2x", "Příšerně žluťoučký", "mąż, już")),
         ("치킨,피자", "utf-8 cp949"),

@@ -5,6 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import chromadb
 import psutil
 import pytest
 
@@ -97,7 +98,7 @@ DAMAGE = {
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_damaged_chunks_and_indexes_are_rebuilt(home, retriever_of, damage):
     held = retriever_of()
-    databases.close_all()
+    databases.kept_open.clear()
     for path in (*home.glob("chunks/*"), *home.glob("indexes/*/*.*"), *home.glob("indexes/*/*/*")):
         path.write_bytes(DAMAGE[damage](path.read_bytes()))
     for retriever in (held, retriever_of()):
@@ -118,7 +119,7 @@ def test_a_deleted_index_comes_back_only_while_its_document_is_there(home, retri
 
 
 def test_only_a_few_indexes_are_open_however_many_are_held(home, retriever_of, monkeypatch):
-    databases.close_all()
+    databases.kept_open.clear()
     monkeypatch.setattr(databases, "KEPT_OPEN", 1)
     held = [retriever_of(f"The fee is {fee} won.") for fee in range(3)]
     assert held[0].invoke("cost")[0].page_content == "The fee is 0 won."
@@ -129,12 +130,12 @@ def test_only_a_few_indexes_are_open_however_many_are_held(home, retriever_of, m
 def test_the_vectors_of_a_large_index_stay_in_sqlite(home):
     from core.retrieval.index import ON_THIS_MACHINE
 
-    with databases.connect(home / "large") as client:
+    with chromadb.PersistentClient(home / "large") as client:
         stored = client.create_collection("large", configuration={"hnsw": ON_THIS_MACHINE})
         stored.add([str(n) for n in range(1100)], [[n, 1] for n in range(1100)])
     for folder in (path for path in (home / "large").iterdir() if path.is_dir()):
         shutil.rmtree(folder)  # as if Chroma had failed to write its own files
-    with databases.connect(home / "large") as client:
+    with chromadb.PersistentClient(home / "large") as client:
         assert len(client.get_collection("large").get(include=["embeddings"])["embeddings"]) == 1100
 
 

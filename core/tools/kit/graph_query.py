@@ -4,7 +4,7 @@ import re
 
 from core.base.texts import Language
 from core.tools.definition import Tool, ToolError
-from core.tools.engines.graph_process import run_in_child
+from core.tools.engines.graph import ask_graph
 
 SCHEMA = (
     "(:Person {name, title})-[:BELONGS_TO]->(:Team {name}),"
@@ -28,7 +28,7 @@ def run_cypher(query: str, language: Language) -> str:
         raise ToolError("query_not_reading")
     if not words or words[0] not in OPENING_CLAUSES:
         raise ToolError("query_not_cypher")
-    return run_in_child(query, language, SCHEMA).as_text()
+    return ask_graph(query, language, SCHEMA).as_text()
 
 
 def _examples(person: str, team: str) -> str:
