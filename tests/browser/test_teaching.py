@@ -90,7 +90,7 @@ def test_with_the_built_in_model_students_hand_in(visit, home, tmp_path):
         )
         click(student, "Hand it in")
         expect(student.locator(".alert.good")).to_contain_text("Handed in")
-        teacher = visit(f"{url}/instructor{teach}&screen=report&projector=1", ready=".lab")
+        teacher = visit(f"{url}/instructor{teach}&screen=report&projector=1", ready=".where")
         teacher.get_by_text("Handed in", exact=True).click()
         click(teacher, "Run it")
         expect(teacher.get_by_label("Library guide")).to_have_value("Books")

@@ -64,9 +64,10 @@ def test_two_processes_are_one_class_also_after_one_is_killed(hall, server):
     for student in (near, far):
         expect(student.locator(".side")).to_have_count(2)
 
-    far.goto(f"{hall.url}/trace")
-    ask(far, "왜요? " * 480)
-    expect(far.locator(".alert.problem")).to_contain_text(f"{CAP:,}")
+    for student in (near, far):  # Each has then had one turn, so they queue as they come.
+        student.goto(f"{hall.url}/trace")
+        ask(student, "왜요? " * 480)
+        expect(student.locator(".alert.problem")).to_contain_text(f"{CAP:,}")
 
     teacher.get_by_text("Pause students").click()
     for place, student in enumerate((far, near), start=1):

@@ -109,7 +109,7 @@ def test_a_run_waits_for_a_place_on_a_busy_server(monkeypatch, server, settings)
     server.script(final("So."))
     seated = replace(settings, seat=OwnKeySeat(ANN))
     spec = new_spec("Why?", seated, embeddings=False)
-    with OwnKeySeat(BEN).turn(LiveRun(spec), at_once=4):
+    with limits.queue.turn(LiveRun(spec), at_once=1):
         live = runner.start(spec, seated)
         doing = next(now.doing for now in runner.follow(live) if now.doing)
         assert doing.key == "doing.server_busy"
