@@ -126,7 +126,7 @@ def test_each_class_format_opens(home, format_):
 
 def test_in_a_class_no_download_starts(monkeypatch):
     monkeypatch.setattr(downloads, "locked", True)
-    with pytest.raises(LabError, match="only the instructor"):
+    with pytest.raises(LabError, match="whoever runs this server"):
         download(MINILM)
 
 
