@@ -17,7 +17,7 @@ DIGITS = {
 }
 CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₩]|(?:USD|EUR|KRW|JPY|GBP)) ?"
 UNIT = r"[%$€£¥₩]|°?[^\W\d_]{1,10}(?:[ /][^\W\d_]{1,2})?|k?m[23]"
-LABEL = r"(?:년도?|월|분기|호선?|층|학년|반|번|동|가)$"  # 2호선 is a name, and no amount.
+LABEL = r"(?:년도?|월|분기|호선?|층|학년|반|번|동|가|(?<! )[A-H])$"  # 2호선 and 5G are names.
 AMOUNTS = {
     mark: re.compile(rf"([-+]?)({CURRENCY})?([-+]?)({digits}) ?(?!{LABEL})({UNIT})?")
     for mark, digits in DIGITS.items()
@@ -27,7 +27,7 @@ OPTIONAL_UNIT = re.compile(rf"{CURRENCY}|[%원명개건]|")
 MISSING = re.compile(
     r"\W*|null|none|nan|n[/.]?a\.?|x|tb[ad]|#[\w/]+[!?]?|(?:해당 ?)?없음|미정|미상", re.IGNORECASE
 )
-YEAR_AND_MONTH = re.compile(r"(?:19|20)\d\d\.(?:0?[1-9]|1[0-2])")
+YEAR_AND_MONTH = re.compile(r"(?:19|20)\d\d\.(?:0?[1-9]|1[0-2])|[12]\d\.(?:0[1-9]|1[0-2])")
 DATE = re.compile(r"\d{1,4}(?:[-./:년월] ?\d{1,2}){1,2}(?:\d\d)?[.일월]?(?:[ T(].*)?")
 TIME = re.compile(r"[ T](오전 |오후 )?(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?) ?([AP]M)?$", re.IGNORECASE)
 UNSORTED = re.compile(r"(?!\d{4}-\d\d|\d\d:)(?:\d\d|\d\D\d+\D\d\d|\d:\d\d)")  # unlike 1.2.3 and 3-1
@@ -101,8 +101,9 @@ def _dates(cells: Sequence[str], given: Sequence[str]) -> Column | None:
         return Column(
             [*map(readings[0].get, cells)], {"dates_rewritten": changed} if changed else {}
         )
-    unsorted = [c for c in given if DATE.fullmatch(c) and UNSORTED.match(c)]
-    if readings[1:] or len(unsorted) * 2 > len(given):
+    dates = [*filter(DATE.fullmatch, given)]
+    unsorted = [*filter(UNSORTED.match, dates)]
+    if readings[1:] or (unsorted and len(dates) * 2 > len(given)):
         return Column([cell or None for cell in cells], {"dates_ambiguous": (unsorted or given)[0]})
     return None
 

@@ -48,7 +48,7 @@ def _with_checks(query: str, text_columns: set[str]) -> str:
             if is_cast or words[start - 1] in OF_NUMBERS:
                 tokens[start + (words[start + 1] == "distinct")] += " number("
                 tokens[at - 3 if is_cast else at - 1] += f", {bool(is_cast):d})"
-        elif OPERATORS & {words[at - 1], words[at + 1]}:
+        elif OPERATORS & {words[at - 1], words[at + 1]} or words[at - 2] == "round":
             is_text = re.sub(r"^\w+\.", "", word).strip('"`[]') in text_columns
             tokens[at] = f"number({tokens[at]}, 1)" if is_text else tokens[at]
     return " ".join(tokens)

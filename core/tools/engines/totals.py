@@ -12,7 +12,7 @@ AVERAGE = re.compile(r"평 *균|\b(?:average|avg)\b|\bmean\W*$", re.IGNORECASE)
 # As in "East Total", "서울소계" and "합  계". 기계 and "Totally" are no such labels.
 LABEL = re.compile(
     rf"{AVERAGE.pattern}|(?:[합총소누] *계|총 *합|\b(?:(?:sub|grand)?totals?|계|sum|overall))\b"
-    r"|^\W*(?:전 *체|전 *국|all)\W*$",
+    r"|^\W*(?:전 *체|전 *국|합 *산|총 *(?:액|원|금액|매출|인원|수량)|all)\W*$",
     re.IGNORECASE,
 )
 NEAREST = 30  # The rows that a total covers reach to one of this many other totals, or to an end.
