@@ -82,6 +82,19 @@ def test_text_stays_text_and_a_run_is_saved_and_opened_by_another(visit, app, mo
     expect(card(other, "answer")).to_have_text(AWKWARD)
 
 
+def test_an_answers_numbers_lead_to_their_sentences_or_are_marked(visit, app, model):
+    model.script(SEARCH, final("The act is from 1996, and it cost 4,321.5 dollars."))
+    page = visit(f"{app.url}/trace")
+    ask(page, "Which laws?")
+    expect(card(page, "answer").locator("mark")).to_have_text("4,321.5")
+    expect(page.locator(".alert.problem")).to_contain_text("4,321.5")
+    card(page, "answer").get_by_role("link", name="1996").click()
+    source = page.locator(".source:target")
+    expect(source.locator("summary mark")).to_have_text("1996")
+    source.locator("summary").click()
+    expect(source.locator("p mark")).to_contain_text("Telecommunications Act")
+
+
 def test_bad_questions_and_a_wrong_key_get_plain_messages(visit, app, model):
     model.script(SEARCH, Failure(401, f"Bad key {KEY}"))
     page = visit(f"{app.url}/trace")

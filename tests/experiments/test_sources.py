@@ -16,7 +16,7 @@ def check(answer, passage, question="?"):
     seen = Event(
         kind="observation", author="tool", step=1, text=f"[a.pdf p.9] {passage}", sources=(source,)
     )
-    found, missing = sources_of(answer, question, [seen])
+    found, missing, _ = sources_of(answer, question, [seen])
     return [(each.text.split()[0], *words) for each, words in found.items()], missing
 
 

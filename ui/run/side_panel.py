@@ -1,12 +1,10 @@
-"""What stands beside the cards: what the run has found, and why it acts so."""
+"""What stands beside the cards: the facts that a run has found."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
 from core.course.questions import Question
 from core.experiments.graders.answers import standing
-from core.runs.events import Event
-from core.runs.picture.frame import Frame
 from core.runs.run import Run
 from ui.session.visitor import t, visitor
 from ui.widgets.html import Html, tag
@@ -37,10 +35,3 @@ def checklist(question: Question, columns: Sequence[tuple[str, Run, int]]) -> Ht
         for state, labels in remarks.items()
     )
     return tag("div", "", table, *lines)
-
-
-def narration(run: Run, frame: Frame, shown: Sequence[Event], question: Question | None) -> str:
-    """Where the facts that a question needs are known, it says how many have been found."""
-    facts = question.fact if question else ()
-    found = [any(fact.is_found_by(e, run.spec.language) for e in shown) for fact in facts]
-    return frame.narration(run, visitor().language, found if question else None)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 
 import streamlit as st
@@ -13,13 +14,13 @@ from core.runs.cards import Card
 from core.runs.live_run import LiveRun, Snapshot
 from core.runs.picture.frame import Frame
 from core.runs.run import Run
+from ui.run.answer_sources import CheckedAnswer
 from ui.run.cards import draw_cards, draw_observation
 from ui.run.frame import frame_at
 from ui.run.passage import open_passage
-from ui.run.side_panel import narration
 from ui.session.player import Player
 from ui.session.transient import Transient
-from ui.session.visitor import say, t
+from ui.session.visitor import say, t, visitor
 from ui.widgets.html import alert, draw, literal, tag
 from ui.widgets.polling import keep_drawing
 from ui.widgets.status import draw_status
@@ -36,6 +37,7 @@ class TraceView:
 
     def __post_init__(self) -> None:
         self.now, self.frame = self._look()
+        self._checked: CheckedAnswer | None = None
 
     @property
     def run(self) -> Run:
@@ -68,14 +70,18 @@ class TraceView:
         self._ending()
 
     def narrate(self) -> None:
-        shown = self.run.events[: self.player.shown]
-        sentence = narration(self.run, self.frame, shown, self.question)
+        """Where the facts that a question needs are known, it says how many have been found."""
+        shown, language = self.run.events[: self.player.shown], self.run.spec.language
+        facts = self.question.fact if self.question else ()
+        found = [any(fact.is_found_by(event, language) for event in shown) for fact in facts]
+        sentence = self.frame.narration(self.run, visitor().language, found or None)
         step = tag("b", "", t("trace.step", step=self.frame.step))
         draw(tag("p", "narration", step, " ", sentence, aria_live="polite"))
 
     def cards_side_by_side(self) -> None:
         """What the model asked for, beside what came of it."""
         asked, outcome = self.frame.latest_turn
+        self._checked = self._check(outcome)
         with st.container(key="step-cards"):
             if outcome and not asked:
                 left = right = st.container(gap="xsmall")
@@ -88,6 +94,19 @@ class TraceView:
             self._draw_cards(outcome, follows=bool(outcome))
             self._quiz()
         self._ending()
+        if self._checked:
+            self._checked.draw_sources()
+
+    def _check(self, cards: Sequence[Card]) -> CheckedAnswer | None:
+        """A recording has its checklist, and a run with no tools has nothing to draw on."""
+        answers = [card for card in cards if card.kind == "answer"]
+        if self.question or not (answers and self.run.spec.tools):
+            return None
+        event, is_typed = answers[-1].event, self.player.typing and answers[-1] is cards[-1]
+        return CheckedAnswer(self.run, event) if event and not is_typed else None
+
+    def _draw_plain(self, cards: Sequence[Card], *, cursor: bool = False) -> None:
+        draw_cards(self._checked.applied_to(cards) if self._checked else cards, cursor=cursor)
 
     def _draw_cards(self, cards: Sequence[Card], *, follows: bool) -> None:
         groups = _groups(cards)
@@ -95,7 +114,7 @@ class TraceView:
         changing = groups.pop() if follows and groups and not groups[-1][0].sources else []
         for number, group in enumerate(groups):
             if not group[0].sources:
-                draw_cards(group)
+                self._draw_plain(group)
             elif passage := draw_observation(group[0], str(number)):
                 self.player.pause()
                 open_passage(self.run.spec, passage, group[0].tool)
@@ -104,12 +123,8 @@ class TraceView:
 
     def _ending(self) -> None:
         if self.shows_ending and self.run.ending != "answered":
-            level = (
-                "note"
-                if self.run.ending in ("stopped", "first_step", "awaiting_learner")
-                else "problem"
-            )
-            alert(level, say(self.run.reason))
+            is_no_fault = self.run.ending in ("stopped", "first_step", "awaiting_learner")
+            alert("note" if is_no_fault else "problem", say(self.run.reason))
 
     def _follow(self, changing: int) -> None:
         """Stream into the last cards. Anything more than their text changing redraws the page."""
@@ -125,7 +140,8 @@ class TraceView:
 
         def paint(state: tuple[list[Card], Snapshot | None]) -> None:
             cards, waiting = state
-            draw_cards(cards, cursor=self.player.typing or bool(cards and not cards[-1].event))
+            is_written = self.player.typing or bool(cards and not cards[-1].event)
+            self._draw_plain(cards, cursor=is_written)
             if waiting and not self.player.must_guess(self.run):
                 draw_status(waiting)
 
@@ -139,12 +155,8 @@ class TraceView:
             with st.container(border=True, horizontal=True, vertical_alignment="center"):
                 st.markdown(f"**{t('quiz.question')}**", width="content")
                 for number, tool in enumerate(run.spec.tools):
-                    st.button(
-                        literal(tool.name),
-                        f"guess-{number}",
-                        on_click=self._guess,
-                        args=(tool.name,),
-                    )
+                    choose = partial(self._guess, tool.name)
+                    st.button(literal(tool.name), f"guess-{number}", on_click=choose)
         for place, guess in player.guesses.items():
             action = run.events[place] if place < player.shown else None
             if action and action.kind == "action" and action.step == self.frame.step:
@@ -170,15 +182,8 @@ class TraceView:
     def _outline(self, now: Snapshot, frame: Frame) -> object:
         player, run = self.player, now.run
         cards = [(card.kind, bool(card.sources)) for card in frame.cards]
-        return (
-            frame.step,
-            cards,
-            player.shown,
-            player.playing,
-            player.typing,
-            player.must_guess(run),
-            run.ending,
-        )
+        playing = (player.shown, player.playing, player.typing, player.must_guess(run))
+        return frame.step, cards, playing, run.ending
 
     def _move(self, cards: int) -> None:
         run = self._latest().run

@@ -30,24 +30,26 @@ class Sentence(NamedTuple):
 class Sources(NamedTuple):
     found: dict[Sentence, list[str]]  # with the words that stand there, as it spells them
     missing: list[str]  # as the answer spells them
+    links: dict[str, set[Sentence]]  # by the answer's spelling
 
 
 def sources_of(answer: str, question: str, events: Sequence[Event]) -> Sources:
     """What the question itself says needs no source."""
     sentences = {each: _amounts(each.text) for each in _sentences(events)}
-    asked, sources = _amounts(question), Sources({}, [])
+    asked, sources = _amounts(question), Sources({}, [], {})
 
-    def link(claim: str, spellings: dict[Sentence, str]) -> None:
+    def link(word: str, claim: str, spellings: dict[Sentence, str]) -> None:
         """Of several sentences, to the one that is worded most like the answer's own."""
         pairs = _letter_pairs(claim)
         best = max(spellings, key=lambda each: len(pairs & _letter_pairs(each.text)))
         sources.found.setdefault(best, []).append(spellings[best])
+        sources.links.setdefault(word, set()).add(best)
 
     answer = _without_citations(LIST_MARK.sub("", _composed(answer)), events)
     for claim in dict.fromkeys(SENTENCE_END.split(answer)):
         for value, written in _in_digits(claim).items():
             if having := {each: has[value] for each, has in sentences.items() if value in has}:
-                link(claim, having)
+                link(written, claim, having)
             elif value not in asked:
                 sources.missing.append(written)
         nouns = (noun for noun in KOREAN_NOUN.findall(claim) if not noun.endswith(OTHER_ENDINGS))
@@ -56,7 +58,7 @@ def sources_of(answer: str, question: str, events: Sequence[Event]) -> Sources:
             if pattern.search(question):
                 continue
             if having := {each: m[0] for each in sentences if (m := pattern.search(each.text))}:
-                link(claim, having)
+                link(name, claim, having)
             elif re.search(r"\d", name):  # Any other name may be translated or shortened.
                 sources.missing.append(name)
     return sources._replace(missing=list(dict.fromkeys(sources.missing)))
