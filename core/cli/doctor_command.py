@@ -4,7 +4,6 @@ from contextlib import suppress
 
 import click
 
-from core.base.pinned_models import GRANITE
 from core.base.texts import LANGUAGES, Language, text
 from core.classroom import setup_check
 from core.cli import terminal
@@ -69,6 +68,6 @@ def _try_out(settings: Settings, language: Language, as_json: bool) -> int:
         terminal.show(f"{model}: {score.summary().say(spoken)}")
     if score.problem:
         terminal.warn(score.problem.say(spoken))
-    if settings.hub_model not in (None, GRANITE) and score.disappoints:
+    if settings.is_untried and score.disappoints:
         terminal.warn(text("try_out.use_granite", spoken))
     return int(score.granite is None)

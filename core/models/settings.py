@@ -88,7 +88,7 @@ class Settings:
     @property
     def style(self) -> PromptStyle:
         """The help of `small` was tuned on Granite, so the hub's other models get it if asked."""
-        is_helped = self.gguf or self.hub_model in (GRANITE, GRANITE_LARGE)
+        is_helped = self.provider == "builtin" and not self.is_untried
         return self.prompt or ("small" if is_helped else "standard")
 
     @property
@@ -97,6 +97,11 @@ class Settings:
         if self.provider != "builtin":
             return None
         return BUILTIN_MODELS.get(self.model) or hub.named(self.model)
+
+    @property
+    def is_untried(self) -> bool:
+        """A model from the hub that this project has not measured. Granite can stand in for it."""
+        return self.hub_model not in (None, GRANITE, GRANITE_LARGE)
 
     @property
     def slowness(self) -> float:

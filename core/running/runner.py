@@ -29,6 +29,8 @@ ModelServer = AbstractContextManager[Endpoint | None]
 # The problems that their class does not place. Bad input here is a document or a tool's name.
 ENDINGS: dict[str, Ending] = {
     "problem.context_full": "context_full",
+    "problem.download_refused": "provider_error",
+    "problem.no_chat_model": "provider_error",
     "problem.chroma_failed": "tool_error",
     "problem.without_wasmtime": "internal_error",
     "problem.sandbox": "internal_error",

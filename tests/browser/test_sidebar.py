@@ -31,6 +31,7 @@ def test_a_typed_key_goes_to_its_own_server_alone_and_can_be_removed(lesson, ser
     key_field = field(page, "sidebar.key")
     server.script(otherwise=lambda request: Failure(401))
     fill_in(page, "sidebar.url", server.url)
+    fill_in(page, "sidebar.model_name", "one")
     expect(key_field).not_to_have_attribute("placeholder", said("sidebar.key_is_set"))
     fill_in(page, "sidebar.key", ' "sk-typed" ')
     click(page, said("sidebar.remove_key"))

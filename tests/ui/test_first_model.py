@@ -5,9 +5,11 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from core.base.pinned_models import GRANITE
+from core.base.pinned_models import GRANITE, QWEN
 from core.base.texts import text
 from core.models.settings import BUILTIN, BUILTIN_QWEN
+from core.running import runner
+from tests.models.test_hub import hub  # noqa: F401
 from tests.models.test_providers import listed
 from tests.ui.test_roles import Tab
 from ui.shell.model_picker import running_here
@@ -36,6 +38,19 @@ def test_the_recommended_model_is_said_to_be_untried_and_granite_stands_behind_i
     tab.app.button(key="granite-ask").click()
     label = tab.run().app.button(key="submit-question").label
     assert label == text("ask.download_and_ask", "en", size="2.7 GB")
+
+
+def test_granite_is_offered_on_the_page_where_qwens_download_fails(asking, hub, monkeypatch):  # noqa: F811
+    hub.refusals[QWEN.repo] = (403, {})
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=16e9))
+    tab = use(asking(), "Qwen")
+    tab.app.checkbox[0].uncheck()  # the embedder
+    tab.app.text_input(key="question").set_value("Which laws?")
+    tab.app.button(key="submit-question").click()
+    runner.finish(tab.run().visitor.live)
+    assert "status 403" in tab.run().words
+    tab.app.button(key="granite-retry").click()
+    assert "2.7 GB" in tab.run().app.button(key="retry").label
 
 
 def test_whoever_has_granite_is_not_asked(asking):

@@ -17,6 +17,7 @@ from ui.run.compact import story
 from ui.run.launching import launch, may_search_the_web, with_download, without_downloads
 from ui.run.trace_view import TraceView
 from ui.session.visitor import say, t, visitor
+from ui.shell.first_model import offer_granite_after_failure
 from ui.shell.navigation import PAGES
 from ui.shell.sidebar import current_settings
 from ui.widgets.dialogs import open_dialog
@@ -54,6 +55,8 @@ def retry_button(view: TraceView) -> None:
             launch(_own(spec), settings, run.original)
     except LabError as error:
         alert("note", say(error.message))
+    if run.problem:
+        offer_granite_after_failure("retry")
 
 
 def draw_original(run: Run, step: int | None = None) -> None:

@@ -131,14 +131,12 @@ class ModelPicker:
             )
         if name in (*HOSTED, ANOTHER_SERVER):
             self._key_field()
+        typed, default = choice.typed_model(name), choice.default_model(name, self.environment)
         if models := self._models():
-            self._listed_model(models)
+            self._listed_model(models, typed or default)
         else:
-            typed, default = choice.typed_model(name), choice.default_model(name, self.environment)
             self._typed_model("sidebar.model_name", typed, default)
-        if is_in_the_cloud(
-            choice.typed_model(name) or choice.default_model(name, self.environment)
-        ):
+        if is_in_the_cloud(typed or default):
             alert("note", t("sidebar.cloud_note"))
 
     def _key_field(self) -> None:
@@ -180,9 +178,8 @@ class ModelPicker:
                 return models if isinstance(models := listed.get(endpoint), list) else []
         return []
 
-    def _listed_model(self, models: list[str]) -> None:
+    def _listed_model(self, models: list[str], model: str) -> None:
         name = self.name
-        model = self.choice.typed_model(name) or self.choice.default_model(name, self.environment)
         if not model and name not in HOSTED:  # Which model is paid for is not ours to pick.
             self.choice.type_model(name, model := next(filterfalse(is_in_the_cloud, models), ""))
 
@@ -217,8 +214,8 @@ def switch_to(choice: ModelChoice, provider: str, model: str = "") -> None:
 
 def offer_granite(choice: ModelChoice, settings: Settings, key: str) -> None:
     """In place of a model that the project has not run."""
-    is_untried = settings.hub_model and not settings.hub_model.weights
-    if is_untried and st.button(t("sidebar.use_granite"), f"granite-{key}", type="primary"):
+    label = t("sidebar.use_granite")
+    if settings.is_untried and st.button(label, f"granite-{key}", type="primary"):
         switch_to(choice, BUILTIN, BUILTIN)
         st.rerun()
 
