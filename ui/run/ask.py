@@ -16,7 +16,7 @@ from core.models.settings import BUILTIN, Settings
 from core.running.specs import new_spec
 from core.runs.run import Run
 from core.runs.spec import AskStrategy
-from ui.run.handing_in import hand_in_button, hand_in_question
+from ui.run.handing_in import hand_in_button, hand_in_question, question_field
 from ui.run.launching import launch
 from ui.session.player import Player
 from ui.session.visitor import say, t, visitor
@@ -26,7 +26,7 @@ from ui.widgets.dialogs import open_dialog
 from ui.widgets.fields import bound
 from ui.widgets.html import alert, draw, tag
 from ui.widgets.model_limits import warn_of_no_tool_calls
-from ui.widgets.typed_text import draft_field, form
+from ui.widgets.typed_text import form
 
 DOWNLOAD_BYTES_A_SECOND = 12.5e6  # 100 Mbit/s
 READ_A_SECOND, WRITTEN_A_SECOND = 20, 6  # tokens, on two cores
@@ -81,7 +81,7 @@ def _form() -> None:
 def _ask(settings: Settings) -> None:
     me = visitor()
     with form("ask"):
-        question = draft_field(t("ask.question"), "question", placeholder=t("ask.example"))
+        question = question_field()
         names = {name: t(f"strategy.{name}") for name in get_args(AskStrategy)}
         chosen = me.fields.get("ask-strategy", next(iter(names)))
         kept = bound("ask-strategy", chosen, partial(me.fields.__setitem__, "ask-strategy"))

@@ -15,12 +15,16 @@ from ui.widgets.html import alert, draw, tag
 from ui.widgets.typed_text import draft_field, form
 
 
+def question_field() -> str:
+    """It has no limit, or a pasted question that is too long would vanish with no message."""
+    return draft_field(t("ask.question"), "question", placeholder=t("ask.example"), max_chars=None)
+
+
 def hand_in_question() -> None:
     """In place of the form that asks, where live runs are off."""
     draw(tag("p", "", t("hand_in.too_slow"), " ", t("hand_in.about")))
     with form("hand-in"):
-        question = draft_field(t("ask.question"), "question", placeholder=t("ask.example"))
-        hand_in_button(question)
+        hand_in_button(question_field())
 
 
 def hand_in_button(question: str) -> None:

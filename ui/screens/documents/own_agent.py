@@ -35,17 +35,10 @@ def ask_own_agent(
         alert("note", t("documents.undescribed"))
     reranked = settings.style == "small" and gets_reranker(settings.model_spec, search)
     if settings.style == "small":
-        draw(
-            tag(
-                "p",
-                "aside",
-                t("documents.extra_help"),
-                " ",
-                t("documents.reranked") if reranked else "",
-            )
-        )
+        reranking = t("documents.reranked") if reranked else ""
+        draw(tag("p", "aside", t("documents.extra_help"), " ", reranking))
     with form("own-question"):
-        question = draft_field(t("documents.question"), "own-ask")
+        question = draft_field(t("documents.question"), "own-ask", max_chars=None)
         draw(tag("p", "aside", cost_of_asking()))
         label = with_download(t("ask.ask"), settings, RERANKER.bytes_missing() if reranked else 0)
         if not st.button(label, "submit-own-question", type="primary"):
