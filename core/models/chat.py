@@ -10,13 +10,12 @@ from langchain_core.callbacks import dispatch_custom_event
 from langchain_core.messages import AIMessage
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
-from tenacity import RetryCallState, Retrying, retry_if_exception
 
 from core.base.messages import Message, message
 from core.models.completions import Completions
 from core.models.connection import NO_KEY, Connection
 from core.models.cut_prompts import PromptWatch
-from core.models.faults import MAX_PAUSE_SECONDS, PROVIDER_ERRORS, ProviderError, explain
+from core.models.faults import PROVIDER_ERRORS, ProviderError, explain
 from core.models.limits import Limits, Options, known_limits, remember, wanted_by
 from core.models.providers import HOSTED, name_at
 from core.models.settings import Endpoint
@@ -91,7 +90,7 @@ class ChatModel:
                 self._tell_once(shortfall)
             options = self.limits.adapt(wanted, must_cap=bool(self.reply_cap))
             try:
-                reply = self._retrying()(self._request, request, options)
+                reply = self._keep_trying(request, options)
             except ProviderError as fault:
                 if not self._learn(fault, options):
                     raise
@@ -99,6 +98,20 @@ class ChatModel:
                 self._look_over(options)
                 self._remember()  # Only now is it sure that the refusals were read rightly.
                 return reply
+
+    def _keep_trying(self, request: Request, options: Options) -> AIMessage:
+        tries = 0
+        while True:
+            tries += 1
+            try:
+                return self._request(request, options)
+            except ProviderError as fault:
+                most = MAX_TRIES_PER_MINUTE_QUOTA if fault.is_per_minute else MAX_TRIES
+                if fault.retry_after is None or tries >= most:
+                    raise
+                seconds = fault.retry_after or 0.5 * 2 ** (tries - 1)
+                notify(_pause_notice(fault, seconds))
+                self.connection.closed.wait(seconds)
 
     def _request(self, request: Request, options: Options) -> AIMessage:
         try:
@@ -151,49 +164,15 @@ class ChatModel:
             self._told.add(told.key)
             notify(told)
 
-    def _retrying(self) -> Retrying:
-        return Retrying(
-            retry=retry_if_exception(_may_pass),
-            stop=_has_tried_enough,
-            wait=_pause,
-            before_sleep=_announce,
-            sleep=self._sleep,
-            reraise=True,
-        )
-
-    def _sleep(self, seconds: float) -> None:
-        self.connection.closed.wait(seconds)
-
 
 def is_cut_off(reply: AIMessage) -> bool:
     return reply.response_metadata.get("finish_reason") == "length"
 
 
-def _may_pass(error: BaseException) -> bool:
-    pause = error.retry_after if isinstance(error, ProviderError) else None
-    return pause is not None and pause <= MAX_PAUSE_SECONDS
-
-
-def _fault(state: RetryCallState) -> ProviderError:
-    fault = state.outcome.exception() if state.outcome else None
-    assert isinstance(fault, ProviderError)
-    return fault
-
-
-def _has_tried_enough(state: RetryCallState) -> bool:
-    most = MAX_TRIES_PER_MINUTE_QUOTA if _fault(state).is_per_minute else MAX_TRIES
-    return state.attempt_number >= most
-
-
-def _pause(state: RetryCallState) -> float:
-    return _fault(state).retry_after or 0.5 * 2.0 ** (state.attempt_number - 1)
-
-
-def _announce(state: RetryCallState) -> None:
-    fault, seconds = _fault(state), f"{state.upcoming_sleep:.3g}"
+def _pause_notice(fault: ProviderError, seconds: float) -> Message:
     key = "notice.rate_pause" if fault.message.key == "problem.rate_limit" else "notice.retry"
     key = "notice.quota_pause" if fault.is_per_minute else key
-    notify(message(key, status=fault.message.values["status"], seconds=seconds))
+    return message(key, status=fault.message.values["status"], seconds=f"{seconds:.3g}")
 
 
 def notify(message: Message) -> None:

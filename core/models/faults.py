@@ -4,7 +4,6 @@ import json
 import re
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from typing import TypeGuard
 
 import httpx2
 import openai
@@ -45,8 +44,6 @@ WAIT = re.compile(
 SECONDS_IN = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 MAX_PAUSE_SECONDS = 60  # that a run sits out before it tries again
 PER_MINUTE_PAUSE = 20  # if the server does not say how long
-# Settings that a run can do without, if the model will not take them.
-OPTIONAL = ("stop", "temperature", "max_tokens", "stream_options", "logprobs")
 # What a model call can raise. ValueError is a reply that is not the protocol's JSON.
 PROVIDER_ERRORS = (openai.OpenAIError, httpx2.HTTPError, ValueError)
 
@@ -141,7 +138,8 @@ def _words(body: object) -> str:
     if isinstance(body, list):
         return " ".join(map(_words, body))
     if not isinstance(body, dict):
-        return re.sub(r"<[^<>]*>", " ", body) if _is_html(body) else str(body or "")
+        text = str(body or "")
+        return re.sub(r"<[^<>]*>", " ", text) if text.lstrip().startswith("<") else text
     if "loc" in body:  # FastAPI, on which vLLM and many others are built
         return f"{body['loc']}: {body.get('msg')}"
     parts = (body.get(name) for name in ("error", "message", "detail", "errors", "msg"))
@@ -149,10 +147,6 @@ def _words(body: object) -> str:
     # OpenRouter says "Provider returned error", and quotes that provider beside it.
     quoted = body["metadata"].get("raw") if isinstance(body.get("metadata"), dict) else None
     return f"{words}: {_words(quoted)}" if quoted else words
-
-
-def _is_html(body: object) -> TypeGuard[str]:
-    return isinstance(body, str) and body.lstrip().startswith("<")
 
 
 def _without_keys(words: str, key: str) -> str:

@@ -40,9 +40,17 @@ def fork(run: Run, place: int, text: str, tool: str | None, settings: Settings) 
 
 
 def retry(run: Run, settings: Settings) -> RunSpec:
-    """The steps so far are not asked for, or paid for, again."""
+    """The steps so far are not asked for, or paid for, again.
+
+    The limit that ended the run is doubled. One that was raised before stays raised.
+    """
     spec = _going_on(run.spec, _signed(run), settings)
-    return spec.changed(**limits_to_go_on(run, spec.timeout))
+    steps, timeout, way = run.spec.max_steps, min(run.spec.timeout, MOST_SECONDS), way_on(run)
+    if way == "more_steps":
+        steps = min(max(2 * steps, 1), MOST_STEPS)
+    if way == "more_time":
+        timeout = min(2 * timeout, MOST_SECONDS)
+    return spec.changed(max_steps=steps, timeout=max(timeout, spec.timeout))
 
 
 def way_on(run: Run) -> WayOn | None:
@@ -54,16 +62,6 @@ def way_on(run: Run) -> WayOn | None:
     if run.problem and run.problem.key == "problem.silent" and run.spec.timeout < MOST_SECONDS:
         return "more_time"
     return "retry" if run.ending in WORTH_A_RETRY else None
-
-
-def limits_to_go_on(run: Run, usual_timeout: float) -> dict[str, float]:
-    """The limit that ended the run is doubled. One that was raised before stays raised."""
-    steps, timeout, way = run.spec.max_steps, min(run.spec.timeout, MOST_SECONDS), way_on(run)
-    if way == "more_steps":
-        steps = min(max(2 * steps, 1), MOST_STEPS)
-    if way == "more_time":
-        timeout = min(2 * timeout, MOST_SECONDS)
-    return {"max_steps": steps, "timeout": max(timeout, usual_timeout)}
 
 
 def learners_spec(

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -140,6 +141,7 @@ def test_what_is_no_log_is_bad_input(rag_lab):
 
 @pytest.mark.parametrize("experiment", [descriptions.whole_set, exercise.builder])
 def test_a_fork_of_a_first_step_is_a_whole_run_with_the_agents_prompt(server, settings, experiment):
+    settings = replace(settings, embeddings="")
     first = next(iter(recorded(experiment("ko")).runs.values()))
     place = next(at for at, event in enumerate(first.events) if event.kind == "action")
     spec = forks.fork(first, place, "정책", "tool2", settings)

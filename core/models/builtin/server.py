@@ -109,7 +109,7 @@ class Server:
             "program": program,
             "model": str(gguf),
             "key": self._key,
-            "threads": _cores(),
+            "threads": psutil.cpu_count(logical=False) or 2,  # Two on one core only slow it down.
             "slots": slots,
             "prompt_cache": str(prompt_cache.folder()),
         }
@@ -183,8 +183,3 @@ def shut_down() -> None:
     with _starting:
         while _running:
             _running.pop().close()
-
-
-def _cores() -> int:
-    """Physical cores: a second thread on a core only gets in the first one's way."""
-    return psutil.cpu_count(logical=False) or 2

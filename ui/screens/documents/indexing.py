@@ -1,5 +1,6 @@
 """Your documents: how they are cut and indexed, their chunks, and the search by itself."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import streamlit as st
@@ -90,9 +91,7 @@ def draw_chunks_and_search(retrievers: Retrievers) -> None:
         )
         shown = retriever.passages[max(first - 2, 0) : first - 1 + CHUNKS_SHOWN]
         pairs = list(zip([None, *shown], shown, strict=False))[first > 1 :]
-        draw(
-            tag("div", "chunks", *(_chunk(chunk, before) for before, chunk in pairs), tabindex="0")
-        )
+        draw(_scrolling("chunks", [_chunk(chunk, before) for before, chunk in pairs]))
     with search.container(gap="xsmall"):
         if not (query := text_field(t("documents.query"), "own-query")).strip():
             return
@@ -103,15 +102,11 @@ def draw_chunks_and_search(retrievers: Retrievers) -> None:
             return
         warn_of_no_shared_word(query, [retriever])
         found = [_chunk(Passage(text=hit.page_content, **hit.metadata)) for hit in hits]
-        draw(
-            tag(
-                "div",
-                "chunks hits",
-                *found,
-                "" if found else t("trace.nothing_found"),
-                tabindex="0",
-            )
-        )
+        draw(_scrolling("chunks hits", found or [t("trace.nothing_found")]))
+
+
+def _scrolling(classes: str, cards: Sequence[str]) -> Html:
+    return tag("div", classes, *cards, tabindex="0")
 
 
 def warn_of_no_shared_word(query: str, retrievers: list["HybridRetriever"]) -> bool:
@@ -128,11 +123,8 @@ def _cost(sources: list[Source], search: SearchSpec) -> str:
         return t("documents.index_at_server")
     embedders = {EMBEDDERS[source.language] for source in sources if search.embeddings}
     missing = sum(model.bytes_missing() for model in (GPT2_VOCABULARY, *embedders))
-    return (
-        t("batch.download", label=t("documents.index"), size=size_in_words(missing))
-        if missing
-        else ""
-    )
+    label = t("batch.download", label=t("documents.index"), size=size_in_words(missing))
+    return label if missing else ""
 
 
 def _index(
