@@ -48,14 +48,18 @@ def cost_of_asking() -> str:
         return say(error.message)
     if settings.provider != "builtin":
         return t("ask.endpoint", model=settings.model)
-    keys = [agent_key(question, visitor().language) for question in CHAPTER_QUESTIONS]
-    minutes = [_minutes_alone(run) for key in keys if (run := find_recording(key, SHIPPED))]
-    low, high = min(minutes) * settings.slowness, max(minutes) * settings.slowness
-    wait = t("ask.wait", low=max(round(low), 1), high=math.ceil(high))
+    wait = t("local_note.untimed") if settings.is_untried else _usual_wait(settings)
     if not (missing := model_bytes_missing(settings)):
         return wait
     first = math.ceil(missing / DOWNLOAD_BYTES_A_SECOND / 60)
     return f"{t('ask.download', size=size_in_words(missing), minutes=first)} {wait}"
+
+
+def _usual_wait(settings: Settings) -> str:
+    keys = [agent_key(question, visitor().language) for question in CHAPTER_QUESTIONS]
+    minutes = [_minutes_alone(run) for key in keys if (run := find_recording(key, SHIPPED))]
+    low, high = min(minutes) * settings.slowness, max(minutes) * settings.slowness
+    return t("ask.wait", low=max(round(low), 1), high=math.ceil(high))
 
 
 def _minutes_alone(run: Run) -> float:

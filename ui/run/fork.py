@@ -47,16 +47,18 @@ def retry_button(view: TraceView) -> None:
     run = view.run
     if not (view.shows_ending and (way := forks.way_on(run))):
         return
+    buttons = st.container(horizontal=True, gap="xsmall")
+    if run.problem:
+        with buttons:
+            offer_granite_after_failure("retry")
     try:
         settings = _settings_for(run)
         spec = forks.retry(run, settings)
         label = t(f"go_on.{way}", steps=spec.max_steps, seconds=f"{spec.timeout:g}")
-        if st.button(with_download(label, settings), "retry", icon=":material/refresh:"):
+        if buttons.button(with_download(label, settings), "retry", icon=":material/refresh:"):
             launch(_own(spec), settings, run.original)
     except LabError as error:
         alert("note", say(error.message))
-    if run.problem:
-        offer_granite_after_failure("retry")
 
 
 def draw_original(run: Run, step: int | None = None) -> None:
