@@ -88,17 +88,23 @@ def test_the_converted_model_still_knows_things(gguf):
     assert endpoint.url.startswith("http://127.0.0.1:")
 
 
-def test_16_bits_keep_the_published_weights(tmp_path):
+def write_tiny_model(folder):
+    """The files that a publisher gives, for a model of one tensor, which is returned."""
     weights = np.linspace(-1, 1, 64).reshape(2, 32).astype(ml_dtypes.bfloat16)
-    save_file({"model.embed_tokens.weight": weights}, tmp_path / "model.safetensors")
+    save_file({"model.embed_tokens.weight": weights}, folder / "model.safetensors")
     sizes = {"num_hidden_layers": 1, "num_attention_heads": 1, "num_key_value_heads": 1}
     files = {
-        "config": {"model_type": "llama", "hidden_size": 32, "vocab_size": 2, **sizes},
+        "config": {"model_type": "granite", "hidden_size": 32, "vocab_size": 2, **sizes},
         "tokenizer": {"added_tokens": [], "model": {"vocab": {"a": 0, "b": 1}, "merges": ["a b"]}},
         "tokenizer_config": {"chat_template": "-"},
     }
     for name, fields in files.items():
-        (tmp_path / f"{name}.json").write_text(json.dumps(fields), "utf-8")
+        (folder / f"{name}.json").write_text(json.dumps(fields), "utf-8")
+    return weights
+
+
+def test_16_bits_keep_the_published_weights(tmp_path):
+    weights = write_tiny_model(tmp_path)
     convert(tmp_path, tmp_path / "model.gguf", quietly, bits=16)
     (tensor,) = GGUFReader(tmp_path / "model.gguf").tensors
     assert (tensor.tensor_type.name, tensor.data.tobytes()) == ("BF16", weights.tobytes())

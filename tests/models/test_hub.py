@@ -1,18 +1,19 @@
 """Models from the hub, against a local one."""
 
+import hashlib
 import shutil
 from dataclasses import replace
 from types import SimpleNamespace
 
 import psutil
 import pytest
-from gguf import GGUFWriter, PoolingType
+from gguf import GGUFReader, GGUFWriter, PoolingType
 from huggingface_hub import constants
 from tenacity import wait_none
 
 from core.base import downloads, pinned_models
 from core.base.messages import LabError
-from core.base.pinned_models import GRANITE, GRANITE_LARGE, GRANITE_WEIGHTS, HubFile, HubModel
+from core.base.pinned_models import GRANITE, GRANITE_LARGE, GRANITE_WEIGHTS, HubFile
 from core.cli.main import run_command
 from core.models import hub as hub_models
 from core.models.builtin import server
@@ -20,7 +21,7 @@ from core.models.settings import BUILTIN_QWEN, Settings, from_environment
 from core.running import runner
 from core.running.specs import new_spec
 from tests.hub_server import HubServer
-from tests.models.test_builtin import gguf  # noqa: F401
+from tests.models.test_builtin import gguf, write_tiny_model  # noqa: F401
 
 FILE = "some/repo/model-Q8_0.gguf"
 OWN = Settings(model=f"hf:{FILE}")
@@ -138,13 +139,31 @@ def test_a_file_that_an_earlier_release_converted_is_used(hub, home):
     assert (server.install(GRANITE), GRANITE.bytes_missing(), hub.asked) == (converted, 0, [])
 
 
-@pytest.mark.parametrize(("status", "converts"), [(403, True), (404, True), (503, False)])
-def test_the_weights_are_fetched_only_where_the_gguf_is_refused(hub, status, converts):
-    weights = HubModel(GRANITE_WEIGHTS.repo, "main", (HubFile("config.json", 99, "0"),))
-    model = replace(GRANITE, files=(GRANITE.files[0]._replace(size=9),), weights=weights)
-    hub.refusals = {model.repo: (status, {}), weights.repo: (500, {})}
-    with pytest.raises(LabError, match=f"status {500 if converts else status}"):
-        server.install(model)
+@pytest.fixture
+def with_weights(hub, tmp_path):
+    """Granite, with tiny weights that the hub has and a GGUF file that is smaller still."""
+    write_tiny_model(tmp_path)
+    files = []
+    for path in tmp_path.iterdir():
+        data = hub.files[f"{GRANITE_WEIGHTS.repo}/{path.name}"] = path.read_bytes()
+        files.append(HubFile(path.name, len(data), hashlib.sha256(data).hexdigest()))
+    weights = replace(GRANITE_WEIGHTS, files=tuple(files))
+    return replace(GRANITE, files=(GRANITE.files[0]._replace(size=9),), weights=weights)
+
+
+@pytest.mark.parametrize("status", [403, 404])
+def test_the_weights_are_converted_where_the_gguf_is_refused(hub, with_weights, status):
+    hub.refusals[GRANITE.repo] = (status, {})
+    (tensor,) = GGUFReader(server.install(with_weights)).tensors
+    assert (tensor.tensor_type.name, hub.asked[0][1].endswith(".gguf")) == ("Q8_0", True)
+    assert (GRANITE.bytes_missing(), GRANITE_WEIGHTS.folder.exists()) == (0, False)
+
+
+def test_a_passing_fault_of_the_hub_fetches_no_weights(hub, with_weights):
+    hub.refusals[GRANITE.repo] = (503, {})
+    with pytest.raises(LabError, match="status 503"):
+        server.install(with_weights)
+    assert len(hub.asked) == 1
 
 
 def test_only_granite_and_a_file_of_ones_own_get_the_help_unasked(monkeypatch):
