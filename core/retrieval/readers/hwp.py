@@ -42,9 +42,8 @@ def read_hwp(data: bytes, name: str) -> tuple[list[str], list[int]]:
         lines = (
             table_text([line.split("\t")]) if "\t" in line else line for line in text.split("\n")
         )
-        return [with_margins("\n\n".join([*lines, *notes]), margins)], [
-            1
-        ] if document.media.images else []
+        page = with_margins("\n\n".join([*lines, *notes]), margins)
+        return [page], [1] if document.media.images else []
 
 
 def _lines(part: Any) -> list[str]:

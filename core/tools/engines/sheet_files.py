@@ -79,7 +79,6 @@ def _clean(cell: str) -> str:
 def _workbook(data: bytes, name: str) -> Grid:
     """Its first visible sheet that has a table. A formula gives the value that was saved."""
     from openpyxl import load_workbook
-    from openpyxl.utils import column_index_from_string
 
     with opening(data, name, "workbook"), zipfile.ZipFile(io.BytesIO(data)) as archive:
         book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
@@ -94,19 +93,25 @@ def _workbook(data: bytes, name: str) -> Grid:
                 break
         # In its read-only mode, which saves memory, openpyxl tells of neither of these.
         xml = archive.read(chosen._worksheet_path).decode()
-        notes = {"one_sheet": [chosen.title] if sheets[1:] else [], "merged": []}
-        for letters, top, bottom in MERGED.findall(xml):
-            at = column_index_from_string(letters) - 1
-            first, *below = (
-                rows.get(n, []) for n in range(int(top), min(int(bottom), LAST_ROW) + 1)
-            )
-            for row in filter(None, below if any(first[at : at + 1]) else ()):
-                row[:] = [*(row + [""] * at)[:at], first[at], *row[at + 1 :]]
-                notes["merged"] += [f"{letters}{top}:{letters}{bottom}"] * bool(
-                    amount(first[at], ".")
-                )
-        notes["unsaved_formulas"] = UNSAVED.findall(xml)
-    return Grid(rows, "", notes)
+        merged = _fill_merged_cells(rows, xml)
+    notes = {"one_sheet": [chosen.title] if sheets[1:] else [], "merged": merged}
+    return Grid(rows, "", notes | {"unsaved_formulas": UNSAVED.findall(xml)})
+
+
+def _fill_merged_cells(rows: dict[int, list[str]], xml: str) -> list[str]:
+    """Gives the places of those that hold a number, which a sum then counts once a row."""
+    from openpyxl.utils import column_index_from_string
+
+    places = []
+    for letters, top, bottom in MERGED.findall(xml):
+        at = column_index_from_string(letters) - 1
+        value = "".join(rows.get(int(top), [])[at : at + 1])
+        below = [rows[n] for n in range(int(top) + 1, min(int(bottom), LAST_ROW) + 1) if n in rows]
+        for row in below if value else ():
+            row[:] = [*(row + [""] * at)[:at], value, *row[at + 1 :]]
+        if below and amount(value, "."):
+            places.append(f"{letters}{top}:{letters}{bottom}")
+    return places
 
 
 def _shown(cell: Any) -> str:

@@ -155,8 +155,10 @@ def _harm_on_the_set(results: Results, lesson: str) -> list[str]:
     harms = harms_in(results)
     counts = ", ".join(t(f"harm_count.{kind}", n=n) for kind, n in harms.most_common())
     choices = {choice: t(f"harm.{choice}") for choice in GUESSES}
-    guessed = how_the_guess_fared(lesson, worst_of(harms), choices)
-    return [*guessed, t("harm_count.all", counts=counts)] if harms.total() > 1 else guessed
+    guessed = how_the_guess_fared(lesson, worst := worst_of(harms), choices)
+    if harms.total() > 1:
+        return [*guessed, t("harm_count.all", counts=counts)]
+    return [*guessed, t("harm_count.one", harm=choices[worst])] if worst else guessed
 
 
 def _tell_what_happened(results: Results) -> None:
