@@ -15,7 +15,7 @@ from core.runs.events import Event
 
 BANNER = re.compile(r"^ *={5,} ?(Human|Ai|Tool|System|Function) Message ?={5,} *$", re.MULTILINE)
 CALLS = re.compile(r"^ *(?:Invalid )?Tool Calls: *$", re.MULTILINE)
-PRINTED_CALL = re.compile(r"^ *(\S+) \(.*\) *\n *Call ID: (.*)\n(?: *Error: .*\n)? *Args:", re.M)
+PRINTED_CALL = re.compile(r"^ *(\S+) \(.*\) *\n *Call ID: (.*)\n(?: *Error: .*\n)? *Args: *", re.M)
 ASKS, ANSWERS, REPORTS = ("user", "human"), ("assistant", "ai"), ("tool", "function")
 
 

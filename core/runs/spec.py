@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import Field, FiniteFloat, model_serializer, model_validator
+from pydantic import Field, FiniteFloat, SerializationInfo, model_serializer, model_validator
 
 from core.base.texts import Language
 from core.runs.events import Event, Record
@@ -156,11 +156,11 @@ class RunSpec(Record):
         return validate(given)
 
     @model_serializer(mode="wrap")
-    def _write(self, own_fields: Callable[["RunSpec"], dict[str, Any]]) -> dict[str, Any]:
+    def _write(self, own_fields: Callable[..., Any], asked: SerializationInfo) -> dict[str, Any]:
         """The JSON has the same keys, in the same order, for every strategy."""
-        saved = SWITCHES | own_fields(self)
-        if not saved["code"]:
-            del saved["code"]
+        saved: dict[str, Any] = ({} if asked.exclude_unset else SWITCHES) | own_fields(self)
+        if not saved.get("code"):
+            saved.pop("code", None)
         return {name: saved[name] for name in JSON_ORDER if name in saved} | saved
 
 

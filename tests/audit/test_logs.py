@@ -68,6 +68,7 @@ def without_colours(log):
 def test_logs_that_people_have(file, findings, answer, encoding):
     log = (LOGS / file).read_text("utf-8")
     assert found(log) == found(log.replace(" ", "\xa0")) == findings
+    assert read_log(log.replace("\n", "  \n")).events == read_log(log).events
     assert read_log_file(log.replace("\n", "\r\n").encode(encoding), file).answer == answer
 
 

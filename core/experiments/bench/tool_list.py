@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple
 
-from core.base.decoding import decode
+from core.base.decoding import decode, without_fence
 from core.base.messages import BadInputError
 from core.runs.spec import ToolSpec
 
@@ -90,7 +90,7 @@ def read_text(data: bytes, file: str) -> str:
 
 def read_tools(data: bytes, file: str) -> ToolList:
     """What only `rag-lab tools` can turn into a whole list is refused."""
-    text = read_text(data, file)
+    text = without_fence(read_text(data, file))
     if file.endswith(".py") or re.match(r"\s*(#|from |import |@tool|https?://|\"\"\")", text):
         raise BadInputError("bench_needs_listing", file=file)
     last = parse_json(text, file)[-1]

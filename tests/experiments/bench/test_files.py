@@ -155,6 +155,11 @@ def test_drafts_are_the_lines_that_name_a_tool():
     ]
 
 
+def test_a_list_that_was_copied_with_its_code_fence():
+    copied = f"```json\n{json.dumps(PLAIN)}\n```\n"
+    assert read_tools(copied.encode(), "tools.json").tools == tools(PLAIN).tools
+
+
 def test_one_tool_a_line_is_written_back_so():
     written = "".join(json.dumps(tool, ensure_ascii=False) + "\n" for tool in PLAIN)
     edited = read_tools(written.encode(), "tools.jsonl").edited({"clock.now": "New."})

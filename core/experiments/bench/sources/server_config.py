@@ -7,6 +7,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
+from core.base.decoding import without_fence
 from core.base.messages import BadInputError
 from core.experiments.bench.tool_list import SERVER_LISTS, parse_json, read_text
 
@@ -51,7 +52,7 @@ class Server(BaseModel):
 
 def read_servers(data: bytes, file: str) -> dict[str, Server]:
     """By name, without those that are switched off."""
-    config = parse_json(read_text(data, file), file)[0]
+    config = parse_json(without_fence(read_text(data, file)), file)[0]
     lists = (config.get(key) for key in SERVER_LISTS if isinstance(config, dict))
     listed = next((each for each in lists if isinstance(each, dict)), {})
     servers = {}
