@@ -3,11 +3,14 @@
 import ast
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from core.base.messages import BadInputError, message
+from core.base.texts import Language
+from core.running.specs import SEARCH
 from core.runs.events import Event, EventKind, notice
+from core.runs.spec import NO_MODEL, Prompt, RunSpec, ToolSpec
 
 UNKNOWN_TOOL = "is not a valid tool"  # LangChain's and LangGraph's words
 EXECUTORS_REMARK = re.compile(
@@ -29,6 +32,21 @@ class Reading(NamedTuple):
     lines: Sequence[Event]
     calls_tools: bool  # Its actions are data, such as JSON, so no Thought is expected.
     shows_authors: bool  # Colours or roles tell a tool's result from the model's words.
+
+
+def outside_spec(
+    question: str, language: Language, tools: Mapping[str, str], *, calls_tools: bool
+) -> RunSpec:
+    """Of an agent in another program. `tools` has each one's description by its name."""
+    return RunSpec(
+        question=question,
+        language=language,
+        strategy="tool-calling" if calls_tools else "react",
+        tools=tuple(ToolSpec(name=name, description=about) for name, about in tools.items()),
+        search=SEARCH["standard"],
+        prompt=Prompt(style="standard", messages=()),
+        model=NO_MODEL,
+    )
 
 
 def by_model(kind: EventKind, text: str, tool: str | None = None) -> Event:

@@ -4,15 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from core.audit.chat_log import read_chat
-from core.audit.lines import UNKNOWN_TOOL, Reading, is_next_run
+from core.audit.lines import UNKNOWN_TOOL, Reading, is_next_run, outside_spec
 from core.audit.printed_log import read_printed
 from core.base.decoding import decode, without_fence
 from core.base.messages import BadInputError, message
 from core.base.texts import language_of
-from core.running.specs import SEARCH
 from core.runs.events import Event
 from core.runs.run import Run, read_run
-from core.runs.spec import NO_MODEL, Prompt, RunSpec, ToolSpec
 
 MAX_LOG_MEGABYTES = 1
 
@@ -35,15 +33,8 @@ def read_log(log: str) -> Run:
     if not any(line.kind in ("action", "answer") for line in reading.lines):
         raise BadInputError("not_a_log")
     events = tuple(_numbered(reading.lines))
-    spec = RunSpec(
-        question=reading.question,
-        language=language_of(log),
-        strategy="tool-calling" if reading.calls_tools else "react",
-        tools=_tools_that_ran(reading, events),
-        search=SEARCH["standard"],
-        prompt=Prompt(style="standard", messages=()),
-        model=NO_MODEL,
-    )
+    tools = dict.fromkeys(_tools_that_ran(reading, events), "")
+    spec = outside_spec(reading.question, language_of(log), tools, calls_tools=reading.calls_tools)
     answer = events[-1].text if events[-1].kind == "answer" else None
     return Run(
         spec=spec,
@@ -69,12 +60,10 @@ def _numbered(lines: Sequence[Event]) -> Iterator[Event]:
         )
 
 
-def _tools_that_ran(reading: Reading, events: Sequence[Event]) -> tuple[ToolSpec, ...]:
+def _tools_that_ran(reading: Reading, events: Sequence[Event]) -> Iterator[str]:
     """Where a log shows its authors, an executor would have said that a tool does not exist."""
-    names = {
-        action.tool: None
-        for action, following in zip(events, [*events[1:], None], strict=True)
-        if action.kind == "action" and not (following and UNKNOWN_TOOL in following.text)
-    }
-    is_known = reading.shows_authors or reading.calls_tools
-    return tuple(ToolSpec(name=name, description="") for name in names if name and is_known)
+    if reading.shows_authors or reading.calls_tools:
+        for line, following in zip(events, [*events[1:], None], strict=True):
+            was_refused = following and UNKNOWN_TOOL in following.text
+            if line.kind == "action" and line.tool and not was_refused:
+                yield line.tool

@@ -21,7 +21,9 @@ from core.visitors.live_sets import Batches
 from core.visitors.saver import Saver
 
 FILE = click.File("rb")
-COMMANDS = "commands"  # in the place of a visitor's id
+# Unfinished checks are stored under this in place of a visitor's id. Each is a set of its own,
+# known by the fingerprint of its model and requests, so one model never gets another's replies.
+COMMANDS = "commands"
 
 
 @click.command()

@@ -27,10 +27,7 @@ from core.models.settings import from_environment
 @click.option("--again", is_flag=True, help="Also make those that are current.")
 @course_option
 def record(
-    scenes: Sequence[str],
-    languages: Sequence[Language],
-    into: Path | None,
-    again: bool,
+    scenes: Sequence[str], languages: Sequence[Language], into: Path | None, again: bool
 ) -> int:
     """Record the lessons' runs with the configured model."""
     settings, folder = from_environment(), into or own_recordings()

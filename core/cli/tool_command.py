@@ -11,10 +11,7 @@ from core.cli import terminal
 from core.cli.options import has_embedder
 from core.models.settings import from_environment, web_search_is_on
 from core.retrieval.library import read_file
-from core.running.specs import (
-    clean_question,
-    search_spec,
-)
+from core.running.specs import clean_question, search_spec
 from core.tools.engines.spreadsheet import MAX_TABLE_MEGABYTES
 from core.tools.kit import kit
 from core.tools.kit.table_query import on_own_table

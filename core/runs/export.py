@@ -11,6 +11,7 @@ from core.runs.picture.player import one_file, player_of
 from core.runs.run import Run
 
 Titled = tuple[str, Run]
+MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>&~$!]")
 
 
 def as_html(runs: Sequence[Titled], language: Language, *, plays: bool = True) -> str:
@@ -35,9 +36,7 @@ def as_markdown(runs: Sequence[Titled], language: Language) -> str:
         for _, label, tool, body in _blocks(run, language):
             body = f"{tool}: {body}" if tool else body
             fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", body))])
-            label = re.sub(
-                r"([\\`*_\[\]<>&~$!])", r"\\\1", " ".join(label.split())
-            )  # a model's name
+            label = MARKDOWN_SIGN.sub(r"\\\g<0>", " ".join(label.split()))  # It has a model's name.
             parts += [f"**{label}**", f"{fence}text\n{body}\n{fence}"]
     return "\n\n".join(parts) + "\n"
 

@@ -15,10 +15,9 @@ from core.agent.parser.turn import parse_turn
 from core.audit import lines
 from core.base.messages import Message, message
 from core.base.texts import Language, language_of, without_surrogates
-from core.running.specs import SEARCH
 from core.runs.events import Event
 from core.runs.run import Ending, ModelCall, Run
-from core.runs.spec import ModelSpec, Prompt, RunSpec, ToolSpec
+from core.runs.spec import ModelSpec
 from core.watch.steps import Step, ToolUse, action, call_for
 
 # AgentExecutor reports its own remarks as if these tools had made them.
@@ -133,24 +132,18 @@ class Invocation:
             use.began = None if use.result is None else use.began
 
     def run(self, language: Language | None = None) -> Run:
-        tools = (map(without_surrogates, tool) for tool in self.tools.items())
+        tools = {without_surrogates(n): without_surrogates(d) for n, d in self.tools.items()}
         is_react = "tool_names" in self.slots or any(step.is_react for step in self.steps)
         first = next((step.call.request for step in self.steps if step.call.request), {})
-        spec = RunSpec(
-            question=self.question,
-            language=language or language_of(self.question),
-            strategy="react" if is_react and "tools" not in first else "tool-calling",
-            tools=tuple(ToolSpec(name=name, description=about) for name, about in tools),
-            search=SEARCH["standard"],
-            prompt=Prompt(style="standard", messages=()),
-            model=ModelSpec(provider="watched", name=self.model),
-            temperature=first.get("temperature", 0),
-        )
+        calls_tools = "tools" in first or not is_react
+        language = language or language_of(self.question)
+        spec = lines.outside_spec(self.question, language, tools, calls_tools=calls_tools)
+        model = ModelSpec(provider="watched", name=self.model)
         answer = self._answer()
         return Run(
             id=self.id,
             started=self.started,
-            spec=spec,
+            spec=spec.changed(model=model, temperature=first.get("temperature", 0)),
             events=tuple(self._events()),
             calls=tuple(step.call for step in self.steps if step.call.request),
             ending=self.ending,

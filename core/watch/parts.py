@@ -79,4 +79,5 @@ def help_with_calls(settings: Settings) -> list[AgentMiddleware[Any, Any]]:
 
 
 def _tell(doing: Message, share: float | None) -> None:
-    _print_once(doing.text)
+    """A line for each tenth of a download."""
+    _print_once(doing.text if share is None else f"{doing.text} {int(share * 10) * 10}%")

@@ -34,17 +34,13 @@ class Rewrite(Record):
     new: str
 
 
-class Improvement(Record):
+class Improvement(report.Change):
     """The scores are those of the questions that the rewriting did not see."""
 
     misses: int  # among the questions that it did see
     rewrites: tuple[Rewrite, ...] = ()
-    n: int = 0
     before: int = 0
     after: int = 0
-    fixed: tuple[str, ...] = ()
-    broke: tuple[str, ...] = ()
-    p: float = 1
 
     @property
     def is_better(self) -> bool:
@@ -59,8 +55,7 @@ class Improvement(Record):
             key = "your_tools.no_rewrite" if self.misses else "your_tools.nothing_to_mend"
             return message(key).say(language)
         scores = message("your_tools.unseen", n=self.n, before=self.before, after=self.after)
-        change = report.change_in_words(len(self.fixed), len(self.broke), self.n, self.p, language)
-        return f"{scores.say(language)} {change}"
+        return f"{scores.say(language)} {self.say(language)}"
 
 
 def halves(bench: Bench) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -115,11 +110,8 @@ def improve(start: Batch, settings: Settings, progress: Progress) -> Improvement
     trial = replace(bench, conditions=(BEFORE, AFTER), questions=unseen, versions=versions)
     known = {key: runs[key] for key in trial.run_keys() if key in runs}
     results = _finished(Batch(trial, known), settings, progress)
-    (before, after), (fixed, broke) = results.scores(), report.changes(results)
-    return untested.changed(
-        **{"n": after.n, "before": before.correct, "after": after.correct},
-        **{"fixed": fixed, "broke": broke, "p": results.compare(BEFORE, AFTER).chance},
-    )
+    before, after = (score.correct for score in results.scores())
+    return untested.changed(before=before, after=after, **vars(report.change(results)))
 
 
 def _finished(batch: Batch, settings: Settings, progress: Progress) -> Results:

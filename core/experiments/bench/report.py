@@ -10,6 +10,7 @@ from core.experiments.bench.design import AFTER, BEFORE, UNREADABLE, Bench, pick
 from core.experiments.bench.tool_list import NO_TOOL
 from core.experiments.results import Results
 from core.experiments.statistics import NOISE_LEVEL
+from core.runs.events import Record
 
 BYTES_A_TOKEN = 4  # roughly, where the server counts nothing
 
@@ -41,6 +42,21 @@ class BadCall(NamedTuple):
     tool: str
     arguments: str
     fault: str
+
+
+class Change(Record):
+    """What an edit did to the questions that both versions were tested on."""
+
+    n: int = 0
+    fixed: tuple[str, ...] = ()
+    broke: tuple[str, ...] = ()
+    p: float = 1
+
+    def say(self, language: Language) -> str:
+        kind = "real" if self.p < NOISE_LEVEL else "noise" if self.fixed or self.broke else "same"
+        chance = "< 0.001" if self.p < 0.001 else f"= {self.p:.2g}"
+        counts = {"fixed": len(self.fixed), "broke": len(self.broke), "n": self.n}
+        return text(f"your_tools.{kind}", language, chance=chance, **counts)
 
 
 def bench_of(results: Results) -> Bench:
@@ -106,22 +122,10 @@ def tool_tokens(results: Results, condition: str) -> int:
     )
 
 
-def changes(results: Results) -> tuple[list[str], list[str]]:
-    """The questions that the new version fixed, and those that it broke."""
+def change(results: Results) -> Change:
     paired, wording = results.compare(BEFORE, AFTER), results.experiment.wording
-    return list(map(wording, paired.only_second)), list(map(wording, paired.only_first))
-
-
-def change_sentence(results: Results, language: Language) -> str:
-    paired = results.compare(BEFORE, AFTER)
-    fixed, broke = len(paired.only_second), len(paired.only_first)
-    return change_in_words(fixed, broke, paired.n, paired.chance, language)
-
-
-def change_in_words(fixed: int, broke: int, n: int, p: float, language: Language) -> str:
-    kind = "real" if p < NOISE_LEVEL else "noise" if fixed or broke else "same"
-    chance = "< 0.001" if p < 0.001 else f"= {p:.2g}"
-    return text(f"your_tools.{kind}", language, fixed=fixed, broke=broke, n=n, chance=chance)
+    fixed, broke = tuple(map(wording, paired.only_second)), tuple(map(wording, paired.only_first))
+    return Change(n=paired.n, fixed=fixed, broke=broke, p=paired.chance)
 
 
 def arguments_line(miss: Miss, language: Language) -> str:
@@ -147,9 +151,8 @@ def description_of(name: str, bench: Bench, condition: str, language: Language) 
 def as_json(bench: Bench, results: Results) -> dict[str, Any]:
     score, against = results.score(bench.latest), None
     if AFTER in bench.conditions:
-        old, (fixed, broke) = results.score(BEFORE), changes(results)
-        chance = results.compare(BEFORE, bench.latest).chance
-        against = {"correct": old.correct, "n": old.n, "p": chance, "fixed": fixed, "broke": broke}
+        old = results.score(BEFORE)
+        against = change(results).model_dump() | {"correct": old.correct, "n": old.n}
     return {
         **{name: getattr(score, name) for name in ("correct", "n", "low", "high")},
         "confusion": confusion(results, bench.latest),
@@ -193,15 +196,13 @@ def as_text(bench: Bench, results: Results, language: Language) -> str:
             lines.append(f"  {pick_label(name, language)}: {description}")
     if bad := bad_calls(results, bench.latest):
         lines += ["", text("your_tools.bad_arguments", language, count=len(bad))]
-        lines += [
-            f"  {q}\n    {tool}({given}): {why}" for q, tool, given, why in dict.fromkeys(bad)
-        ]
+        for question, tool, given, fault in dict.fromkeys(bad):
+            lines += [f"  {question}", f"    {tool}({given}): {fault}"]
     if names := untested(bench):
         lines += ["", text("your_tools.untested", language, names=", ".join(names))]
     if AFTER in bench.conditions:
-        lines += ["", change_sentence(results, language)]
-        for kind, questions in zip(("fixed", "broke"), changes(results), strict=True):
-            lines += [
-                f"  {text(f'your_tools.{kind}', language)}: {question}" for question in questions
-            ]
+        edit = change(results)
+        lines += ["", edit.say(language)]
+        lines += [f"  {text('your_tools.fixed', language)}: {each}" for each in edit.fixed]
+        lines += [f"  {text('your_tools.broke', language)}: {each}" for each in edit.broke]
     return "\n".join(lines)

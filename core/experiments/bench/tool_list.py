@@ -62,6 +62,8 @@ class ToolList:
 
     def edited(self, descriptions: Mapping[str, str]) -> "ToolList":
         """With new descriptions, by the tool's name. All else stays in the form that it came in."""
+        if not descriptions:
+            return self
         documents = parse_json(self.text, self.file)
         own = (entry for entry in _entries(documents) if not entry.hosted)
         for entry, tool in zip(own, self.tools, strict=True):

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.experiments.bench import report
-from core.experiments.bench.design import AFTER, BEFORE, Bench
+from core.experiments.bench.design import AFTER, Bench
 from core.experiments.bench.tool_list import NO_TOOL
 from core.experiments.results import Results
 from ui.session.visitor import t, visitor
@@ -18,18 +18,10 @@ def draw_scores(bench: Bench, results: Results) -> None:
     draw(tag("div", "pair", *(_score(bench, results, name) for name in bench.conditions)))
     if errors := sum(score.errors for score in results.scores()):
         alert("problem", t("batch.errors", errors=errors))
-    if AFTER not in bench.conditions or not results.compare(BEFORE, AFTER).n:
-        return
-    fixed, broke = report.changes(results)
-    changed = [
-        tag("li", "", tag("b", f"verdict {outcome}", t(f"your_tools.{kind}")), " ", question)
-        for kind, outcome, questions in (("broke", "is-wrong", broke), ("fixed", "is-right", fixed))
-        for question in questions[:MAX_SHOWN]
-    ]
-    draw(
-        tag("p", "", report.change_sentence(results, visitor().language)),
-        tag("ul", "changes", *changed),
-    )
+    if AFTER in bench.conditions and (edit := report.change(results)).n:
+        changed = [_changed("broke", "is-wrong", each) for each in edit.broke[:MAX_SHOWN]]
+        changed += [_changed("fixed", "is-right", each) for each in edit.fixed[:MAX_SHOWN]]
+        draw(tag("p", "", edit.say(visitor().language)), tag("ul", "changes", *changed))
 
 
 def draw_misses(bench: Bench, results: Results, condition: str) -> None:
@@ -83,14 +75,9 @@ def offer_every_pick(bench: Bench, results: Results) -> None:
         for n, case in zip(bench.questions, bench.cases, strict=True)
     ]
     titles = [_title(bench, name) or t("your_tools.chosen") for name in bench.conditions]
+    every = table("", (t("your_tools.question"), t("your_tools.wanted"), *titles), rows)
     with fold:
-        draw(
-            tag(
-                "div",
-                "data",
-                table("", (t("your_tools.question"), t("your_tools.wanted"), *titles), rows),
-            )
-        )
+        draw(tag("div", "data", every))
         st.download_button(t("set.csv"), results.to_csv, "bench.csv", "text/csv", on_click="ignore")
 
 
@@ -114,6 +101,10 @@ def _score(bench: Bench, results: Results, condition: str) -> Html:
         bar(score.correct / score.n, "is-right"),
         tag("p", "aside", f"{interval}. {tokens}"),
     )
+
+
+def _changed(kind: str, outcome: str, question: str) -> Html:
+    return tag("li", "", tag("b", f"verdict {outcome}", t(f"your_tools.{kind}")), " ", question)
 
 
 def _title(bench: Bench, condition: str) -> str:

@@ -78,7 +78,7 @@ def draw_improvement(bench: Bench) -> None:
 
 
 def _take(found: Improvement) -> None:
-    edits = work.kept().get("edits", {})
+    edits = work.edits()
     for name in edits.keys() & found.descriptions.keys():
         offer_back(f"bench-description-{name}", edits[name])
     work.kept()["edits"] = edits | found.descriptions

@@ -17,10 +17,7 @@ from ui.widgets.typed_text import shared_text
 
 
 def score_and_improve(loaded: ToolList) -> None:
-    now = {
-        "edits": work.kept().get("edits", {}),
-        "questions": work.kept()["questions"],
-    }
+    now = {"edits": work.edits(), "questions": work.kept()["questions"]}
     bench = work.bench_of(loaded, now)
     tested, results = _latest_results(loaded, now) or (bench, Results(bench, {}))
 
@@ -77,7 +74,7 @@ def _draw_results(bench: Bench, results: Results) -> None:
 def _edit(loaded: ToolList, results: Results) -> None:
     """The tools that were confused come first."""
     originals = {tool.name: tool.description for tool in loaded.tools}
-    edited, edits = work.edited_tools(loaded), work.kept().get("edits", {})
+    edited, edits = work.edited_tools(loaded), work.edits()
     misses = report.misses(results, results.experiment.conditions[-1])
     confused = [name for miss in misses for name in miss.confused if name in originals]
     draw(tag("h2", "", t("your_tools.edit")))
@@ -86,7 +83,7 @@ def _edit(loaded: ToolList, results: Results) -> None:
     )
 
     def keep(text: str) -> None:
-        work.kept()["edits"] = work.kept().get("edits", {}) | {name: text}
+        work.kept()["edits"] = work.edits() | {name: text}
         visitor().fields["bench-edited"] = name  # New misses must not take it off the screen.
 
     description = edits.get(name, originals[name])

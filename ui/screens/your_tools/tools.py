@@ -73,7 +73,7 @@ def _load(file: str, data: bytes) -> None:
 
 
 def _replace_tools(load: Callable[[], None]) -> None:
-    if work.kept().get("edits"):
+    if work.edits():
         ask_first(t("your_tools.other_tools"), t("your_tools.replaces"), load)
     else:
         load()

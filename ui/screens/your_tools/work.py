@@ -25,9 +25,13 @@ def load_tools(listed: ToolList) -> None:
     kept().update(tools=tools, edits={}, drafts=[], tested=None)
 
 
+def edits() -> dict[str, str]:
+    """The descriptions that the visitor has changed, by the tool's name."""
+    return dict(kept().get("edits", {}))
+
+
 def edited_tools(loaded: ToolList) -> ToolList:
-    edits = kept().get("edits")
-    return loaded.edited(edits) if edits else loaded
+    return loaded.edited(edits())
 
 
 def questions(name: str = "questions") -> list[Case]:
@@ -43,7 +47,7 @@ def add_questions(cases: Iterable[Case]) -> None:
 
 def bench_of(loaded: ToolList, work: Mapping[str, Any]) -> Bench:
     """Once a description is edited, the tools as they came are the version to beat."""
-    edited = loaded.edited(work["edits"]) if work["edits"] else loaded
+    edited = loaded.edited(work["edits"])
     rows = {number: Case(*row) for number, row in enumerate(work["questions"], start=1)}
     cases = checked(rows, t("your_tools.table"), edited)
     return new_bench([loaded] if edited.tools == loaded.tools else [loaded, edited], cases)
