@@ -2,7 +2,6 @@
 
 import errno
 from collections.abc import Callable
-from functools import partial
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict
@@ -62,9 +61,13 @@ class LabError(Exception):
         self.message = message(f"problem.{key}", **values)
         super().__init__(self.message.text)
 
+    @classmethod
+    def of(cls, problem: Message) -> Self:
+        return cls(problem.key.partition(".")[2], **problem.values)
+
     def __reduce__(self) -> tuple[object, ...]:
         """So that it can come back from a child process."""
-        return partial(type(self), **self.message.values), (self.message.key.partition(".")[2],)
+        return self.of, (self.message,)
 
 
 class BadInputError(LabError):

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import click
 
+from core.base.messages import LabError
 from core.base.texts import LANGUAGES, Language, text
 from core.classroom import setup_check
 from core.cli import terminal
@@ -44,10 +45,13 @@ def doctor(prepare: bool, try_out: bool, language: Language | None, as_json: boo
 
 def _try_out(settings: Settings, language: Language, as_json: bool) -> int:
     """Ctrl-C stops it, and keeps the answers so far."""
-    score, spoken = Score(language, []), terminal.language()
-    with suppress(KeyboardInterrupt):
-        for answer in ask_all(SETS / language, settings, terminal.status):
-            score.answers.append(answer)
+    score, spoken, problem = Score(language, []), terminal.language(), None
+    try:
+        with suppress(KeyboardInterrupt):
+            for answer in ask_all(SETS / language, settings, terminal.status):
+                score.answers.append(answer)
+    except LabError as error:
+        problem = error.message
     terminal.status.clear()
     misses = [
         {
@@ -59,15 +63,15 @@ def _try_out(settings: Settings, language: Language, as_json: bool) -> int:
     ]
     model = settings.model_spec.name
     if as_json:
-        counts = {"correct": score.correct, "n": len(score.graded), "granite": score.granite}
+        counts = {"correct": score.correct, "n": len(score.answers), "granite": score.granite}
         about = {"model": model, "language": language, "seconds": round(score.seconds, 1)}
         terminal.show_json(counts | about | {"misses": misses})
     else:
         for miss in misses:
             terminal.show("{question}\n    {answer}\n    {why}".format(**miss))
         terminal.show(f"{model}: {score.summary().say(spoken)}")
-    if score.problem:
-        terminal.warn(score.problem.say(spoken))
-    if settings.is_untried and score.disappoints:
+    if problem:
+        terminal.warn(problem.say(spoken))
+    if settings.is_untried and (problem or score.disappoints):
         terminal.warn(text("try_out.use_granite", spoken))
     return int(score.granite is None)

@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
-from core.base.messages import Message, Progress, message
+from core.base.messages import LabError, Message, Progress, message
 from core.base.paths import ASSETS
 from core.base.pinned_models import EMBEDDERS, GPT2_VOCABULARY, RERANKER
 from core.base.texts import Language, language_of
@@ -41,39 +41,29 @@ class Score(NamedTuple):
     answers: list[Answer]
 
     @property
-    def problem(self) -> Message | None:
-        """What ended the try-out early. It says nothing of the model, so there is no score."""
-        runs = (run for run, _ in self.answers if run.ending in NOT_THE_MODELS_DOING)
-        return next((run.reason for run in runs), None)
-
-    @property
-    def graded(self) -> list[Answer]:
-        return self.answers[:-1] if self.problem else self.answers
-
-    @property
     def misses(self) -> list[Answer]:
-        return [answer for answer in self.graded if answer.faults]
+        return [answer for answer in self.answers if answer.faults]
 
     @property
     def correct(self) -> int:
-        return len(self.graded) - len(self.misses)
+        return len(self.answers) - len(self.misses)
 
     @property
     def seconds(self) -> float:
         """The median, since the first run may also download and load the model."""
-        return median([run.seconds for run, _ in self.graded] or [0])
+        return median([run.seconds for run, _ in self.answers] or [0])
 
     @property
     def granite(self) -> int | None:
         """Only a whole set can stand beside Granite's."""
-        return GRANITES_PASSES[self.language] if len(self.graded) == QUESTIONS else None
+        return GRANITES_PASSES[self.language] if len(self.answers) == QUESTIONS else None
 
     @property
     def disappoints(self) -> bool:
-        return bool(self.problem) or self.correct < (self.granite or 0)
+        return self.correct < (self.granite or 0)
 
     def summary(self) -> Message:
-        counts = {"correct": self.correct, "n": len(self.graded), "seconds": f"{self.seconds:.0f}"}
+        counts = {"correct": self.correct, "n": len(self.answers), "seconds": f"{self.seconds:.0f}"}
         if self.granite is None:
             return message("try_out.unfinished", **counts)
         return message("try_out.score", granite=self.granite, **counts)
@@ -93,7 +83,7 @@ def try_out(settings: Settings, language: Language, progress: Progress) -> Score
 
 
 def ask_all(folder: Path, settings: Settings, progress: Progress) -> Iterator[Answer]:
-    """In the questions' order, up to the first failure that is not the model's."""
+    """In the questions' order. A failure that is not the model's is raised, and not counted."""
     cases = tomllib.loads((folder / "questions.toml").read_text(encoding="utf-8"))
     questions = cases["question"]
     tools = [
@@ -113,9 +103,9 @@ def ask_all(folder: Path, settings: Settings, progress: Progress) -> Iterator[An
             doing = message("try_out.doing", number=number + 1, total=len(questions))
             progress(doing, None)
             run = runner.finish_or_stop(started[number], progress, doing)
+            if run.problem and run.ending in NOT_THE_MODELS_DOING:
+                raise LabError.of(run.problem)
             yield Answer(run, faults(run, question))
-            if run.ending in NOT_THE_MODELS_DOING:
-                return
     finally:
         for live in started:
             runner.stop(live)

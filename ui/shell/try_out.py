@@ -43,10 +43,9 @@ def draw_try_out(settings: Settings) -> None:
     if st.button(label, "try-out", icon=":material/quiz:", width="stretch"):
         TRY_OUT.set(Task(partial(try_out, settings, language)))
         st.rerun()
-    score = task.result if task else None
-    if problem := (task and task.problem) or (score and score.problem):
-        alert("problem", say(problem))
-    elif score:
+    if task and task.problem:
+        alert("problem", say(task.problem))
+    elif task and (score := task.result):
         alert("note" if score.disappoints else "good", say(score.summary()))
         draw(*map(_miss, score.misses))
     else:

@@ -30,22 +30,24 @@ GGUF_SHARE = 0.54  # 8.5 bits a weight, where the download has 16
 
 def install(model: LocalModel, progress: Progress = quietly) -> Path:
     """Return the model's GGUF file, and fetch it first if it is not there."""
-    weights = model.weights
+    if not model.weights:
+        return _fetch_ready_file(model, progress)
     # A conversion that is under way is finished, if that leaves less to fetch.
-    if weights and weights.bytes_missing() == model.bytes_missing():
-        return install_from_weights(weights, progress)
-    try:
-        with only_one(f"{model.name}.gguf", progress):
-            if not model.gguf.exists():
-                check_llama_cpp()  # before gigabytes are fetched for it
-                (download(hub.with_hash(model), progress) / model.files[0].name).replace(model.gguf)
-            if not chat_template(model.gguf):
-                model.gguf.unlink()
-                raise BadInputError("no_chat_model", file=model.gguf.name)
-    except RefusedError:
-        if not weights:
-            raise
-    return install_from_weights(weights, progress) if weights else model.gguf
+    if model.bytes_missing() < model.weights.bytes_missing():
+        with suppress(RefusedError):
+            _fetch_ready_file(model, progress)
+    return install_from_weights(model.weights, progress)
+
+
+def _fetch_ready_file(model: LocalModel, progress: Progress) -> Path:
+    with only_one(f"{model.name}.gguf", progress):
+        if not model.gguf.exists():
+            check_llama_cpp()  # before gigabytes are fetched for it
+            (download(hub.with_hash(model), progress) / model.files[0].name).replace(model.gguf)
+        if not chat_template(model.gguf):
+            model.gguf.unlink()
+            raise BadInputError("no_chat_model", file=model.gguf.name)
+    return model.gguf
 
 
 def install_from_weights(model: HubModel, progress: Progress = quietly) -> Path:
