@@ -33,8 +33,8 @@ PLAN = {
 }
 ON_THE_LARGER_MODEL = [
     (traced(language), Settings(model=BUILTIN_LARGE, prompt="free")) for language in LANGUAGES
-]
-IN_THE_FREE_STYLE = [*map(for_start, LANGUAGES), *reworded("ko"), whole_set("ko")]
+] + [(whole_set("ko"), Settings(model=BUILTIN_LARGE, prompt="free"))]
+IN_THE_FREE_STYLE = [*map(for_start, LANGUAGES), *reworded("ko")]
 SETS = [
     (each, Settings(prompt="free" if each in IN_THE_FREE_STYLE else None))
     for language in LANGUAGES
