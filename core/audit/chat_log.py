@@ -104,9 +104,12 @@ def _converted(item: dict[str, Any]) -> list[dict[str, Any]]:
     failed = [
         b["tool_use_id"] for b in item["content"] if isinstance(b, dict) and b.get("is_error")
     ]
+    converted = convert_to_openai_messages([item])
+    # Words that are sent along with results are a reminder, and would pass for a new question.
+    results = [said for said in converted if said["role"] == "tool"]
     return [
         {**said, "status": "error" if said.get("tool_call_id") in failed else item.get("status")}
-        for said in convert_to_openai_messages([item])
+        for said in results or converted
     ]
 
 

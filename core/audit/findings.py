@@ -16,6 +16,7 @@ from core.audit.observations import Source, letters, quoted_text
 from core.base.messages import Message, message
 from core.course.questions import numbers_in
 from core.runs.events import Event
+from core.runs.picture.inside import messages_of
 from core.runs.run import Run
 from core.runs.spec import earlier_exchanges
 
@@ -142,14 +143,25 @@ def invented_observations(run: Run, sources: Mapping[str, str]) -> Iterator[Find
 
 
 def unsupported_answers(run: Run) -> Iterator[Finding]:
-    earlier = [line.text for turn in earlier_exchanges(run.spec) for line in turn.events]
     # If the log leaves out the question, what the tools were asked is all that is known of it.
     kinds = ("observation", "notice") if run.spec.question else ("observation", "notice", "action")
-    told = [run.spec.question, *earlier, *(e.text for e in run.events if e.kind in kinds)]
+    told = [
+        run.spec.question,
+        *_said_earlier(run),
+        *(e.text for e in run.events if e.kind in kinds),
+    ]
     known = numbers_in("\n".join([*told, alpha2digit("\n".join(told), "en", 0)]))
     for place, event in _answers(run):
         if numbers := unsupported_numbers(event.text, known):
             yield _finding("unsupported_answer", place, event, numbers=", ".join(numbers)[:80])
+
+
+def _said_earlier(run: Run) -> list[str]:
+    """A watched agent's earlier questions and results are known only from its first request."""
+    if not (run.is_watched and run.calls and run.spec.strategy == "tool-calling"):
+        return [line.text for turn in earlier_exchanges(run.spec) for line in turn.events]
+    turns = messages_of(run.calls[0])
+    return [content for role, content in turns if role in ("user", "tool")]
 
 
 def _answers(run: Run) -> list[tuple[int, Event]]:

@@ -20,6 +20,7 @@ EXECUTORS_REMARK = re.compile(
 ERROR = re.compile(
     r"\w*(?:Error|Exception)[:(]|Error (?:executing|invoking|calling) tool|Traceback \(most"
     r"|Tool (?:execution|input validation) error|\d+ validation errors? for|An error occurred while"
+    r"|MCP error -\d+"
 )
 NO_COLOURS = notice(message("notice.log_without_colours"))
 LOOSE_ARGUMENTS = notice(message("notice.log_loose_arguments"))

@@ -227,6 +227,16 @@ def test_a_conversation_in_each_of_its_forms(log):
     assert (run.spec.question, run.events[1].text, run.answer) == ("When?", HOURS, "Nine.")
 
 
+def test_words_beside_anthropics_results_are_no_new_question():
+    log = [*map(as_anthropic, CONVERSATION)]
+    log[3]["content"].append({"type": "text", "text": "Be brief."})
+    assert found(json.dumps(log)) == [("repeated_action", 2)]
+
+
+def test_an_mcp_servers_error_text():
+    assert found(pretty(one_call("MCP error -32602: Invalid arguments"))) == [("tool_error", 1)]
+
+
 def one_call(result, answer="Sorry.", **marks):
     asked = [HumanMessage("Is room 12 free?"), AIMessage("", tool_calls=[asking(1)])]
     return [*asked, ToolMessage(result, tool_call_id="call_1", **marks), AIMessage(answer)]

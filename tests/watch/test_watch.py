@@ -279,6 +279,15 @@ def test_a_pause_for_a_person_goes_on_in_the_same_run(server, model):
     assert (second.spec.question, second.spec.language, second.answer) == ("정말?", "ko", "Yes.")
 
 
+def test_a_number_from_an_earlier_turn_is_no_finding(server, model):
+    agent = create_agent(model, [order], checkpointer=InMemorySaver())
+    config = {"callbacks": [watch := Watch()], "configurable": {"thread_id": "1"}}
+    server.script(calling(("order", {"number": "77"})), "Soon.", "It was 77.", "In 90 days.")
+    for question in ("Where is it?", "Which order?", "When?"):
+        agent.invoke({"messages": question}, config)
+    assert [findings(run) for run in watch.runs] == [[], [], ["unsupported_answer"]]
+
+
 def test_a_batch_is_a_run_for_each_question(server, model):
     def reply(request):
         last = request["messages"][-1]

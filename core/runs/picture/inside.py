@@ -32,7 +32,7 @@ def call_of(run: Run, step: int) -> ModelCall | None:
 def prompt_html(call: ModelCall, known: int) -> Html:
     """The request's own messages. Past `known` characters, the scratchpad is marked as new."""
     blocks = []
-    for number, (role, content) in enumerate(_messages(call)):
+    for number, (role, content) in enumerate(messages_of(call)):
         parts, done = [], 0
         for span in (span for span in call.slots if span.message == number):
             value, style = content[span.start : span.end], f"slot {span.slot}-slot"
@@ -47,7 +47,8 @@ def prompt_html(call: ModelCall, known: int) -> Html:
     return tag("div", "prompt", tag("div", "", *blocks), tabindex="0")
 
 
-def _messages(call: ModelCall) -> list[tuple[str, str]]:
+def messages_of(call: ModelCall) -> list[tuple[str, str]]:
+    """The role and the text of each message in a request, and then the tools."""
     messages = call.request.get("messages")
     turns = [m for m in messages if isinstance(m, dict)] if isinstance(messages, list) else []
     written = [
