@@ -115,7 +115,8 @@ def improve(start: Batch, settings: Settings, progress: Progress) -> Improvement
 
 
 def _finished(batch: Batch, settings: Settings, progress: Progress) -> Results:
-    batch.finish(settings, progress)
+    if batch.missing():
+        batch.finish(settings, progress)
     if batch.missing():
         cause = batch.why_unfinished.say(batch.experiment.language)
         raise LabError("bench_not_improved", cause=cause)
