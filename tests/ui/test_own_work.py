@@ -3,6 +3,7 @@
 import json
 import time
 
+import pytest
 from streamlit.testing.v1 import AppTest
 
 from core.agent.own_code.steps import solution
@@ -123,6 +124,20 @@ def test_the_models_rewrite_is_shown_and_taken_only_on_request(rag_lab, server):
     assert (len(server.requests), page.me.kept("bench")["edits"]) == (40, {})
     page.click("your_tools.take_rewrite")
     assert page.app.main.text_area[0].value == "Clearer."
+
+
+@pytest.mark.parametrize(
+    ("screen", "button", "task"),
+    [("bench_questions", "draft", "drafting"), ("bench_score", "improve", "improving")],
+)
+def test_with_no_model_the_choice_comes_before_any_download(screen, button, task):
+    page = Page("your_tools")
+    page.show("bench_tools")
+    page.click("your_tools.use_example")
+    page.show(screen)
+    label = text(f"your_tools.{button}", "en")
+    next(each for each in page.app.button if label in each.label).click().run()
+    assert page.app.button("first-Granite") and not page.me.memory.get(task)
 
 
 def test_pasted_keys_are_never_stored(home):

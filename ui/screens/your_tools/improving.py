@@ -17,6 +17,7 @@ from ui.run.launching import with_download, without_downloads
 from ui.screens.your_tools import work
 from ui.session.transient import Transient
 from ui.session.visitor import say, t, visitor
+from ui.shell.first_model import must_choose, open_choice
 from ui.shell.sidebar import current_settings
 from ui.widgets.charts import table
 from ui.widgets.html import alert, draw, tag
@@ -48,6 +49,8 @@ def offer_improving(bench: Bench, results: Results) -> None:
         draw(tag("p", "aside", say(error.message)))
         return
     if st.button(with_download(t("your_tools.improve"), settings), icon=":material/bolt:"):
+        if must_choose():
+            open_choice()
         visitor().batches.stop()
         IMPROVING.set(Task(partial(_keep, start, settings, design_of(bench), work.kept())))
         st.rerun()

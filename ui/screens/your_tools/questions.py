@@ -20,6 +20,7 @@ from ui.run.launching import with_download
 from ui.screens.your_tools import work
 from ui.session.transient import Transient
 from ui.session.visitor import say, t, visitor
+from ui.shell.first_model import must_choose, open_choice
 from ui.shell.sidebar import current_settings
 from ui.widgets.fields import one_of
 from ui.widgets.html import alert, draw, tag
@@ -99,6 +100,8 @@ def _offer_drafts(listed: ToolList) -> None:
         alert("note", say(error.message))
         return
     if st.button(with_download(t("your_tools.draft"), settings), icon=":material/bolt:"):
+        if must_choose():
+            open_choice()
         spec = draft_spec(listed, work.questions(), settings, visitor().language)
         live = runner.start(spec, settings)
         DRAFTING.set(Task(partial(_keep_drafts, live, listed, work.kept())))
