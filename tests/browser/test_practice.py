@@ -17,9 +17,11 @@ def test_be_the_agent(lesson):
         click(page, "Run this step")
     yours, models = page.locator(".side").first, page.locator(".side").last
     expect(yours.locator(".answer .by")).to_have_text("written by you")
-    expect(models).to_contain_text("granite")
+    expect(models.locator(".answer .by")).to_have_text("written by the model")
     expect(page.locator(".facts").first.locator(".found")).to_have_count(2)
     expect(page.locator("section.side").last).to_contain_text("Reference answer")
+    click(page, "How this was measured")
+    expect(page.get_by_test_id("stPopoverBody")).to_contain_text("granite")
 
 
 def test_a_fork_stands_beside_its_original(visit, app, model):
