@@ -18,8 +18,7 @@ from benchmarks.load.endpoint import tokens_of
 from benchmarks.load.group import Class, a_class
 from benchmarks.load.visitor import Visitor
 from core.runs.run import read_run
-from core.visitors.database import open_database
-from core.visitors.schema import STORE_FORMAT
+from core.visitors.store import STORE
 from scripts.app_in_browser import CLASSROOM
 
 USUAL = (
@@ -58,8 +57,7 @@ async def hold_a_class(group: Class, soak_minutes: float) -> None:
 
 
 def whole_runs() -> int:
-    with open_database("runs.sqlite", STORE_FORMAT, "") as database:
-        runs = [read_run(data) for (data,) in database.execute("SELECT run FROM runs")]
+    runs = [read_run(data) for (data,) in STORE.execute("SELECT run FROM runs")]
     counts = (
         sum(event.text.count(" tok") + event.text.startswith("tok") for event in run.events)
         for run in runs

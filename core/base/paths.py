@@ -1,6 +1,7 @@
 """Where the project's own files are, and where it keeps the user's."""
 
 import os
+from functools import lru_cache
 from pathlib import Path
 
 import platformdirs
@@ -11,7 +12,11 @@ ASSETS = ROOT / "assets"
 
 def home() -> Path:
     """The folder of all stored data: models, indexes, runs."""
-    chosen = os.environ.get("RAG_LAB_HOME")
+    return _resolved_home(os.environ.get("RAG_LAB_HOME", ""))
+
+
+@lru_cache(maxsize=1)  # A click asks dozens of times, and resolving asks the disk.
+def _resolved_home(chosen: str) -> Path:
     if chosen:
         return Path(chosen).expanduser().resolve()
     return platformdirs.user_data_path("agentic-rag-lab", appauthor=False)

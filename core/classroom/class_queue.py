@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 
 from core.base.messages import LabError, message
 from core.classroom import port_lock
-from core.classroom.database import ClassValues, execute
+from core.classroom.database import CLASS, ClassValues
 from core.runs.live_run import LiveRun, RunEndedError
 
 NEAR_SECONDS, FAR_SECONDS = 0.05, 0.5  # between looks, by how soon a run's turn may come
@@ -43,12 +43,12 @@ class ClassQueue:
     def counts(self) -> dict[str, int]:
         self._sweep()
         query = "SELECT count(*) FROM queue WHERE state = ?"
-        return {state: execute(query, state)[0][0] for state in ("running", "waiting")}
+        return {state: CLASS.execute(query, state)[0][0] for state in ("running", "waiting")}
 
     @contextmanager
     def turn(self, live: LiveRun, at_once: int, visitor: str) -> Iterator[None]:
         with self._lock:
-            ((ticket,),) = execute(JOIN, visitor, self._port, at_once)
+            ((ticket,),) = CLASS.execute(JOIN, visitor, self._port, at_once)
             self._own.add(ticket)
         ending = GIVE_UP
         try:
@@ -58,16 +58,17 @@ class ClassQueue:
         finally:
             self._own.discard(ticket)
             with suppress(LabError):  # After a full disk, a sweep frees the place.
-                execute(ending, ticket)
+                CLASS.execute(ending, ticket)
 
     def _wait(self, live: LiveRun, ticket: int, at_once: int) -> None:
         told = None
         while not live.snapshot.run.ending:
             self._sweep()
-            paused, ((place, free),) = self.paused, execute(f"SELECT ({PLACE}), ({FREE})", ticket)
+            paused = self.paused
+            ((place, free),) = CLASS.execute(f"SELECT ({PLACE}), ({FREE})", ticket)
             if not place:  # The file was lost, and the ticket with it.
                 raise LabError("store_deleted", file="class.sqlite")
-            if not paused and place <= free and execute(START, ticket):
+            if not paused and place <= free and CLASS.execute(START, ticket):
                 return
             if told != (told := (paused, place)):
                 key = "doing.paused" if paused else "doing.in_line"
@@ -82,8 +83,8 @@ class ClassQueue:
             if time.monotonic() - self._swept < SWEEP_SECONDS:
                 return
             self._swept = time.monotonic()
-            tickets = execute(OPEN_TICKETS)
+            tickets = CLASS.execute(OPEN_TICKETS)
             others = port_lock.other_ports(self._port)
             for ticket, port in tickets:
                 if ticket not in self._own and port not in others:
-                    execute(LEAVE, ticket)
+                    CLASS.execute(LEAVE, ticket)

@@ -1,14 +1,12 @@
 """class.sqlite is the class. No process keeps a copy, so all that share the file act as one."""
 
 import json
-import sqlite3
 from collections.abc import Iterator, MutableMapping
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
 
 from core.visitors import store
-from core.visitors.database import once_more_if_damaged, open_database
+from core.visitors.database import Database
 from core.visitors.saver import Saver
 
 CLASS_FORMAT = 2
@@ -26,26 +24,14 @@ CREATE TABLE IF NOT EXISTS queue (
 CREATE INDEX IF NOT EXISTS queue_order ON queue (state, turn, ticket);
 """
 ADD_VALUE = "INSERT OR IGNORE INTO class_values VALUES (?, ?, ?)"
+CLASS = Database("class.sqlite", CLASS_FORMAT, SCHEMA)
 CLASS_SAVER = Saver()
-
-
-def transaction() -> AbstractContextManager[sqlite3.Connection]:
-    return open_database("class.sqlite", CLASS_FORMAT, SCHEMA)
-
-
-def execute(query: str, *values: object) -> list[Any]:
-    def once() -> list[Any]:
-        with transaction() as database:
-            return database.execute(query, values).fetchall()
-
-    return once_more_if_damaged(once)
 
 
 def take_over_from_the_store() -> None:
     """Beside format 1, a class's values were in the visitors' store, as those of `class`."""
     if rows := store.all_kept("class"):
-        with transaction() as database:
-            database.executemany(ADD_VALUE, rows)
+        CLASS.transact(lambda database: database.executemany(ADD_VALUE, rows))
         store.forget("class")
 
 
@@ -57,7 +43,7 @@ class ClassValues(MutableMapping[str, Any]):
 
     def __getitem__(self, name: str) -> Any:
         query = "SELECT json FROM class_values WHERE topic = ? AND name = ?"
-        if not (rows := execute(query, self.topic, name)):
+        if not (rows := CLASS.execute(query, self.topic, name)):
             raise KeyError(name)
         return json.loads(rows[0][0])
 
@@ -65,10 +51,8 @@ class ClassValues(MutableMapping[str, Any]):
         CLASS_SAVER.save((self, name), lambda: self.write_now(name, value))
 
     def __delitem__(self, name: str) -> None:
-        def delete() -> None:
-            execute("DELETE FROM class_values WHERE topic = ? AND name = ?", self.topic, name)
-
-        CLASS_SAVER.save((self, name), delete)
+        query = "DELETE FROM class_values WHERE topic = ? AND name = ?"
+        CLASS_SAVER.save((self, name), lambda: CLASS.execute(query, self.topic, name))
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.whole())
@@ -78,17 +62,15 @@ class ClassValues(MutableMapping[str, Any]):
 
     def whole(self) -> dict[str, Any]:
         query = "SELECT name, json FROM class_values WHERE topic = ? ORDER BY rowid"
-        return {name: json.loads(value) for name, value in execute(query, self.topic)}
+        return {name: json.loads(value) for name, value in CLASS.execute(query, self.topic)}
 
     def write_now(self, name: str, value: Any) -> None:
         """It is on disk when this returns."""
-        execute("REPLACE INTO class_values VALUES (?, ?, ?)", self.topic, name, json.dumps(value))
+        query = "REPLACE INTO class_values VALUES (?, ?, ?)"
+        CLASS.execute(query, self.topic, name, json.dumps(value))
 
     def keep_first(self, name: str, value: Any) -> None:
         """Of two processes that set it at once, the first wins."""
-
-        def add() -> None:
-            execute(ADD_VALUE, self.topic, name, json.dumps(value))
-
         if name not in self:
-            CLASS_SAVER.save((self, name, json.dumps(value)), add)
+            row = (self.topic, name, json.dumps(value))
+            CLASS_SAVER.save(row, lambda: CLASS.execute(ADD_VALUE, *row))

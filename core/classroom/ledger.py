@@ -2,11 +2,11 @@
 
 import json
 import secrets
+import sqlite3
 from typing import NamedTuple
 
 from core.base.messages import CapError
-from core.classroom.database import ADD_VALUE, execute, transaction
-from core.visitors.database import once_more_if_damaged
+from core.classroom.database import ADD_VALUE, CLASS
 
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that look alike on a projector
 ADD = "INSERT INTO spent VALUES (?1, ?2) ON CONFLICT DO UPDATE SET tokens = tokens + ?2"
@@ -25,12 +25,9 @@ class Caps(NamedTuple):
 
 def codes(*, new: bool = False) -> Codes:
     """A new class has new codes, and keeps nothing of the last but its choice of model."""
-    return once_more_if_damaged(lambda: _codes(new))
-
-
-def _codes(new: bool) -> Codes:
     code = "".join(secrets.choice(CODE_LETTERS) for _ in range(6))
-    with transaction() as ledger:
+
+    def read_or_begin(ledger: sqlite3.Connection) -> Codes:
         if new:
             for rows in ("class", "spent", "queue", "class_values WHERE topic != 'model'"):
                 ledger.execute(f"DELETE FROM {rows}")
@@ -39,15 +36,18 @@ def _codes(new: bool) -> Codes:
             ledger.execute(ADD_VALUE, ("switches", "id", json.dumps(secrets.token_hex(4))))
         return Codes(*ledger.execute("SELECT code, instructor FROM class").fetchone())
 
+    return CLASS.transact(read_or_begin)
+
 
 def spent(visitor: str = "") -> Caps:
-    return Caps(*map(int, execute(TOTALS, visitor)[0]))
+    return Caps(*map(int, CLASS.execute(TOTALS, visitor)[0]))
 
 
 def reserve(visitor: str, tokens: int, caps: Caps) -> None:
     """Book the most that a request can cost, before it is sent. Checking afterwards would let
     many runs pass the cap together, and a crash would forget what was under way."""
-    with transaction() as ledger:
+
+    def book(ledger: sqlite3.Connection) -> None:
         ledger.execute(ADD, (visitor, tokens))  # This takes the lock, and an error undoes it.
         total = Caps(*ledger.execute(TOTALS, (visitor,)).fetchone())
         if total.whole_class > caps.whole_class:
@@ -55,6 +55,8 @@ def reserve(visitor: str, tokens: int, caps: Caps) -> None:
         if total.visitor > caps.visitor:
             raise CapError("visitor_cap", cap=f"{caps.visitor:,}")
 
+    CLASS.transact(book)
+
 
 def settle(visitor: str, difference: int) -> None:
-    execute(ADD, visitor, difference)
+    CLASS.execute(ADD, visitor, difference)

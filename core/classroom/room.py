@@ -32,7 +32,7 @@ class Room:
     def __init__(self, codes: ledger.Codes, caps: ledger.Caps, port: int) -> None:
         self.codes, self.port, self._own_caps = codes, port, caps
         self.id = str(SWITCHES.get("id", ""))  # A class that release 0.1 began has none.
-        self.line, self.work = ClassQueue(port), StudentWork()
+        self.queue, self.work = ClassQueue(port), StudentWork()
 
     @property
     def caps(self) -> ledger.Caps:
@@ -99,7 +99,7 @@ class StudentSeat:
     @contextmanager
     def turn(self, live: LiveRun, at_once: int) -> Iterator[None]:
         try:
-            with self.room.line.turn(live, at_once, self.visitor):
+            with self.room.queue.turn(live, at_once, self.visitor):
                 yield
             SWITCHES.pop("fault", None)
         except LabError as error:

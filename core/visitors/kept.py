@@ -1,8 +1,7 @@
 """Small values, such as what a visitor typed, as a dict that outlives a restart."""
 
 import json
-from collections.abc import Callable, Iterator, MutableMapping
-from functools import partial
+from collections.abc import Iterator, MutableMapping
 from typing import Any
 
 from core.visitors import store
@@ -16,19 +15,10 @@ class Kept(MutableMapping[str, Any]):
     it. If the disk fails, the values live on in memory until `saver` can write them.
     """
 
-    def __init__(
-        self,
-        load: Callable[[], dict[str, str]],
-        write: Callable[[str, str | None], None],
-        saver: Saver,
-    ) -> None:
-        self._write, self._saver = write, saver
+    def __init__(self, visitor: str, topic: str, saver: Saver) -> None:
+        self._place, self._saver = (visitor, topic), saver
         self._values: dict[str, str] = {}
-
-        def read() -> None:
-            self._values = load() | self._values
-
-        saver.save(load, read)
+        saver.save(self._place, self._load)
 
     def __getitem__(self, name: str) -> Any:
         return json.loads(self._values[name])
@@ -50,10 +40,9 @@ class Kept(MutableMapping[str, Any]):
     def __len__(self) -> int:
         return len(self._values)
 
+    def _load(self) -> None:
+        self._values = store.load_kept(*self._place) | self._values
+
     def _save(self, name: str) -> None:
-        self._saver.save((self._write, name), lambda: self._write(name, self._values.get(name)))
-
-
-def visitor_values(visitor: str, topic: str, saver: Saver) -> Kept:
-    place = (visitor, topic)
-    return Kept(partial(store.load_kept, *place), partial(store.save_kept, *place), saver)
+        row = (*self._place, name)
+        self._saver.save(row, lambda: store.save_kept(*row, self._values.get(name)))

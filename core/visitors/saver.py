@@ -13,10 +13,10 @@ class Saver:
 
     def __init__(self) -> None:
         self.problem: Message | None = None
-        self._waiting: dict[Hashable, Callable[[], None]] = {}
+        self._waiting: dict[Hashable, Callable[[], object]] = {}
         self._lock = threading.RLock()
 
-    def save(self, what: Hashable, write: Callable[[], None]) -> None:
+    def save(self, what: Hashable, write: Callable[[], object]) -> None:
         """It takes the place of a waiting write of the same thing, and follows the others."""
         with self._lock:
             self._waiting.pop(what, None)

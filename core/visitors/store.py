@@ -3,17 +3,16 @@
 import json
 import sqlite3
 import time
-from contextlib import AbstractContextManager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from core.base.texts import Language
 from core.runs.run import Run, read_run
 from core.runs.spec import Document, ToolSpec, is_table
 from core.visitors import limits
-from core.visitors.database import is_in_use, once_more_if_damaged, open_database
+from core.visitors.database import Database
 from core.visitors.schema import SCHEMA, STORE_FORMAT
 
-STORE = "runs.sqlite"
+STORE = Database("runs.sqlite", STORE_FORMAT, SCHEMA)
 # Each table of visitors' data, and about how many bytes a row of it takes.
 TABLES = {
     "runs": "length(run)",
@@ -90,7 +89,7 @@ def owners(sha256: str) -> set[str]:
 def load_kept(visitor: str, topic: str) -> dict[str, str]:
     """Each value as JSON, by its name, in the order in which they were last set."""
     query = "SELECT name, json FROM kept WHERE visitor = ? AND topic = ? ORDER BY rowid"
-    return {row[0]: row[1] for row in _select(query, visitor, topic)}
+    return dict(_select(query, visitor, topic))
 
 
 def save_kept(visitor: str, topic: str, name: str, written: str | None) -> None:
@@ -102,7 +101,7 @@ def save_kept(visitor: str, topic: str, name: str, written: str | None) -> None:
         _change("REPLACE INTO kept VALUES (?, ?, ?, ?)", visitor, topic, name, written)
 
 
-def all_kept(visitor: str) -> list[sqlite3.Row]:
+def all_kept(visitor: str) -> list[Any]:
     return _select("SELECT topic, name, json FROM kept WHERE visitor = ? ORDER BY rowid", visitor)
 
 
@@ -119,7 +118,7 @@ def list_set_keys(visitor: str, set_id: str) -> list[str]:
 
 def load_set(visitor: str, set_id: str) -> dict[str, bytes]:
     query = "SELECT take, run FROM set_runs WHERE visitor = ? AND set_id = ?"
-    return {row[0]: row[1] for row in _select(query, visitor, set_id)}
+    return dict(_select(query, visitor, set_id))
 
 
 def find_set_runs(visitor: str, requests: list[str]) -> dict[str, bytes]:
@@ -127,7 +126,7 @@ def find_set_runs(visitor: str, requests: list[str]) -> dict[str, bytes]:
         "SELECT request, run FROM set_runs WHERE visitor = ?"
         " AND request IN (SELECT value FROM json_each(?)) GROUP BY request"
     )
-    return {row[0]: row[1] for row in _select(query, visitor, json.dumps(requests))}
+    return dict(_select(query, visitor, json.dumps(requests)))
 
 
 def save_set_run(visitor: str, set_id: str, key: str, request: str, run: bytes) -> None:
@@ -159,35 +158,31 @@ def idle_guests(seconds: float) -> list[str]:
 
 def guests_files() -> list[tuple[str, str]]:
     """Each guest's uploads, by hash."""
-    rows = _select("SELECT visitor, sha256 FROM sources JOIN guests USING (visitor)")
-    return [(row[0], row[1]) for row in rows]
+    return _select("SELECT visitor, sha256 FROM sources JOIN guests USING (visitor)")
 
 
 def forget(visitor: str) -> None:
-    with _database() as database:
+    def delete(database: sqlite3.Connection) -> None:
         for table in (*TABLES, "guests"):
             database.execute(f"DELETE FROM {table} WHERE visitor = ?", (visitor,))
 
+    STORE.transact(delete)
 
-def _select(query: str, *values: object) -> list[sqlite3.Row]:
-    def read() -> list[sqlite3.Row]:
-        with _database() as database:
-            return database.execute(query, values).fetchall()
 
-    # Looking at a lesson writes nothing.
-    return once_more_if_damaged(read) if is_in_use(STORE) else []
+def _select(query: str, *values: object) -> list[Any]:
+    """Looking at a lesson writes nothing, not even an empty store."""
+    return STORE.execute(query, *values) if STORE.is_in_use else []
 
 
 def _change(query: str, visitor: str, *values: object) -> None:
     """Every write of a visitor comes through here, so that a guest's limits hold for all."""
 
-    def write() -> None:
-        with _database() as database:
-            database.execute(query, (visitor, *values))
-            if limits.is_guest(visitor):
-                _hold_to_the_limits(database, visitor)
+    def write(database: sqlite3.Connection) -> None:
+        database.execute(query, (visitor, *values))
+        if limits.is_guest(visitor):
+            _hold_to_the_limits(database, visitor)
 
-    once_more_if_damaged(write)
+    STORE.transact(write)
 
 
 def _hold_to_the_limits(database: sqlite3.Connection, guest: str) -> None:
@@ -201,7 +196,3 @@ def _hold_to_the_limits(database: sqlite3.Connection, guest: str) -> None:
     if size > before:
         limits.STORED.check(size / 2**20, (in_all - before + size) / 2**20)
     database.execute("REPLACE INTO guests VALUES (?, ?, ?)", (guest, time.time(), size))
-
-
-def _database() -> AbstractContextManager[sqlite3.Connection]:
-    return open_database(STORE, STORE_FORMAT, SCHEMA)

@@ -110,7 +110,7 @@ def test_two_processes_share_one_queue_and_a_killed_ones_places_are_freed(studen
         room = room_with(PLENTY)
         waiting = student(room, "here", at_once=8)
         assert (place_of(waiting), server.requests) == (1, [])
-        assert room.line.counts() == {"running": 1, "waiting": 1}
+        assert room.queue.counts() == {"running": 1, "waiting": 1}
     assert runner.finish(waiting).answer == "So."
 
 
@@ -119,7 +119,7 @@ def test_each_class_format_opens(home, format_):
     shutil.copy(DATA / f"class-format-{format_}.sqlite", home / "class.sqlite")
     room = room_with(PLENTY)
     assert (room.codes.student, ledger.spent("visitor")) == ("SAMPLE", (120, 120))
-    assert (room.hides("cot"), room.line.counts()["waiting"]) == (format_ == 1, 0)
+    assert (room.hides("cot"), room.queue.counts()["waiting"]) == (format_ == 1, 0)
     room.work.hand_in("ann", HandedIn("Why?"))
     assert len(room.work.handed_in()) == format_
 

@@ -57,7 +57,7 @@ def test_the_report_counts_first_answers_and_outlives_a_restart(room, tools):
     room.switch("paused", True)
     room.reveal("cot")
     room = open_room(0)
-    assert (room.line.paused, room.hides("cot"), room.hides("plain")) == (True, False, True)
+    assert (room.queue.paused, room.hides("cot"), room.hides("plain")) == (True, False, True)
     guesses = room.work.answers()[Question("predict", "cot")]
     assert [guess.choice for guess in guesses.values()] == ["second"] * 3
     assert list(room.work.handed_in().values()) == [HandedIn(tools=tools), HandedIn("왜요?")]
@@ -74,7 +74,7 @@ def test_the_report_counts_first_answers_and_outlives_a_restart(room, tools):
     room = open_room(0, new=True)
     report = class_report(room.work, "en")
     assert (report.students, report.asked, room.work.handed_in()) == (0, [], {})
-    assert (room.line.paused, room.hides("cot")) == (False, True)
+    assert (room.queue.paused, room.hides("cot")) == (False, True)
 
 
 def test_what_one_process_changes_the_other_has_at_once(room, monkeypatch):
@@ -85,7 +85,7 @@ def test_what_one_process_changes_the_other_has_at_once(room, monkeypatch):
     room.work.answer("moves", GUESS, "first")
     other.work.answer("moves", GUESS, "second")
     other.work.answer("stays", GUESS, "same")
-    assert (other.line.paused, other.hides("cot"), other.caps[0]) == (True, False, 3_000_000)
+    assert (other.queue.paused, other.hides("cot"), other.caps[0]) == (True, False, 3_000_000)
     assert [each.choice for each in room.work.answers()[GUESS].values()] == ["first", "same"]
 
 

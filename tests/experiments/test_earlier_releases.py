@@ -253,8 +253,7 @@ def test_the_trace_page_opens_a_run_of_any_set(live_sets, home):
     app = AppTest.from_string("from ui.shell import main; main()", default_timeout=120)
     app.session_state["from-a-set"] = True
     visitor = app.run().session_state["visitor"]
-    with store._database() as database:
-        database.execute("UPDATE set_runs SET visitor = ? WHERE visitor = 'visitor'", [visitor.id])
+    store.STORE.execute("UPDATE set_runs SET visitor = ? WHERE visitor = 'visitor'", visitor.id)
     vars(visitor).pop("batches", None)
     app.switch_page(str(ROOT / "pages" / "trace.py"))
     for index, strategy in ((0, "first_step"), (1, "solve"), (3, "react")):

@@ -5,8 +5,9 @@ from html import escape
 import pytest
 
 from core.base.texts import text
-from core.classroom import database, own_course
+from core.classroom import own_course
 from core.classroom import room as rooms
+from core.classroom.database import CLASS
 from core.classroom.own_course import Draft
 from core.classroom.report import class_report
 from core.classroom.student_work import HandedIn, Question
@@ -110,11 +111,11 @@ def test_the_exercise_shows_a_student_nothing_of_the_held_comparison(student):
 
 def test_work_that_the_disk_refuses_is_not_called_handed_in(student):
     student.open("trace")
-    ((pages,),) = database.execute("PRAGMA page_count")
-    database.execute(f"PRAGMA max_page_count = {pages}")
+    ((pages,),) = CLASS.execute("PRAGMA page_count")
+    CLASS.execute(f"PRAGMA max_page_count = {pages}")
     student.ask("왜요? " * 400, "hand_in.button")
     assert "was not handed in" in student.words and "Handed in." not in student.words
-    database.execute("PRAGMA max_page_count = 100000")
+    CLASS.execute("PRAGMA max_page_count = 100000")
     assert "Handed in." in student.press("hand_in.button").words
     assert len(rooms.current_room().work.handed_in()) == 1
 

@@ -3,7 +3,7 @@ import pytest
 from core.base.messages import BadInputError
 from core.models.providers import HOSTED, PROVIDERS
 from core.models.settings import Endpoint, Settings
-from core.visitors.kept import visitor_values
+from core.visitors.kept import Kept
 from core.visitors.saver import Saver
 from tests.conftest import KEY
 from ui.session.model_choice import ModelChoice
@@ -13,7 +13,7 @@ NOTHING_SET = Settings()
 
 
 def after_a_restart():
-    return ModelChoice(visitor_values("visitor", "model", Saver()))
+    return ModelChoice(Kept("visitor", "model", Saver()))
 
 
 def test_the_environments_key_goes_to_no_other_server():

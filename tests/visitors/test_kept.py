@@ -4,14 +4,14 @@ from pathlib import Path
 import pytest
 
 from core.visitors import store
-from core.visitors.kept import visitor_values
+from core.visitors.kept import Kept
 from core.visitors.saver import Saver
 
 DATA = Path(__file__).parents[1] / "data"
 
 
 def kept(visitor="visitor", topic="fields"):
-    return visitor_values(visitor, topic, Saver())
+    return Kept(visitor, topic, Saver())
 
 
 def test_values_outlive_a_restart_apart_from_other_visitors_and_topics():
@@ -36,7 +36,7 @@ def test_looking_writes_nothing(home):
 
 def test_what_a_full_disk_refused_is_written_once_there_is_room():
     saver = Saver()
-    values = visitor_values("visitor", "fields", saver)
+    values = Kept("visitor", "fields", saver)
     values["short"] = "a"
     store._select("PRAGMA max_page_count = 1")  # SQLite then answers as it does on a full disk.
     values.update(long="x" * 100_000, replaced="y" * 100_000, deleted="z" * 100_000)

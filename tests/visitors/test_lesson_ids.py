@@ -10,7 +10,7 @@ from core.classroom.database import ClassValues, take_over_from_the_store
 from core.classroom.report import class_report
 from core.classroom.student_work import StudentWork
 from core.visitors import store
-from core.visitors.kept import visitor_values
+from core.visitors.kept import Kept
 from core.visitors.saver import Saver
 
 FORMAT_3 = Path(__file__).parents[1] / "data" / "store-format-3.sqlite"
@@ -34,7 +34,7 @@ def test_guesses_checks_and_a_class_from_format_3_open(home):
         database.executemany("INSERT INTO kept VALUES (?, ?, ?, ?)", rows)
 
     def kept(topic):
-        return dict(visitor_values("me", topic, Saver()))
+        return dict(Kept("me", topic, Saver()))
 
     assert set(kept("guesses")) == {"cot", "tool_calling", "many_tools", "break_it-no_stop"}
     assert kept("checks") == {"check_answer": "b"}

@@ -17,7 +17,7 @@ from core.runs.live_run import LiveRun, Snapshot
 from core.runs.run import Run
 from core.visitors import store
 from core.visitors.in_memory import InMemory
-from core.visitors.kept import Kept, visitor_values
+from core.visitors.kept import Kept
 from core.visitors.limits import GUEST
 from core.visitors.live_sets import Batches
 from core.visitors.roles import serves_guests
@@ -42,7 +42,7 @@ class Visitor:
     def kept(self, topic: str) -> Kept:
         """Small values that outlive a restart, used as a dict is. Never put a key here."""
         if topic not in self._topics:
-            self._topics[topic] = visitor_values(self.id, topic, self.saver)
+            self._topics[topic] = Kept(self.id, topic, self.saver)
         return self._topics[topic]
 
     @property

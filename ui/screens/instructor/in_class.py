@@ -41,7 +41,7 @@ def run_the_room() -> None:
         draw(_how_to_join(room))
     with state.container(gap="xsmall"):
         keep_drawing(_load(room), lambda: _load(room), draw, moving=True, poll_seconds=POLL_SECONDS)
-        _room_switch(room, "paused", t("instructor.pause"), room.line.paused)
+        _room_switch(room, "paused", t("instructor.pause"), room.queue.paused)
         if chosen_settings().provider == "builtin":
             _room_switch(room, "builtin_is_open", t("instructor.open"), room.builtin_is_open)
         _room_switch(room, "holds_results", t("instructor.hold"), room.holds_results)
@@ -69,7 +69,7 @@ def _load(room: Room) -> Html:
         "div",
         "",
         tag("p", "alert problem", fault) if fault else "",
-        tag("p", "lead", t("instructor.queue", **room.line.counts())),
+        tag("p", "lead", t("instructor.queue", **room.queue.counts())),
         tag("p", "lead", t("instructor.tokens", each=f"{room.caps.visitor:,}", **tokens)),
     )
 
