@@ -1,6 +1,6 @@
 """Widgets whose values outlive a change of screen and a restart, and can be set by a link."""
 
-from collections.abc import Callable, Mapping, MutableMapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -25,7 +25,7 @@ def text_field(label: str, name: str, default: str = "", **options: Any) -> str:
     """Each language has its own text, since the default differs. `options` go to shared_text."""
     name, fields = _in_language(name), visitor().fields
     before = fields.get(name, default)
-    text = linked(name, before, lambda written: written[:MAX_QUESTION_CHARACTERS])
+    text = linked(fields, name, default, lambda written: written[:MAX_QUESTION_CHARACTERS])
     if before not in (text, default):  # The link may be older than what they have typed.
         offer_back(name, before)
     return shared_text(label, name, text, partial(fields.__setitem__, name), **options)
@@ -78,7 +78,10 @@ def whole_number(label: str, name: str, choices: range, default: int) -> int:
 
 
 def one_of(label: str, name: str, options: Mapping[str, str], default: str = "") -> str:
-    kept = _kept(name, default or next(iter(options)), str, options)
+    fields, default = visitor().fields, default or next(iter(options))
+    chosen = linked(fields, name, default, str)
+    keep = partial(fields.__setitem__, name)
+    kept = bound(_in_language(name), chosen if chosen in options else default, keep)
     return str(st.selectbox(label, list(options), format_func=options.__getitem__, **kept))
 
 
@@ -94,11 +97,11 @@ def some_of(
 
 def either(label: str, name: str, options: Mapping[str, str], *, labelled: bool = True) -> str:
     """A projector's keys turn it, so there it is back at its first option after each reset."""
-    kept = _kept(name, next(iter(options)), str, options, answers_kept("fields"))
-    kept["label_visibility"] = "visible" if labelled else "collapsed"
-    chosen = st.segmented_control(
-        label, list(options), format_func=options.__getitem__, required=True, **kept
-    )
+    values, first = answers_kept("fields"), next(iter(options))
+    chosen = linked(values, name, first, str)
+    chosen = chosen if chosen in options else first
+    keep = partial(values.__setitem__, name)
+    choice_row(label, _in_language(name), options, chosen, keep, labelled=labelled)
     return str(chosen)
 
 
@@ -131,16 +134,7 @@ def _in_language(name: str) -> str:
     return f"{name}-{visitor().language}"
 
 
-def _kept(
-    name: str,
-    default: object,
-    read: Callable[[str], object],
-    options: Mapping[str, str] | None = None,
-    store: MutableMapping[str, Any] | None = None,
-) -> dict[str, Any]:
-    values = visitor().fields if store is None else store
-    before = values.get(name, default)
-    if (value := linked(name, before, read)) != before:
-        values[name] = value
-    shown = value if options is None or value in options else default
-    return bound(_in_language(name), shown, partial(values.__setitem__, name))
+def _kept(name: str, default: object, read: Callable[[str], object]) -> dict[str, Any]:
+    fields = visitor().fields
+    value = linked(fields, name, default, read)
+    return bound(_in_language(name), value, partial(fields.__setitem__, name))

@@ -1,6 +1,6 @@
 """A link that opens a screen with its settings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, MutableMapping
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
@@ -18,11 +18,14 @@ def begin_link() -> None:
     ON_SCREEN.clear()
 
 
-def linked(name: str, value: object, read: Callable[[str], Any]) -> Any:
-    """A field's value: the link's if it has a valid one, and otherwise `value`."""
+def linked(
+    values: MutableMapping[str, Any], name: str, default: object, read: Callable[[str], Any]
+) -> Any:
+    """A field's value. If the link has a valid one, that replaces the one in `values`."""
     if (written := st.query_params.pop(name, None)) is not None:
         with suppress(ValueError, KeyError):
-            value = visitor().fields[name] = read(written)
+            values[name] = read(written)
+    value = values.get(name, default)
     ON_SCREEN.get()[name] = int(value) if isinstance(value, bool) else value
     return value
 
