@@ -12,7 +12,7 @@ from core.classroom.setup_check import Finding
 from core.course import current
 from core.course.course_file import FILE, FORMAT, CourseFile, file_name, place
 from core.course.folder import Course, read_course
-from core.course.questions import Fact, Question, any_of, questions
+from core.course.questions import any_of, questions
 from core.course.recordings import candidates, own_recordings
 from core.experiments import recorder
 from core.models.settings import Settings
@@ -95,49 +95,34 @@ def _fact(words: list[str], draft: Draft, texts: dict[str, str]) -> dict[str, An
 
 def check_facts(course: Course, progress: Progress = quietly) -> list[Finding]:
     """What would keep an agent from finding a fact. The course must be the one being taught."""
-    findings = [
-        finding
-        for language in course.editions
-        for finding in _FactCheck(course, language, progress).findings()
-    ]
+    findings = [each for language in course.editions for each in _flaws(course, language, progress)]
     count = sum(len(question.facts) for question in course.questions.values())
     return findings or [Finding(True, message("course.facts_found", count=count))]
 
 
-class _FactCheck:
-    def __init__(self, course: Course, language: Language, progress: Progress) -> None:
-        from core.retrieval.search import open_retriever
+def _flaws(course: Course, language: Language, progress: Progress) -> Iterator[Finding]:
+    from core.retrieval.search import open_retriever
 
-        self.course, self.language, self.progress = course, language, progress
-        documents = {name: s.document for name, s in course.edition(language).sources.items()}
-        self.texts = {name: library.whole_text(document) for name, document in documents.items()}
-        # The smallest chunks and no embedder: what the least equipped student gets.
-        self.retrievers = {
-            name: open_retriever(document, SEARCH["small"], None, progress)
-            for name, document in documents.items()
-        }
-
-    def findings(self) -> Iterator[Finding]:
-        for number, id_ in enumerate(self.course.questions):
-            self.progress(message("course.checking"), number / len(self.course.questions))
-            question = questions()[id_]
-            for fact in question.fact:
-                if problem := self._problem(fact, question):
-                    where = {"fact": fact.label[self.language], "number": number + 1}
-                    good = False if problem == "absent" else None
-                    yield Finding(good, message(f"course.fact_{problem}", **where))
-
-    def _problem(self, fact: Fact, question: Question) -> str:
-        asked, sources = (
-            question.text[self.language],
-            [fact.tool] if fact.tool else question.sources,
-        )
-        if not any(fact.is_in(self.texts[name], self.language) for name in sources):
-            return "absent"
-        if fact.is_in(asked, self.language):
-            return "in_question"
-        hits = (hit for name in sources for hit in self.retrievers[name].invoke(asked))
-        return "" if any(fact.is_in(hit.page_content, self.language) for hit in hits) else "hard"
+    documents = {name: s.document for name, s in course.edition(language).sources.items()}
+    texts = {name: library.whole_text(document) for name, document in documents.items()}
+    # The smallest chunks and no embedder: what the least equipped student gets.
+    retrievers = {
+        name: open_retriever(document, SEARCH["small"], None, progress)
+        for name, document in documents.items()
+    }
+    for number, id_ in enumerate(course.questions):
+        progress(message("course.checking"), number / len(course.questions))
+        question = questions()[id_]
+        for fact in question.fact:
+            asked, sources = question.text[language], [fact.tool] if fact.tool else question.sources
+            hits = (hit for name in sources for hit in retrievers[name].invoke(asked))
+            where = {"fact": fact.label[language], "number": number + 1}
+            if not any(fact.is_in(texts[name], language) for name in sources):
+                yield Finding(False, message("course.fact_absent", **where))
+            elif fact.is_in(asked, language):
+                yield Finding(None, message("course.fact_in_question", **where))
+            elif not any(fact.is_in(hit.page_content, language) for hit in hits):
+                yield Finding(None, message("course.fact_hard", **where))
 
 
 def keep_chunks(course: Course, progress: Progress = quietly) -> None:
