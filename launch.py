@@ -1,5 +1,6 @@
 """The `rag-lab` entry point: starts Streamlit for `serve`, and hands the rest to core/cli/."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -12,6 +13,8 @@ SERVE_FLAGS = ("--port", "--classroom", "--new-class", "--public", "--course")
 # Streamlit's own welcome would ask an outside service for this machine's address.
 SHARED_OPTIONS = ("--server.headless=true", "--logger.hideWelcomeMessage=true")
 EVERY_NETWORK = "0.0.0.0"
+# At Python's own 700, looking for garbage takes a tenth of the start, and stalls some clicks.
+NEW_OBJECTS_A_COLLECTION = 20_000
 
 
 @click.command()
@@ -57,6 +60,7 @@ def _open_class(port: int, *, new: bool) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(NEW_OBJECTS_A_COLLECTION)
     from core.cli import terminal
 
     arguments = sys.argv[1:]

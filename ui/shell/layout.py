@@ -13,7 +13,7 @@ from core.models.settings import load_env_file
 from ui.session.browser_storage import recognise_guest
 from ui.session.role import may
 from ui.session.visitor import say, student_room, visitor
-from ui.shell.menu import NAME, draw_menu, draw_top_line
+from ui.shell.menu import NAME, draw_menu
 from ui.shell.navigation import here, open_page
 from ui.shell.page_script import run_page_script
 from ui.shell.projector import CurtainError, draw_clicker, is_projected
@@ -38,9 +38,7 @@ def main() -> None:
     _take_from_link()
     page = open_page()
     st.html(_styles(projector=is_projected()))
-    draw_top_line()
-    with st.sidebar:
-        draw_menu()
+    draw_menu()
     begin_link()
     draw_storage_notice()
     try:
@@ -71,8 +69,8 @@ def _styles(*, projector: bool) -> str:
         "ui/run/picture/stage.css",
         *["ui/shell/projector.css"] * projector,
     ]
-    rules = ((ROOT / sheet).read_text(encoding="utf-8") for sheet in sheets)
-    return f"<style>{''.join(rules)}</style>"
+    rules = "".join((ROOT / sheet).read_text(encoding="utf-8") for sheet in sheets)
+    return f"<style>{' '.join(rules.splitlines())}</style>"  # Streamlit scans each line each time.
 
 
 def _take_from_link() -> None:

@@ -2,18 +2,35 @@
 
 from collections import defaultdict
 
+import streamlit as st
+
+from core.course.current import course
 from core.course.curriculum import Lesson, Place, route
-from ui.session.visitor import t
+from ui.session.transient import Transient
+from ui.session.visitor import t, visitor
 from ui.shell.navigation import LAST_SCREENS, here, open_lessons
 from ui.shell.progress import has_finished, is_done
 from ui.widgets.html import Html, draw, tag
 
 NAME = "Agentic RAG Lab"
 MARK = "app/static/mark.svg"
+MADE = Transient("menu", dict[object, tuple[Html, Html]], "tab")
 
 
 def draw_menu() -> None:
-    """As one element, since a widget for each link took a quarter of every click's time."""
+    """With the top line. Most clicks stay on their screen, and so change neither."""
+    me = visitor()
+    state = (here()[0].page, here()[1], me.language, course(), len(me.kept("route")))
+    if state not in MADE.get():
+        MADE.set({state: (_top_line(), _menu())})
+    top_line, menu = MADE.get()[state]
+    draw(top_line)
+    with st.sidebar:
+        draw(menu)
+
+
+def _menu() -> Html:
+    """One element, since a widget for each link would take a quarter of every click's time."""
     on_show, sections = here()[0], defaultdict(list)
     for lesson in open_lessons():
         sections[lesson.section].append(_link(lesson, on_show))
@@ -25,10 +42,10 @@ def draw_menu() -> None:
     deeper = tag(
         "details", "", tag("summary", "", t("route.deeper")), *parts.values(), open=is_open
     )
-    draw(tag("nav", "menu", _brand(), on_route, deeper))
+    return tag("nav", "menu", _brand(), on_route, deeper)
 
 
-def draw_top_line() -> None:
+def _top_line() -> Html:
     lesson, screen = here()
     place = Place(lesson.page, screen)
     marks = [
@@ -38,7 +55,7 @@ def draw_top_line() -> None:
     if place in route():
         where = t("route.where", number=route().index(place) + 1, screens=len(route()))
     stops = tag("span", "stops", *marks, aria_hidden="true")
-    draw(tag("div", "top-line", _brand(), stops, tag("span", "", where)))
+    return tag("div", "top-line", _brand(), stops, tag("span", "", where))
 
 
 def _brand() -> Html:

@@ -14,7 +14,8 @@ State = TypeVar("State")
 FRAME_SECONDS = 0.08
 HAND_OVER_SECONDS = 0.2
 BEHIND_A_DIALOG_SECONDS = 0.5
-CLOCK = Path(__file__).with_name("clock.js").read_text(encoding="utf-8")
+SCRIPT = Path(__file__).with_name("clock.js").read_text(encoding="utf-8")
+CLOCK = st.components.v2.component("clock", js=SCRIPT)
 
 
 def keep_drawing(
@@ -34,6 +35,10 @@ def keep_drawing(
     Only one part of a page can loop; any other gives `poll_seconds`. `until_change` may block
     for a moment, so that a visitor who is only waiting costs next to nothing.
     """
+    if not moving:  # A fragment is dear to make. These two containers stand where its own would.
+        with st.container(), st.container(gap="xsmall"):
+            paint(first)
+        return
     in_page_run, clock_key = True, f"clock-{uuid4().hex}"
 
     @st.fragment  # Never with run_every: clock.js says why.
@@ -42,10 +47,8 @@ def keep_drawing(
         place, painted = st.empty(), None
         # A dialog's clicks would wait for the loop too, and be lost when it redraws the page.
         polls = poll_seconds or (BEHIND_A_DIALOG_SECONDS if OPEN.get() else None)
-        if moving:
-            clock = st.components.v2.component("clock", js=CLOCK)
-            seconds = polls or HAND_OVER_SECONDS
-            clock(key=clock_key, data={"seconds": seconds}, on_tick_change=lambda: None)
+        seconds = polls or HAND_OVER_SECONDS
+        CLOCK(key=clock_key, data={"seconds": seconds}, on_tick_change=lambda: None)
         state: State | None = first if in_page_run else look()
         while state is not None:
             if state != painted:

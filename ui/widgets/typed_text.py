@@ -18,6 +18,7 @@ from ui.session.visitor import t, visitor
 from ui.widgets.html import draw, tag
 
 SCRIPT = Path(__file__).with_name("typed_text.js").read_text(encoding="utf-8")
+GUARD = st.components.v2.component("typed_text", js=SCRIPT)
 MOST_OFFERED_BACK = 10  # earlier texts of one field
 
 
@@ -98,7 +99,7 @@ def guard_unsent_text(part: str) -> None:
     """After the last field of a page or a dialog: tells typed_text.js which texts have arrived."""
     if checksums := CHECKSUMS.get():
         data = {"json": json.dumps(checksums)}  # A list would make Streamlit load pandas.
-        st.components.v2.component("typed_text", js=SCRIPT)(key=f"unseen-{part}-text", data=data)
+        GUARD(key=f"unseen-{part}-text", data=data)
 
 
 def _checksum(text: str) -> int:
