@@ -63,8 +63,9 @@ class Completions(httpx2.BaseTransport):
                 if "json" in stream.response.headers.get("content-type", ""):
                     yield _whole_reply(stream.response)
                     return
-                yield next(stream, None) or _not_a_stream()
-                yield from stream
+                chunks: Iterator[Any] = stream
+                yield next(chunks, None) or _not_a_stream()
+                yield from chunks
         except openai.APIError as error:
             # Groq turns a call that it cannot read into an error. The loop can correct the model.
             written = error.body.get("failed_generation") if isinstance(error.body, dict) else None
