@@ -1,5 +1,6 @@
 """What a class's report and its held results must get right, on the real pages."""
 
+import re
 from html import escape
 
 import pytest
@@ -66,6 +67,20 @@ def test_the_notes_follow_the_projector_which_shows_none(monkeypatch, language):
     assert all(count in phone.words for count in counts)
     phone.visitor.fields["notes-view"] = "print"
     assert len(phone.run().app.get("download_button")) == 4
+
+
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_the_notes_expect_the_runs_that_start_and_the_trace_open_on(monkeypatch, language):
+    projector, phone = (Tab(monkeypatch, "instructor", language) for _ in range(2))
+    projector.visitor.projector = True
+    results = projector.open("start").find("button_group", "start.choose").options
+    notes = phone.open("instructor", "notes").words
+    assert len(results) == 2 and all(escape(each.strip()) in notes for each in results)
+
+    projector.open("trace").app.query_params["card"] = "99"
+    shown = projector.run().words
+    queries = re.findall(r"_ict \((.*?)\)(?: →|<)", phone.run().words)
+    assert queries and all(query in shown for query in queries)
 
 
 def test_one_switch_is_revealed_and_the_others_stay_hidden(monkeypatch, student):

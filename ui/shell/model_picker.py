@@ -234,7 +234,7 @@ def _title(name: str) -> str:
     return t(f"provider.{kind}", title=provider.title)
 
 
-@st.cache_data(ttl=LOOK_AGAIN_SECONDS, show_spinner=False)
+@st.cache_resource(ttl=LOOK_AGAIN_SECONDS, show_spinner=False)
 def running_here() -> list[str]:
     from core.models.listing import find_local_servers
 

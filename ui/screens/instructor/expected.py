@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 
-from core.course.current import course
 from core.course.curriculum import Place, lessons
 from core.experiments.claims import be_the_agent, break_it, plain_vs_agent
-from core.experiments.results import Results
+from core.runs.run import Run
 from ui.lesson.predictions import guess_label, opening_of_lesson, prediction, prediction_name
-from ui.lesson.recorded_sets import comparable, results_on_show
-from ui.run.compact import what_was_read
+from ui.lesson.recorded_sets import comparable, opening_on_show, results_on_show
 from ui.screens.break_it.switches import harms_in, switch_opening, worst_of
 from ui.screens.descriptions.exercise import recorded_sets
 from ui.screens.review.practice import QUIZ
+from ui.screens.start.two_runs import example_of, run_labels
+from ui.screens.trace.recordings import first_of, runs_on_offer, traced
 from ui.session.visitor import t, visitor
 from ui.widgets.charts import labels
 
@@ -25,52 +25,45 @@ def expected_at(place: Place) -> list[str]:
     return lines
 
 
-def _scores(results: Results) -> list[str]:
-    named = zip(labels(results.experiment), results.scores(), strict=True)
-    return [t("notes.score", name=name, correct=s.correct, n=s.n) for name, s in named if s.n]
-
-
 def _comparison(lesson: str) -> list[str]:
-    lines = _scores(comparable(opening_of_lesson(lesson).results))
+    results = comparable(opening_of_lesson(lesson).results)
+    named = zip(labels(results.experiment), results.scores(), strict=True)
+    lines = [t("notes.score", name=name, correct=s.correct, n=s.n) for name, s in named if s.n]
     if happened := prediction(lesson).happened:
         lines.append(t("notes.right_guess", guess=guess_label(prediction_name(lesson), happened)))
     return lines
 
 
 def _start(place: Place) -> list[str]:
-    opening = opening_of_lesson("plain")
-    cells = {
-        name: opening.results.column(name).get(opening.question) for name in ("react", "plain")
-    }
-    return [t(f"start.{name}", read=what_was_read(c.verdict)) for name, c in cells.items() if c]
+    opening = opening_on_show(plain_vs_agent.for_start(visitor().language))
+    return list(run_labels(*example_of(opening)).values())
 
 
-def _path(results: Results, question: str) -> list[str]:
-    if not (cell := results.column("react").get(question)):
-        return []
-    searches = [f"{e.tool} ({e.text})" for e in cell.runs[0].events if e.kind == "action"]
+def _path(run: Run) -> str:
+    searches = [f"{event.tool} ({event.text})" for event in run.events if event.kind == "action"]
     searched = " → ".join(searches) or t("notes.no_search")
-    return [t("notes.path", model=results.models, searches=searched)]
+    return t("notes.path", model=run.spec.model.name, searches=searched)
 
 
 def _trace(place: Place) -> list[str]:
-    results = results_on_show(plain_vs_agent.traced(visitor().language))
-    return _path(results, next(iter(course().questions_for("start")), ""))
+    runs = runs_on_offer(traced())
+    return [_path(runs[first_of(list(runs))])] if runs else []
 
 
 def _models_path(place: Place) -> list[str]:
     paths = be_the_agent.model_paths(visitor().language)
     at = lessons()[place.page].places.index(place)
-    return _path(results_on_show(paths), paths.questions[at]) if paths.questions else []
+    cell = paths.questions and results_on_show(paths).column("react").get(paths.questions[at])
+    return [_path(cell.runs[0])] if cell else []
 
 
 def _exercise(place: Place) -> list[str]:
     """Where the class starts, and the most that it can reach."""
-    results = results_on_show(next(iter(recorded_sets().values())))
-    scores = [score for score in results.scores() if score.n]
-    lines = dict(zip((score.name for score in scores), _scores(results), strict=True))
-    ends = [scores[0], max(scores, key=lambda score: score.correct)] if scores else []
-    return list(dict.fromkeys(lines[score.name] for score in ends))
+    scores = [s for s in results_on_show(next(iter(recorded_sets().values()))).scores() if s.n]
+    if not scores:
+        return []
+    best = max(score.correct for score in scores)
+    return [t("notes.exercise", first=scores[0].correct, best=best, n=scores[0].n)]
 
 
 def _switches(place: Place) -> list[str]:

@@ -38,7 +38,7 @@ def draw_the_two_runs() -> Player:
     opening = opening_on_show(plain_vs_agent.for_start(visitor().language))
     if in_place_of_the_screen(opening.results.experiment, "start", opening.results.models):
         return Player()
-    question, cells = _example(opening)
+    question, cells = example_of(opening)
     if not cells:
         draw_empty_stage()
         return Player()
@@ -53,7 +53,7 @@ def draw_the_two_runs() -> Player:
     return view.player
 
 
-def _example(opening: Opening) -> tuple[str, dict[str, Cell]]:
+def example_of(opening: Opening) -> tuple[str, dict[str, Cell]]:
     """Where no question has both runs, the agent's first run stands alone."""
     agent, plain = opening.results.column("react"), opening.results.column("plain")
     if (question := opening.question) in agent and question in plain:
@@ -75,10 +75,12 @@ def _result(cell: Cell, question: str) -> str:
     return what_was_read(cell.verdict)
 
 
+def run_labels(question: str, cells: dict[str, Cell]) -> dict[str, str]:
+    return {name: t(f"start.{name}", read=_result(cell, question)) for name, cell in cells.items()}
+
+
 def _choose(cells: dict[str, Cell], question: str) -> str:
-    labels = {
-        name: t(f"start.{name}", read=_result(cell, question)) for name, cell in cells.items()
-    }
+    labels = run_labels(question, cells)
     choices, key = answers_kept("fields"), f"start-run-{visitor().language}"
     chosen = str(choices.get("start-run", "react"))
     choice_row(t("start.choose"), key, labels, chosen, partial(choices.__setitem__, "start-run"))
