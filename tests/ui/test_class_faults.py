@@ -77,8 +77,10 @@ def test_the_notes_expect_the_runs_that_start_and_the_trace_open_on(monkeypatch,
     notes = phone.open("instructor", "notes").words
     assert len(results) == 2 and all(escape(each.strip()) in notes for each in results)
 
-    projector.open("trace").app.query_params["card"] = "99"
-    shown = projector.run().words
+    shown = projector.open("trace").words
+    while not (onward := projector.app.button("control-next")).disabled:
+        onward.click()
+        shown += projector.run().words
     queries = re.findall(r"_ict \((.*?)\)(?: →|<)", phone.run().words)
     assert queries and all(query in shown for query in queries)
 
