@@ -64,7 +64,7 @@ class Completions(httpx2.BaseTransport):
                     yield _whole_reply(stream.response)
                     return
                 chunks: Iterator[Any] = stream
-                yield next(chunks, None) or _not_a_stream()
+                yield next(chunks, {}) or _not_a_stream()
                 yield from chunks
         except openai.APIError as error:
             # Groq turns a call that it cannot read into an error. The loop can correct the model.
