@@ -7,12 +7,14 @@ import tempfile
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 
 import httpx2
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 
 from benchmarks.load.visitor import Visitor
+from core.experiments.claims.temperature import TEMPERATURES
 from scripts.app_in_browser import serving
 
 SCREENS = {
@@ -43,10 +45,10 @@ async def measure(url: str) -> None:
             await report(f"{page} {screen}", partial(visitor.redraw, page_name=page))
     visitor.query = "screen=dial"
     await visitor.redraw(page_name="temperature")
-    slider, values = WidgetState(id=visitor.widgets["temperature-en"][0]), iter(range(20))
+    slider, values = WidgetState(id=visitor.widgets["temperature-en"][0]), cycle(TEMPERATURES)
 
     async def move() -> None:
-        slider.double_array_value.data[:] = [next(values) / 5]
+        slider.double_array_value.data[:] = [next(values)]
         await visitor.redraw(slider)
 
     await report("a slider move", move)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.load.endpoint import tokens_of
+from benchmarks.load.endpoint import TOKENS_A_REPLY, tokens_of
 from benchmarks.load.group import Class, a_class
 from benchmarks.load.visitor import Visitor
 from core.runs.run import read_run
@@ -42,7 +42,7 @@ async def hold_a_class(group: Class, soak_minutes: float) -> None:
     waits, cpu = await group.click_around()
     print(f"next or back, 95th percentile: {p95(waits)}; CPU a click: {cpu * 1000:.1f} ms")
     await group.everyone(ASK_SECONDS, group.ask)
-    tokens = len(group.visitors) * len(tokens_of(0))
+    tokens = len(group.visitors) * TOKENS_A_REPLY
     print(
         f"live token, 95th percentile: {p95(group.delays)}; shown: {len(group.delays)} of {tokens}"
     )

@@ -3,6 +3,7 @@
     python -m benchmarks.load.first_runs [--visitors 30] [--language ko]
 
 Each run searches by meaning, so the embedder is loaded and the index built while they all wait.
+The server is a plain one, since a class's queue lets at most 16 runs begin together.
 """
 
 import asyncio
@@ -16,13 +17,13 @@ from core.base.downloads import download
 from core.base.paths import home
 from core.base.pinned_models import EMBEDDERS, GPT2_VOCABULARY
 from core.base.texts import LANGUAGES, Language
-from scripts.app_in_browser import CLASSROOM
+from scripts.app_in_browser import RAG_LAB
 
 WORDS = {"en": "", "ko": "미국 정책"}  # They set the question's language, and so its embedder.
 
 
 async def peak_megabytes(count: int, language: Language, models: list[Path]) -> float:
-    async with a_class(CLASSROOM, count, at_once=count, models=models) as group:
+    async with a_class(RAG_LAB, count, models=models) as group:
         for act in (group.join, group.open_trace):
             await group.everyone(1, act)
         asking = asyncio.create_task(group.everyone(0, partial(group.ask, words=WORDS[language])))

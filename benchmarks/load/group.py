@@ -16,7 +16,7 @@ from pathlib import Path
 import httpx2
 import psutil
 
-from benchmarks.load.endpoint import Endpoint, tokens_of
+from benchmarks.load.endpoint import TOKENS_A_REPLY, Endpoint, tokens_of
 from benchmarks.load.visitor import Visitor
 from core.base.paths import ROOT
 from scripts.app_in_browser import serving
@@ -72,7 +72,8 @@ class Class:
         await visitor.click("ask-open")
         await visitor.submit("question", f"Run {run} {words}")
         await visitor.until(lambda: tokens_of(run)[-1] in visitor.seen)
-        seen = (token for token in tokens_of(run) if token in visitor.seen)
+        # Only the first reply's: the page holds the next back, while the search's cards are read.
+        seen = (token for token in tokens_of(run)[:TOKENS_A_REPLY] if token in visitor.seen)
         self.delays += [visitor.seen[token] - self.endpoint.sent[token] for token in seen]
 
 
@@ -81,7 +82,6 @@ async def a_class(
     command: Sequence[str],
     count: int,
     processes: int = 1,
-    at_once: int = 16,
     models: Sequence[Path] = (),
 ) -> AsyncIterator[Class]:
     endpoint = Endpoint()
@@ -92,7 +92,7 @@ async def a_class(
             "OPENAI_BASE_URL": f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/v1",
             "OPENAI_API_KEY": "none",
             "RAG_LAB_MODEL": "scripted",
-            "RAG_LAB_CONCURRENCY": str(at_once),
+            "RAG_LAB_CONCURRENCY": "16",
             "STREAMLIT_SERVER_ADDRESS": "127.0.0.1",
             "PYTHONPATH": str(ROOT),
         }
