@@ -1,9 +1,12 @@
 """Grades a run's Final Answer against a question's facts."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
 from core.base.texts import Language
+from core.course.current import course_of
+from core.course.folder import Course
 from core.course.questions import Fact, Question, questions
 from core.experiments.design import Outcome, Verdict
 from core.experiments.graders.facts import Fate, judge_fact
@@ -39,8 +42,14 @@ def grade_reply(reply: str, question: str, language: Language) -> Verdict:
 
 
 def fates(reply: str, question: str, language: Language) -> list[Fate]:
+    return list(_judged_once(reply, question, language, course_of(question)))
+
+
+@lru_cache(maxsize=1024)
+def _judged_once(reply: str, question: str, language: Language, _by: Course) -> tuple[Fate, ...]:
+    """A page grades the same answers on every click. An edited course may have other facts."""
     entry = questions()[question]
-    return [judge_fact(fact, entry, reply, language) for fact in asked_facts(question)]
+    return tuple(judge_fact(fact, entry, reply, language) for fact in asked_facts(question))
 
 
 def by_fates(found: Sequence[Fate]) -> Verdict:
