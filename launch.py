@@ -13,8 +13,6 @@ SERVE_FLAGS = ("--port", "--classroom", "--new-class", "--public", "--course")
 # Streamlit's own welcome would ask an outside service for this machine's address.
 SHARED_OPTIONS = ("--server.headless=true", "--logger.hideWelcomeMessage=true")
 EVERY_NETWORK = "0.0.0.0"
-# At Python's own 700, looking for garbage takes a tenth of the start, and stalls some clicks.
-NEW_OBJECTS_A_COLLECTION = 20_000
 
 
 @click.command()
@@ -27,6 +25,7 @@ def serve(
     port: int | None, classroom: bool, new_class: bool, public: bool, course: str | None
 ) -> None:
     """Serve the app on this machine. This is the default command."""
+    gc.disable()  # Imports leave little garbage. ui/session/server.py turns it on again.
     from streamlit.web.cli import main as streamlit
 
     from core.base.messages import BadInputError
@@ -60,7 +59,6 @@ def _open_class(port: int, *, new: bool) -> None:
 
 
 def main() -> None:
-    gc.set_threshold(NEW_OBJECTS_A_COLLECTION)
     from core.cli import terminal
 
     arguments = sys.argv[1:]

@@ -33,7 +33,7 @@ def megabytes_with_recordings(browser: Browser, folder: Path) -> float:
     with serving(os.environ, folder / "log") as app:
         page = browser.new_page()
         page.goto(app.url)
-        page.wait_for_selector(".st-key-start-agent .card.answer", timeout=60_000)
+        page.wait_for_selector(".st-key-stage .card.answer", timeout=60_000)
         page.goto(f"{app.url}/trace?run=four_parts&card=3")
         page.get_by_role("button", name=".pdf").first.click()
         page.get_by_role("dialog").locator("img").wait_for()

@@ -139,7 +139,7 @@ def control(page, name):
 
 
 def card(page, kind):
-    return page.locator(f".st-key-stage .card.{kind} .body, .st-key-start-agent .card.{kind} .body")
+    return page.locator(f".st-key-stage .card.{kind} .body")
 
 
 def ask(page, question):

@@ -1,5 +1,6 @@
 """What the server does as it starts, and every few minutes after, however it was started."""
 
+import gc
 import os
 import sys
 import threading
@@ -24,6 +25,7 @@ from ui.session.visitor import visitors
 
 TIDY_SECONDS = 300
 OPEN_FILES = 10_240  # the most that macOS grants
+NEW_OBJECTS_A_COLLECTION = 20_000  # At Python's own 700, each click would look for garbage.
 
 
 @asynccontextmanager
@@ -36,6 +38,9 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     elif not current_room():
         _print_the_owners_link()
     threading.Thread(target=_keep_tidy, name="tidy", daemon=True).start()
+    gc.freeze()  # What is loaded by now stays, so no collection need go through it again.
+    gc.set_threshold(NEW_OBJECTS_A_COLLECTION)
+    gc.enable()
     yield
 
 
