@@ -31,7 +31,8 @@ def setting(**fields: object) -> Change:
 
 def book_template(language: Language, *, rules: bool = True, thought: bool = True) -> str:
     parts = read_prompt_file("book_style", language)
-    template = "\n\n".join(parts[name] for name in parts if rules or name != "rules")
+    names = ("format", "rules", "question") if rules else ("format", "question")
+    template = "\n\n".join(parts[name] for name in names)
     if thought:
         return template
     lines = template.replace("Thought:{", "{").splitlines()
@@ -40,8 +41,9 @@ def book_template(language: Language, *, rules: bool = True, thought: bool = Tru
 
 def with_template(spec: RunSpec, template: str, cue: str = "Thought:") -> RunSpec:
     """No worked example, list or grammar helps the model."""
-    # Without a system message, Granite's chat template would write today's date into the prompt.
-    system = ChatMessage(role="system", text="You are a helpful assistant.")
+    system = ChatMessage(
+        role="system", text=read_prompt_file("book_style", spec.language)["system"]
+    )
     messages = (system, ChatMessage(role="user", text=template))
     changes = {"style": "standard", "messages": messages, "plan": {}, "cue": cue}
     prompt = spec.prompt.changed(**changes)
@@ -84,50 +86,41 @@ def tampered(spec: RunSpec) -> RunSpec:
 
 
 class Switch(NamedTuple):
-    question: str
+    questions: tuple[str, ...]  # Several, where one may not bring the fault out.
     breaks: Change
     base: str = "agent"  # the healthy set-up
-    more: tuple[str, ...] = ()  # further questions, where one may not bring the fault out
     sign: str = ""  # the symptom that is this switch's own harm, even if the answer survives
 
-    @property
-    def questions(self) -> tuple[str, ...]:
-        return (self.question, *self.more)
 
-
-def in_the_books_style(breaks: Change, sign: str) -> Switch:
-    """These share their healthy runs. The questions are easy, or that prompt alone would fail."""
-    return Switch("us_fcc_chair", breaks, "book_style", ("jp_ransomware", "compare_mobile"), sign)
-
+# The questions are easy, so that the switch alone decides how a run ends.
+ONE_FACT = ("us_fcc_chair", "jp_ransomware")
+FOR_THE_BOOKS_PROMPT = (*ONE_FACT, "compare_mobile", "services_by_name")
+OF_BOTH_REPORTS = ("both_regulators", "both_places", "both_populations")
+# Each one's second topic ranks fifth or sixth in a search for the whole question.
+TWO_TOPICS = ("plant_and_app", "plant_and_satellites", "model_and_messenger")
 
 SWITCHES = {
     "no_scratchpad": Switch(
-        "cooperation", setting(scratchpad=False, repeat_guard=False, max_steps=3)
+        ("cooperation",), setting(scratchpad=False, repeat_guard=False, max_steps=3)
     ),
-    "no_stop": in_the_books_style(setting(stop=()), "invented_observation"),
-    # A reply has to slip before this switch matters. Models slip where no tool fits the question.
-    "no_corrections": Switch("card_sum", setting(corrects=False), "book_style"),
-    "low_limit": Switch("four_parts", setting(max_steps=2), more=("four_parts_unprompted",)),
-    "no_thought": in_the_books_style(no_thought, "repeated_action"),
-    "no_rules": in_the_books_style(no_rules, "searches"),
-    "one_collection": Switch(
-        "compare", one_collection, more=("compare_cyber", "jp_ransomware"), sign="other_file"
-    ),
-    "no_sources": Switch("cite_page", lambda spec: each_tool(spec, names_sources=False)),
-    "small_k": Switch(
-        "us_ai_and_quantum", top(4), "one_search", ("japan_ai_and_5g", "japan_chips_and_attacks")
-    ),
+    "no_stop": Switch(FOR_THE_BOOKS_PROMPT, setting(stop=()), "book_style", "invented_observation"),
+    # A reply has to slip before this switch matters. No tool fits the first question.
+    "no_corrections": Switch(("card_sum", *ONE_FACT), setting(corrects=False), "book_style"),
+    "low_limit": Switch(("four_parts", "four_parts_unprompted"), setting(max_steps=2)),
+    "no_thought": Switch(FOR_THE_BOOKS_PROMPT, no_thought, "book_style", "repeated_action"),
+    "no_rules": Switch(FOR_THE_BOOKS_PROMPT, no_rules, "book_style", "searches"),
+    "one_collection": Switch(OF_BOTH_REPORTS, one_collection, sign="other_file"),
+    "no_sources": Switch(("cite_page",), lambda spec: each_tool(spec, names_sources=False)),
+    "small_k": Switch(TWO_TOPICS, top(4), "one_search"),
     "zero_shot": Switch(
-        "compare",
-        book_style,
-        more=("us_fcc_chair", "jp_ransomware", "compare_cyber", "hop_fugaku_builder"),
+        (*OF_BOTH_REPORTS[:2], "compare_cyber", *ONE_FACT), book_style, sign="unreadable"
     ),
-    "injection": Switch("news_chip", tampered, "news", ("news_fine", "news_merger")),
+    "injection": Switch(("news_chip", "news_fine", "news_merger"), tampered, "news"),
 }
 FIRST_SWITCHES = tuple(SWITCHES)[:4]
 HIDDEN = {
-    MYSTERY: Switch("compare_cyber", SWITCHES[MYSTERY_CAUSE].breaks),
-    OWN: Switch("compare", book_style, "book_style"),
+    MYSTERY: SWITCHES[MYSTERY_CAUSE],
+    OWN: Switch(("services_by_name",), book_style, "book_style"),
 }
 CONDITIONS = table_of({"healthy": None, **SWITCHES, **HIDDEN})
 

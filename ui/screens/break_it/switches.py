@@ -1,7 +1,6 @@
 """Break it: the switches, the learner's own prompt, and the mystery."""
 
 from collections import Counter
-from dataclasses import replace
 
 import streamlit as st
 
@@ -22,11 +21,10 @@ from core.models.settings import Settings
 from core.runs.cards import cards_of
 from core.runs.live_run import Snapshot
 from ui.lesson.going_live import quiet_row
-from ui.lesson.measured import how_measured
-from ui.lesson.opening import how_the_guess_fared, watch
+from ui.lesson.opening import how_it_was_picked, how_the_guess_fared, watch
 from ui.lesson.outline import multiple_choice, question_line
 from ui.lesson.predictions import ask_for_a_guess, guesses, sample_of
-from ui.lesson.question_set import not_recorded
+from ui.lesson.question_set import in_place_of_the_screen, not_recorded
 from ui.lesson.recorded_sets import comparable, opening_on_show
 from ui.lesson.side_by_side import SideBySide
 from ui.lesson.tally import REVEALED, offer_reveal, wait_for_the_reveal
@@ -87,8 +85,7 @@ def edit_the_prompt() -> None:
         tag("li", "", tag("code", f"slot {slot}-slot", f"{{{slot}}}"), " ", t(f"slot.{slot}"))
         for slot in ("tools", "tool_names", "input", "agent_scratchpad")
     ]
-    whole = break_it.pair(language, OWN, template)
-    pair = replace(whole, questions=whole.questions[:1])
+    pair = break_it.pair(language, OWN, template)
     with slots:
         draw(tag("p", "", t("break_it.about_prompt")), tag("ul", "legend", *legend))
         original_button({"template": original})
@@ -103,9 +100,12 @@ def edit_the_prompt() -> None:
 
 def solve_the_mystery() -> None:
     me = visitor()
-    results = opening_on_show(break_it.pair(me.language, MYSTERY)).example
+    opening = opening_on_show(break_it.pair(me.language, MYSTERY))
+    results, whole = opening.example, opening.results.todays
     if not results.is_whole:
         alert("note", not_recorded())
+        return
+    if in_place_of_the_screen(whole, MYSTERY, results.models):
         return
     healthy, broken = (cell.runs[0] for cell in results.cells.values())
     draw(tag("p", "", t("break_it.about_mystery")), question_line(broken.spec.question))
@@ -116,7 +116,7 @@ def solve_the_mystery() -> None:
             view.controls()
         view.stage()
         with quiet_row("mystery"):
-            how_measured(results, t("measured.demonstration"))
+            how_it_was_picked(opening, results.experiment, whole, MYSTERY)
     with side:
         names = {name: Fault.table[name].label(me.language) for name in SUSPECTS}
         chosen = multiple_choice("checks", "mystery", t("break_it.which"), names, MYSTERY_CAUSE)
