@@ -19,6 +19,10 @@ from core.runs.events import Event, Record
 
 # Not the digits of an id, such as P0003 or Q3.
 NUMBER = re.compile(r"(?<![A-Za-z0-9])[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?")
+HANGUL = re.compile("[가-힣]")
+
+# The second search needs the first one's result. Only "two_steps" asks for both results.
+CHAINED = ("two_hop", "two_steps")
 
 # 3 is not in 30, 1.3, P0003 or 2026-03-16, but it is in 3.0.
 NO_NUMBER_BEFORE = r"(?<![0-9])(?<![0-9][.,])(?<![A-Z])"
@@ -52,13 +56,17 @@ def any_of(spellings: tuple[str, ...], *, names: bool = False) -> re.Pattern[str
 
 
 def _loosely(spelling: str) -> str:
-    """Korean particles follow a word directly, so only Latin letters and digits need an edge."""
+    """Korean particles follow a word directly, so only Latin letters and digits need an end."""
     spelling = unicodedata.normalize("NFKC", spelling)
     pieces = re.findall(r"[0-9]+(?:[.,][0-9]+)*|[^\s.-]", spelling) or [spelling]
     inside = r"[\s.*:\u2010-\u2015-]{0,3}".join(re.escape(p).replace(",", ",?") for p in pieces)
     first, last = pieces[0][0], pieces[-1][-1]
     start = NO_NUMBER_BEFORE if first.isdigit() else "(?<![A-Za-z])" * _is_latin(first)
     end = NO_NUMBER_AFTER if last.isdigit() else "(?:e?s|e?d|ing)?(?![A-Za-z])" * _is_latin(last)
+    if HANGUL.match(first):
+        # A long name may end a compound. A short one is in too many words: 라인 is not in 온라인.
+        in_a_compound = f"|{re.escape(spelling)}" * (len(pieces) > 2)
+        return f"(?:(?<!{HANGUL.pattern}){inside}{in_a_compound}){end}"
     return start + inside + end
 
 
@@ -134,7 +142,7 @@ def _question(course: Course, id_: str, number: int) -> Question:
     ]
     kind = first.kind or _kind_of(first, course)
     # A two-hop answer speaks of one thing, though it takes two sources to find it.
-    is_about_several = len(first.sources) > 1 and kind != "two_hop"
+    is_about_several = len(first.sources) > 1 and kind not in CHAINED
     subjects = {
         source: {name: course.source(source, name).subject for name in LANGUAGES}
         for source in first.sources

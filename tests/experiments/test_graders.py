@@ -183,6 +183,13 @@ def test_answers_and_refusals(question, reply, outcome):
         ("drawer", "in the drawers", True),
         ("정책 포럼", "정책포럼에서", True),
         ("C++", "in C++ only", True),
+        ("라인", "메신저는 라인(LINE)이다", True),
+        ("라인", '메신저는 "사쿠라 인터넷"이다', False),
+        ("라인", "온라인 가이드라인", False),
+        ("고베", "그리고 베를린", False),
+        ("상무부", "미국상무부 소속", True),
+        ("상무부", "항상 무부하 상태", False),
+        ("11월 18일", "11월18일에", True),
     ],
 )
 def test_a_fact_is_found_as_whole_words(spelling, text, found):

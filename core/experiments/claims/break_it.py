@@ -41,10 +41,8 @@ def book_template(language: Language, *, rules: bool = True, thought: bool = Tru
 
 def with_template(spec: RunSpec, template: str, cue: str = "Thought:") -> RunSpec:
     """No worked example, list or grammar helps the model."""
-    system = ChatMessage(
-        role="system", text=read_prompt_file("book_style", spec.language)["system"]
-    )
-    messages = (system, ChatMessage(role="user", text=template))
+    system = read_prompt_file("book_style", spec.language)["system"]
+    messages = (ChatMessage(role="system", text=system), ChatMessage(role="user", text=template))
     changes = {"style": "standard", "messages": messages, "plan": {}, "cue": cue}
     prompt = spec.prompt.changed(**changes)
     limits = {"stop": STOP["standard"], "grammar": False, "max_steps": BOOK_STYLE_STEPS}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from core.agent.answer_checks import unsupported
 from core.base.texts import Language
 from core.course.questions import Fact, questions, read_bank
 from core.course.recordings import RecordingKey, agent_key
@@ -123,9 +124,16 @@ class Company(Answers):
         return is_counted or fact.is_found_by(event, self.language)
 
     def shows_idea(self, question: str, first: Sequence[Run], second: Sequence[Run]) -> bool:
-        tools = {line.tool for line in second[0].events if line.kind == "observation"}
-        joined = len(tools) > 1 or "chatbot" not in self.conditions
-        return joined and super().shows_idea(question, first, second)
+        run = second[0]
+        results = [line for line in run.events if line.kind == "observation"]
+        is_clear = True
+        if "chatbot" in self.conditions:  # It joined what two tools gave.
+            is_clear = len({line.tool for line in results}) > 1
+        elif "with_critic" in self.conditions:  # One rejection mended all of it.
+            verdicts = sum(line.kind == "verdict" for line in run.events)
+            evidence = [run.spec.question, *(line.text for line in results)]
+            is_clear = verdicts == 2 and not unsupported(run.answer or "", evidence)
+        return is_clear and super().shows_idea(question, first, second)
 
     def shared_prefix(self, key: RecordingKey) -> str:
         return self.scene

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from core.base.texts import Language
 from core.course.current import course, course_of, shipped
-from core.course.questions import Fact, Question, questions
+from core.course.questions import CHAINED, Fact, Question, questions
 from core.course.recordings import RecordingKey, agent_key, is_traced
 from core.experiments.conditions import table_of
 from core.experiments.design import Experiment, Runs, Verdict
@@ -52,7 +52,7 @@ class PlainOrAgent(Experiment):
 
     def rank(self, question: str) -> int:
         """A larger k could answer the other kinds. A second hop needs the first one's result."""
-        return 0 if questions()[question].kind == "two_hop" else 1
+        return 0 if questions()[question].kind in CHAINED else 1
 
     def shows_idea(self, question: str, first: Sequence[Run], second: Sequence[Run]) -> bool:
         """Only the agent's searches found every fact. Its answer is then no lucky guess."""
