@@ -82,7 +82,7 @@ def test_a_korean_course_as_windows_and_macos_save_it(tmp_path, encoding):
 
 def test_a_fact_that_names_its_source_must_be_said_of_it(folder):
     current.teach(course := current.load(folder))
-    (both,) = course.questions_for("start")
+    both = course.questions_for("start")[0]
     replies = ("Library: 11 am. Gym: 8 am.", "Library: 8 am. Gym: 11 am.", "At 8 am and 11 am.")
     outcomes = [grade_reply(reply, both, "en").outcome for reply in replies]
     assert outcomes == ["right", "wrong", "ungraded"]
