@@ -6,12 +6,14 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+from core.course import recordings
 from core.course.current import course_of
 from core.course.recordings import (
     EarlierRun,
     RecordingKey,
     candidates,
     made_by,
+    own_folders,
     own_questions,
     sets_of_earlier_releases,
 )
@@ -44,14 +46,17 @@ def fresh_runs(
 
 def recorded_sets(experiment: Experiment) -> dict[str, RecordedSet]:
     """By their maker's name, the fullest first. Each is of one model and one version."""
-    cells = (experiment.cell(experiment.conditions[0], name) for name in experiment.questions[:1])
-    wider = widened(experiment, (name for cell in cells for name in own_questions(cell[0])))
-    found = candidates(wider.run_keys())
-    state = (experiment, *(run.id for runs in found.values() for run in runs))
+    wider, own = experiment, [folder for folder in own_folders() if folder.is_dir()]
+    state: tuple[object, ...] = (experiment, recordings.recording_folders())
+    if own:  # Only a user's own recordings can change while the app runs.
+        cells = (experiment.cell(experiment.conditions[0], q) for q in experiment.questions[:1])
+        wider = widened(experiment, (name for cell in cells for name in own_questions(cell[0])))
+        found = candidates(wider.run_keys(), *own)
+        state += tuple(run.id for runs in found.values() for run in runs)
     if state not in _remembered:  # Building a set's specs again would slow each click.
         if len(_remembered) >= MAX_REMEMBERED:
             _remembered.clear()
-        _remembered[state] = _sets_among(experiment, wider, found)
+        _remembered[state] = _sets_among(experiment, wider, candidates(wider.run_keys()))
     return _remembered[state]
 
 
