@@ -16,7 +16,7 @@ CHOSEN = "recorded-model"
 
 
 def opening_on_show(whole: Experiment, stay_with: str = "") -> Opening:
-    """On the model that the visitor chose. Until they do, on the first that best shows the idea.
+    """On the model that the visitor chose. Until they do, on the one that best shows the idea.
 
     A screen that flips between sets names the model to `stay_with`, wherever that has the set.
     """
@@ -24,8 +24,12 @@ def opening_on_show(whole: Experiment, stay_with: str = "") -> Opening:
     models = [model] if model in models else models
     openings = [_recorded_opening(whole, model) for model in models]
     openings = openings or [_recorded_opening(whole, None)]
-    showing = (opening for opening in openings if opening.showing)
-    return min(showing, key=lambda opening: whole.rank(opening.question), default=openings[0])
+
+    def place(opening: Opening) -> tuple[int, int]:
+        ranks = [whole.rank(question) for question in opening.showing]
+        return ranks[0], -ranks.count(ranks[0])
+
+    return min((each for each in openings if each.showing), key=place, default=openings[0])
 
 
 def _recorded_opening(whole: Experiment, model: str | None) -> Opening:
