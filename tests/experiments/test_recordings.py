@@ -12,10 +12,13 @@ from core.base.texts import LANGUAGES, catalogue
 from core.course.questions import questions
 from core.course.recordings import SHIPPED, candidates, find_recording, place_of
 from core.course.samples import sample_tools
-from core.experiments.catalogue import to_record
+from core.experiments.catalogue import compared_in, to_record
+from core.experiments.claims.break_it import every_pair
+from core.experiments.claims.company import memory
 from core.experiments.claims.plain_vs_agent import for_start, traced, whole_set
 from core.experiments.claims.wordings import reworded
 from core.experiments.matching import fresh_runs
+from core.experiments.openings import opening_of
 from core.experiments.recorder import every_key
 from core.experiments.results import recorded
 from core.models.chat import ChatModel
@@ -126,6 +129,22 @@ def test_the_trace_opens_on_runs_that_no_code_helped(language):
             False,
             {},
         )
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_lesson_and_switch_has_a_run_that_shows_its_idea(language):
+    lessons = ("cot", "descriptions", "temperature", "plain", "many_tools", "check_answer")
+    pairs = [compared_in(lesson, language) for lesson in lessons]
+    for pair in (*pairs, for_start(language), memory(language), *every_pair(language)):
+        assert opening_of(recorded(pair)).showing, pair
+
+
+def test_each_picked_wording_has_its_facts_and_no_broken_reply():
+    for wordings in reworded("ko"):
+        cells = recorded(wordings).cells.values()
+        (cell,) = (cell for cell in cells if cell.runs[0].id == wordings.sound_run)
+        assert cell.verdict.outcome != "wrong"
+        assert "unreadable" not in [event.kind for event in cell.runs[0].events]
 
 
 def test_nothing_unplanned_ships_and_it_all_fits_30_mb():

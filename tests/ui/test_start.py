@@ -7,14 +7,13 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core.base.paths import ROOT
-from core.base.pinned_models import GRANITE, GRANITE_LARGE
-from core.base.texts import text
+from core.base.texts import LANGUAGES, text
 from core.course import recordings
 from core.experiments.claims import plain_vs_agent
 from core.experiments.recorder import recording_batch
 from tests.openai_server import final
 
-TWO = replace(plain_vs_agent.whole_set("en"), questions=("cooperation", "compare"))
+TWO = replace(plain_vs_agent.for_start("en"), questions=("both_places", "both_populations"))
 
 
 @pytest.fixture
@@ -40,7 +39,7 @@ def test_start_with_no_run_one_run_and_a_set_that_the_agent_did_not_win(app, ser
 
     record(replace(TWO, conditions=("react",)), server, settings, "Nothing.")
     page = shown(app)
-    assert TWO.wording("cooperation") in page and "Plain RAG" not in page
+    assert TWO.wording("both_places") in page and "Plain RAG" not in page
 
     record(TWO, server, settings, "Nothing.")
     page = shown(app)
@@ -59,22 +58,13 @@ def test_the_trace_switches_between_models_and_says_which_was_helped(app, server
         assert (text("picture.reminded", "en") in page) == is_helped
 
 
-@pytest.mark.parametrize(("language", "model"), [("en", GRANITE), ("ko", GRANITE_LARGE)])
-def test_start_and_its_set_are_those_of_the_model_that_makes_a_second_hop(language, model):
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_start_opens_on_a_picked_run_in_which_only_the_agent_has_both_facts(language):
     app = AppTest.from_string("from ui.shell import main; main()", default_timeout=120)
     app.query_params = {"lang": language}
-    page = shown(app)
-    assert model.name in page
-    for name, outcome in (("react", "right"), ("plain", "wrong")):
-        label = text(f"start.{name}", language, read=text(f"outcome.{outcome}", language))
-        assert label in page
-    app.switch_page(str(ROOT / "pages" / "plain.py"))
-    app.query_params = {"lang": language, "screen": "understand"}
     shown(app)
-    measured = text(
-        "batch.measured",
-        language,
-        model=model.name,
-        language=text(f"language.{language}", language),
-    )
-    assert any(measured in part.proto.body for part in app.main.get("html"))
+    agent, plain = app.main.get("button_group")[0].proto.options
+    for option, name, read in ((agent, "react", "2 of 2"), (plain, "plain", "1 of 2")):
+        label = {"en": f"{read} facts", "ko": f"2개 중 {read[0]}개"}[language]
+        assert option.content.endswith(label), name
+    assert app.button("open-start").label == text("start.picked", language, n=8)
