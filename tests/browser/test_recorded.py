@@ -55,8 +55,16 @@ def test_a_deep_link_as_a_servers_first_request(visit, home, tmp_path):
     assert "http://127.0.0.1" in (tmp_path / "app.log").read_text("utf-8")
 
 
-def test_the_korean_answers_false_claim_is_pointed_out(visit, app):
+def test_the_korean_trace_opens_on_a_sound_wording_and_points_out_a_false_claim(visit, app):
     page = visit(f"{app.url}/trace?run=compare&card=30&lang=ko")
+    expect(page.locator(".narration")).to_contain_text(text("narration.answer", "ko"))
+    expect(page.get_by_role("button", name=text("trace.picked", "ko"))).to_be_visible()
+    page.locator(".st-key-recorded-model-trace input").click()
+    page.get_by_role("option", name="8b").click()
+    settle(page)
+    while control(page, "next").is_enabled():
+        control(page, "next").click()
+        settle(page)
     expect(page.locator(".narration")).to_contain_text("틀린 내용")
 
 

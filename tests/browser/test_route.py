@@ -9,7 +9,7 @@ from core.course.curriculum import route
 from scripts.app_in_browser import settle
 from tests.browser.conftest import SKIP_EACH_PAIR, control
 
-MOST_SCREENS, MOST_WORDS, MOST_TABS = 12, 120, 150
+MOST_SCREENS, MOST_WORDS, MOST_TABS = 14, 120, 150
 # What a model, a document or a question says, code, and the labels of controls.
 NOT_OUR_PROSE = ".body, .preview, .question, details.search, pre, code, button, label, a, style"
 PROSE = """(main, skipped) => [...main.querySelectorAll("*")]
@@ -77,7 +77,7 @@ def walk(page, language):
             yield place, False
         yield place, True
         if place.screen == "predict":
-            press(page, ".st-key-guess_second")
+            press(page, ".st-key-guessing button")
         elif place != route()[-1]:
             press(page, ".st-key-next-screen, .st-key-next-page")
 

@@ -39,7 +39,7 @@ def test_start_with_no_run_one_run_and_a_set_that_the_agent_did_not_win(app, ser
 
     record(replace(TWO, conditions=("react",)), server, settings, "Nothing.")
     page = shown(app)
-    assert TWO.wording("both_places") in page and "Plain RAG" not in page
+    assert "the most data centres" in page and "Plain RAG" not in page
 
     record(TWO, server, settings, "Nothing.")
     page = shown(app)

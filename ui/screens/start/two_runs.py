@@ -1,7 +1,6 @@
 """The agent's run and plain RAG's, on one stage. They are an example from a recorded set."""
 
 import time
-from functools import partial
 
 import streamlit as st
 
@@ -17,7 +16,7 @@ from ui.run.compact import reading_label, what_was_read
 from ui.run.picture.stage import draw_empty_stage, draw_question, draw_stage, recorded_on
 from ui.run.trace_view import TraceView
 from ui.session.player import Player
-from ui.session.transient import Scope, Transient, answers_kept
+from ui.session.transient import Scope, Transient
 from ui.session.visitor import student_room, t, visitor
 from ui.widgets.fields import choice_row
 from ui.widgets.html import draw, tag
@@ -81,16 +80,19 @@ def run_labels(question: str, cells: dict[str, Cell]) -> dict[str, str]:
 
 def _choose(cells: dict[str, Cell], question: str) -> str:
     labels = run_labels(question, cells)
-    choices, key = answers_kept("fields"), f"start-run-{visitor().language}"
-    chosen = str(choices.get("start-run", "react"))
-    choice_row(t("start.choose"), key, labels, chosen, partial(choices.__setitem__, "start-run"))
-    return chosen
+    chosen = Transient("start-run", lambda: "react", _scope())
+    key = f"start-run-{visitor().language}"
+    choice_row(t("start.choose"), key, labels, chosen.get(), chosen.set)
+    return chosen.get()
 
 
 def _player(name: str) -> Player:
     plays = not (visitor().projector or student_room())  # In a class, the instructor sets the pace.
     since = time.monotonic() + READING_SECONDS
     fresh = Player(playing=plays, in_view=False, beat=BEAT_SECONDS, since=since)
-    # At a desk, it plays from the start in each new tab.
-    scope: Scope = "rehearsal" if visitor().projector else "tab"
-    return Transient(f"start-player-{name}", lambda: fresh, scope).get()
+    return Transient(f"start-player-{name}", lambda: fresh, _scope()).get()
+
+
+def _scope() -> Scope:
+    """At a desk, each new tab plays the agent's run from its start."""
+    return "rehearsal" if visitor().projector else "tab"
