@@ -14,6 +14,7 @@ from core.course.recordings import RecordingKey
 from core.experiments.design import Experiment
 from core.experiments.results import Results, recorded
 from core.runs.cards import Card, cards_of, typed_so_far
+from core.runs.known_faults import known_fault
 from core.runs.live_run import Snapshot
 from ui.lesson.going_live import button_row, drop_button, live_buttons, quiet_row
 from ui.lesson.measured import how_measured
@@ -201,6 +202,8 @@ class SideBySide:
         )
         wanted = self.pair.wanted(key.question)
         graded = [verdict_line(verdict, wanted)] if wanted else []
+        if fault := known_fault(run, visitor().language):
+            graded.append(tag("p", "miss", fault))
         if run.ending in ("answered", "first_step"):
             return graded
         # The usual words for the step limit offer more steps, and a comparison has none to give.

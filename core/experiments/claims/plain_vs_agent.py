@@ -13,6 +13,7 @@ from core.experiments.graders.answers import grade_answer, whole_answer
 from core.models.settings import Settings
 from core.running.specs import new_spec
 from core.runs.events import Passage
+from core.runs.known_faults import known_fault
 from core.runs.run import Run
 from core.runs.spec import RunSpec
 
@@ -58,7 +59,8 @@ class PlainOrAgent(Experiment):
         """Only the agent's searches found every fact. Its answer is then no lucky guess."""
         entry = questions()[question]
         found = [all(was_found(f, entry, runs[0]) for f in entry.fact) for runs in (first, second)]
-        return found == [False, True] and super().shows_idea(question, first, second)
+        is_sound = not known_fault(second[0], self.language)
+        return found == [False, True] and is_sound and super().shows_idea(question, first, second)
 
 
 def was_found(fact: Fact, question: Question, run: Run) -> bool:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.base.texts import Language, catalogue, text
+from core.base.texts import Language, text
 from core.runs.cards import Card
+from core.runs.known_faults import known_fault
 from core.runs.run import Run
 
 OUTCOMES = ("observation", "answer", "correction")
@@ -32,9 +33,8 @@ class Frame:
         """True of any run, or else a known fault of this one. `found` is by needed fact."""
         if not self.cards:
             return text("narration.begin", language)
-        kind, fault = self.cards[-1].kind, f"answer_fault.{run.id}"
-        if kind == "answer" and fault in catalogue(language):
-            return text(fault, language)
+        if self.cards[-1].kind == "answer" and (fault := known_fault(run, language)):
+            return fault
         if (key := self._topic(run)) == "observation" and found is not None:
             key = "all_found" if all(found) else "some_found"
             return text(f"narration.{key}", language, found=sum(found), needed=len(found))
