@@ -17,7 +17,7 @@ def test_be_the_agent(lesson):
         click(page, "Run this step")
     yours, models = page.locator(".side").first, page.locator(".side").last
     expect(yours.locator(".answer .by")).to_have_text("written by you")
-    expect(models.locator(".answer .by")).to_have_text("written by the model")
+    expect(models.locator(".answer .by")).to_have_text("model output")
     expect(page.locator(".facts").first.locator(".found")).to_have_count(2)
     expect(page.locator("section.side").last).to_contain_text("Reference answer")
     click(page, "How this was measured")
