@@ -37,7 +37,7 @@ PLAN = {
 ON_THE_LARGER_MODEL = [
     (traced(language), Settings(model=BUILTIN_LARGE, prompt="free")) for language in LANGUAGES
 ] + [(whole_set("ko"), Settings(model=BUILTIN_LARGE, prompt="free"))]
-IN_THE_FREE_STYLE = [*map(for_start, LANGUAGES), *reworded("ko")]
+IN_THE_FREE_STYLE = [*map(for_start, LANGUAGES), *reworded("en"), *reworded("ko")]
 SETS = [
     (each, Settings(prompt="free" if each in IN_THE_FREE_STYLE else None))
     for language in LANGUAGES
@@ -140,7 +140,7 @@ def test_every_lesson_and_switch_has_a_run_that_shows_its_idea(language):
 
 
 def test_each_picked_wording_has_its_facts_and_no_broken_reply():
-    for wordings in reworded("ko"):
+    for wordings in (*reworded("en"), *reworded("ko")):
         cells = recorded(wordings).cells.values()
         (cell,) = (cell for cell in cells if cell.runs[0].id == wordings.sound_run)
         assert cell.verdict.outcome != "wrong"

@@ -52,7 +52,7 @@ def draw_reply(run: Run, step: int) -> None:
 def _figures(run: Run, call: ModelCall) -> str:
     if not call.sent:
         return t("inside.not_sent", step=call.step)
-    time = "inside.time_shared" if call.shared_its_server else "inside.time"
+    time = "inside.time_shared" if call.shared_its_server or run.release else "inside.time"
     sentences = [t(time, step=call.step, seconds=f"{call.seconds:.1f}")]
     if call.input_tokens is None:
         sentences.append(t("inside.no_tokens"))

@@ -28,10 +28,9 @@ def facts_and_costs(results: Results) -> Html:
         for fact in questions()[question].fact
     ]
     counts = [(t("cost.passages"), *(str(len(passages(run))) for run in runs))]
-    is_shared = any(call.shared_its_server for run in runs for call in run.calls)
     costs = [
         (t(f"cost.{name}"), *(_figure(getattr(cost_of(run), name)) for run in runs))
-        for name in (COSTS if is_shared else Cost._fields)
+        for name in COSTS
     ]
     left = (
         table("", (t("facts.title"), *names), facts) if facts else tag("p", "", t("plain.no_facts"))
