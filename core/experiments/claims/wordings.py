@@ -20,10 +20,12 @@ FIRST = "wording_1"  # the chapter's own
 
 @dataclass(frozen=True)
 class Wordings(Answers):
-    scene = "trace"
+    original: str  # the question's id. A part of this set may have no `questions` at all.
+
+    scene = "wordings"
 
     def condition(self, id_: str) -> Condition[str]:
-        return _conditions(self.language, self.questions[0], self.wording(self.questions[0]))[id_]
+        return _conditions(self.language, self.original, self.wording(self.original))[id_]
 
     def cell(self, condition: str, question: str) -> list[RecordingKey]:
         if condition == FIRST:
@@ -38,7 +40,7 @@ class Wordings(Answers):
     @property
     def sound_run(self) -> str:
         """Its id, if any of the runs is sound."""
-        return str(_declared(self.language)[self.questions[0]].get("sound", ""))
+        return str(_declared(self.language)[self.original].get("sound", ""))
 
 
 def _declared(language: Language) -> dict[str, Any]:
@@ -54,4 +56,6 @@ def _conditions(language: Language, question: str, first: str) -> dict[str, Cond
 def reworded(language: Language) -> list[Wordings]:
     """A set for each of the trace page's questions that has other wordings."""
     names = [name for name in course().questions_for("trace") if name in _declared(language)]
-    return [Wordings(language, tuple(_conditions(language, name, "")), (name,)) for name in names]
+    return [
+        Wordings(language, tuple(_conditions(language, name, "")), (name,), name) for name in names
+    ]
