@@ -1,5 +1,6 @@
 """What a learner typed, scored or asked is not lost, and one gesture is one action."""
 
+import pytest
 from playwright.sync_api import expect
 
 from core.base.texts import text
@@ -29,6 +30,7 @@ def score(page, server):
     return len(server.requests)
 
 
+@pytest.mark.slow
 def test_own_descriptions_and_their_scores_are_kept(visit, server, home, tmp_path):
     environment, log, port = app_environment(home, server), tmp_path / "app.log", free_port()
     with serving(environment, log, port=port) as app:
@@ -51,6 +53,7 @@ def test_own_descriptions_and_their_scores_are_kept(visit, server, home, tmp_pat
         assert score(page, server) == 12
 
 
+@pytest.mark.slow
 def test_a_second_tab_offers_the_first_tabs_text_back(lesson):
     first = lesson(OWN)
     second = first.context.new_page()
@@ -64,6 +67,7 @@ def test_a_second_tab_offers_the_first_tabs_text_back(lesson):
     expect(second.locator(".alert")).to_contain_text("Badgers.")
 
 
+@pytest.mark.slow
 def test_a_double_click_deletes_one_file(lesson):
     page = lesson("documents")
     files = [{"name": f"{n}.txt", "mimeType": "text/plain", "buffer": n.encode()} for n in "abc"]
@@ -81,6 +85,7 @@ def test_a_double_click_deletes_one_file(lesson):
     expect(delete).to_have_count(2)
 
 
+@pytest.mark.slow
 def test_a_conversation_outlives_a_failure_and_is_in_the_questions_language(lesson, model):
     page = lesson("many-tools?screen=memory&lang=ko")
     address = page.url

@@ -1,6 +1,7 @@
 import threading
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from core.base.texts import text
@@ -58,6 +59,7 @@ def test_stop_while_the_model_is_silent(visit, app, model):
     assert silence.hung_up.wait(30)
 
 
+@pytest.mark.slow
 def test_text_stays_text_and_a_run_is_saved_and_opened_by_another(visit, app, model):
     model.script(final(AWKWARD))
     page = visit(f"{app.url}/trace")
@@ -108,6 +110,7 @@ def test_bad_questions_and_a_wrong_key_get_plain_messages(visit, app, model):
     assert KEY not in page.content()
 
 
+@pytest.mark.slow
 def test_runs_outlive_a_killed_app(visit, server, home, tmp_path):
     server.script(final("Kept."), SEARCH, Silence())
     launch = {

@@ -2,6 +2,7 @@
 
 import shutil
 
+import pytest
 from playwright.sync_api import expect
 
 from core.base.paths import ASSETS
@@ -47,6 +48,7 @@ def make_and_record(page, saved):
     download.value.save_as(saved)
 
 
+@pytest.mark.slow
 def test_a_course_goes_from_files_to_a_student_with_no_model(visit, tmp_path, cached_models):
     teacher, student, saved = tmp_path / "teacher", tmp_path / "student", tmp_path / "course.zip"
     shutil.copytree(cached_models[0], teacher / "models" / cached_models[0].name)

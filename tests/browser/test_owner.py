@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from core.base.texts import text
@@ -12,6 +13,7 @@ from tests.conftest import KEY
 from tests.openai_server import final
 
 
+@pytest.mark.slow
 def test_a_stranger_is_a_guest_until_they_open_the_owners_link(visit, home, server, tmp_path):
     environment, log = app_environment(home, server), tmp_path / "app.log"
     inside, outside = free_port(), free_port()

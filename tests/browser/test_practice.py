@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from core.base.texts import text
@@ -49,6 +50,7 @@ def test_break_it(lesson):
     expect(page.get_by_text("The same question, repaired")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_an_upload_is_searched_asked_and_deleted_by_its_visitor_alone(lesson, model):
     page, note = lesson("documents"), "수달은 손을 잡고 잠을 잔다."
     file = {"name": "내 노트.TXT", "mimeType": "text/plain", "buffer": note.encode("utf-16")}

@@ -66,6 +66,7 @@ def links(model, tmp_path_factory):
     assert not [path for path in folder.rglob("*.*") if GUESTS_KEY.encode() in path.read_bytes()]
 
 
+@pytest.mark.slow
 def test_two_guests_are_apart_and_the_hosts_key_is_never_sent(links, visit, model):
     model.script(otherwise=lambda request: final("For the first guest."))
     first = visit(f"{links[0]}/trace", ready=".lab", ignore_https_errors=True)
@@ -94,6 +95,7 @@ def test_two_guests_are_apart_and_the_hosts_key_is_never_sent(links, visit, mode
     assert flags == [(True, True)]
 
 
+@pytest.mark.slow
 def test_in_a_frame_and_with_no_cookies_a_guest_uploads_and_is_known_again(links, visit):
     page = visit(links[1], ready="h1", ignore_https_errors=True)
     frame = page.frame_locator("iframe")

@@ -139,6 +139,7 @@ def test_a_step_opens_to_its_prompt_the_log_the_code_and_the_page(visit, app, co
 
 
 @pytest.mark.parametrize("path", ["?projector=1", "be-the-agent?projector=1"])
+@pytest.mark.slow
 def test_a_projectors_keys_reach_the_end_of_every_box(visit, app, path):
     """Before the keys leave a screen, each text has had its last line in view."""
     unread = """() => [...document.querySelectorAll("[data-testid=stMain] .lab *")]

@@ -1,5 +1,6 @@
 """The sidebar's model part: where a key goes, and what a test of the connection tells."""
 
+import pytest
 from playwright.sync_api import expect
 
 from core.base.texts import text
@@ -26,6 +27,7 @@ def press_test(page, outcome):
     expect(page.get_by_test_id("stSidebar").locator(f".alert.{outcome}")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_typed_key_goes_to_its_own_server_alone_and_can_be_removed(lesson, server):
     page = lesson("trace")
     key_field = field(page, "sidebar.key")

@@ -30,6 +30,7 @@ def test_a_guess_is_not_undone_while_its_runs_play(lesson, slow_down):
     assert set(seen) == {"descriptions?screen=watch"}
 
 
+@pytest.mark.slow
 def test_next_is_not_undone_while_a_pair_plays(lesson, slow_down):
     page = lesson("cot?screen=watch")
     seen = slow_down(page)
@@ -39,6 +40,7 @@ def test_next_is_not_undone_while_a_pair_plays(lesson, slow_down):
     assert set(seen) == {"cot?screen=understand"}
 
 
+@pytest.mark.slow
 def test_asking_while_start_plays_opens_the_trace(visit, app, model, slow_down):
     model.script(final("So."))
     page = visit(app.url, ready=".card.thought")

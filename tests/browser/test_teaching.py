@@ -27,6 +27,7 @@ def classroom(environment, folder):
     assert "Traceback" not in (folder / "class.log").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_a_class_on_an_endpoint(visit, home, server, tmp_path):
     environment = app_environment(home, server) | {"RAG_LAB_VISITOR_TOKENS": "3000"}
     with classroom(environment, tmp_path) as (url, join, teach):
@@ -82,6 +83,7 @@ def test_a_class_on_an_endpoint(visit, home, server, tmp_path):
         assert f"{guessed},1,1," in Path(saved.value.path()).read_text("utf-8-sig")
 
 
+@pytest.mark.slow
 def test_with_the_built_in_model_students_hand_in(visit, home, tmp_path):
     with classroom(clean_environment(home), tmp_path) as (url, join, teach):
         student = visit(

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from core.base.texts import text
@@ -16,6 +17,7 @@ def downloaded(page, name):
     return download.value.path().read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_code_outlives_a_reload_from_inside_its_field(lesson):
     page = lesson("write-the-agent")
     code = page.locator(".st-key-code-editor textarea")
@@ -28,6 +30,7 @@ def test_code_outlives_a_reload_from_inside_its_field(lesson):
     expect(other.locator(".st-key-code-editor textarea")).to_have_value("mine = '수달'")
 
 
+@pytest.mark.slow
 def test_a_download_has_the_description_that_is_on_screen(lesson):
     page = lesson("your-tools?screen=bench_tools")
     page.get_by_label(text("your_tools.paste", "en")).fill(TOOLS)

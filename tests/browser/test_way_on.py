@@ -1,11 +1,13 @@
 import threading
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import ask, card, click, control
 from tests.openai_server import Failure, action, final
 
 
+@pytest.mark.slow
 def test_a_failure_is_shown_on_an_earlier_card_and_each_ending_has_a_way_on(visit, app, model):
     stepped_back = threading.Event()
 
