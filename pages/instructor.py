@@ -10,7 +10,6 @@ SCREENS = {
     "room": in_class.run_the_room,
     "notes": notes.teach_from_notes,
     "report": report.what_the_class_learnt,
-    "record": preparing.record,
     "course": own_course.make_a_course,
 }
 

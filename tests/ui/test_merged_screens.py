@@ -101,3 +101,14 @@ def test_the_summary_gives_the_takeaways_before_the_score(app):
     takeaways = [text(f"summary.{name}_is", "en")[:20] for name in ("react", "cot", "rag", "care")]
     order = [page.index(each) for each in (*takeaways, "You predicted 0 of 1")]
     assert order == sorted(order) and "Result: Example with steps" in page
+
+
+def test_there_are_sixty_screens_at_most():
+    assert sum(len(lesson.places) for lesson in lessons().values()) <= 60
+
+
+def test_the_instructor_records_from_the_screen_before_class(app):
+    show(app, "instructor", screen="record")
+    (toggle,) = (each for each in app.main.toggle if each.label == text("screen.record", "en"))
+    assert not toggle.set_value(True).run().exception
+    assert text("instructor.record", "en") in [button.label for button in app.button]

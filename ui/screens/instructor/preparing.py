@@ -19,18 +19,25 @@ from ui.session.visitor import t, visitor
 from ui.shell.navigation import go_to
 from ui.shell.projector import begin_plan, hide_results
 from ui.shell.sidebar import current_settings
-from ui.widgets.fields import one_of
+from ui.widgets.fields import one_of, switch
 from ui.widgets.html import alert, draw, tag
 
 
 def before_class() -> None:
+    if switch(t("screen.record"), "record-own"):
+        _offer_recording()
+    else:
+        _offer_check()
+    _offer_plans()
+
+
+def _offer_check() -> None:
     settings = current_settings()
     draw(tag("p", "", t("instructor.about_check")))
     with st.container(horizontal=True, gap="xsmall"):
         chore_button(t("instructor.check"), lambda _: list(setup_check.examine(settings)))
         chore_button(t("instructor.prepare"), lambda progress: _prepare(settings, progress))
     draw_findings()
-    _offer_plans()
 
 
 def _offer_plans() -> None:
@@ -54,7 +61,7 @@ def _teach_by(plan: str) -> None:
     go_to(plans()[plan][0].places[0] if plan else route()[0])
 
 
-def record() -> None:
+def _offer_recording() -> None:
     settings, language = current_settings(), visitor().language
     draw(tag("p", "", t("instructor.about_record", model=settings.model_spec.name)))
     names = {row.page: t(f"page.{row.page}") for row in with_recordings()}
