@@ -76,11 +76,11 @@ def draw_improvement(bench: Bench) -> None:
     titles = (t("your_tools.tool"), t("condition.before"), t("condition.after"))
     draw(table("terms", titles, [(each.tool, each.old, each.new) for each in found.rewrites]))
     if found.is_better:
-        st.button(t("your_tools.take_rewrite"), on_click=_take, args=(found,))
+        st.button(t("your_tools.take_rewrite"), on_click=_use_the_rewrite, args=(found,))
     draw(tag("p", "aside", t("your_tools.read_it" if found.is_better else "your_tools.not_better")))
 
 
-def _take(found: Improvement) -> None:
+def _use_the_rewrite(found: Improvement) -> None:
     edits = work.edits()
     for name in edits.keys() & found.descriptions.keys():
         offer_back(f"bench-description-{name}", edits[name])
