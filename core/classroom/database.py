@@ -5,22 +5,20 @@ from collections.abc import Iterator, MutableMapping
 from dataclasses import dataclass
 from typing import Any
 
+from core.runs import run_queue
 from core.visitors import store
 from core.visitors.database import Database
 from core.visitors.saver import Saver
 
 CLASS_FORMAT = 2
 # This also brings format 1 up to date, which had only the first two tables.
-SCHEMA = """
+SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS class (one INTEGER PRIMARY KEY, code TEXT, instructor TEXT);
 CREATE TABLE IF NOT EXISTS spent (visitor TEXT PRIMARY KEY, tokens INTEGER);
 CREATE TABLE IF NOT EXISTS class_values (
     topic TEXT, name TEXT, json TEXT, PRIMARY KEY (topic, name)
 );
-CREATE TABLE IF NOT EXISTS queue (
-    ticket INTEGER PRIMARY KEY AUTOINCREMENT,
-    visitor TEXT, turn INTEGER, port INTEGER, at_once INTEGER, state TEXT
-);
+{run_queue.TABLE};
 CREATE INDEX IF NOT EXISTS queue_order ON queue (state, turn, ticket);
 """
 ADD_VALUE = "INSERT OR IGNORE INTO class_values VALUES (?, ?, ?)"

@@ -32,7 +32,7 @@ class Room:
     def __init__(self, codes: ledger.Codes, caps: ledger.Caps, port: int) -> None:
         self.codes, self.port, self._own_caps = codes, port, caps
         self.id = str(SWITCHES.get("id", ""))  # A class that release 0.1 began has none.
-        self.queue, self.work = ClassQueue(port), StudentWork()
+        self.queue, self.work = ClassQueue("doing.in_line", port), StudentWork()
 
     @property
     def caps(self) -> ledger.Caps:

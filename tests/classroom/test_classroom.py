@@ -105,7 +105,9 @@ def test_a_reply_stays_capped_under_its_newer_name_and_a_refusal_is_free(student
 def test_two_processes_share_one_queue_and_a_killed_ones_places_are_freed(student, server):
     server.script(final("So."))
     with FileLock(data_folder("locks") / "class-8502.lock"):
-        held = ClassQueue(8502).turn(LiveRun(new_spec("Why?", Settings())), 1, "elsewhere")
+        held = ClassQueue("doing.in_line", 8502).turn(
+            LiveRun(new_spec("Why?", Settings())), 1, "elsewhere"
+        )
         held.__enter__()
         room = room_with(PLENTY)
         waiting = student(room, "here", at_once=8)

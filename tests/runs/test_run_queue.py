@@ -35,7 +35,7 @@ def test_runs_go_in_the_order_in_which_they_came(line_up, settings):
         waiting = [wait_in_line(name) for name in ("ann", "bob", "cho")]
     for _, thread in waiting:
         thread.join(60)
-    assert (went, queue.running) == (["ann", "bob", "cho"], 0)
+    assert (went, queue.counts()) == (["ann", "bob", "cho"], {"running": 0, "waiting": 0})
 
 
 def test_a_run_for_another_server_waits_and_a_stopped_one_leaves(line_up, settings):
@@ -48,3 +48,12 @@ def test_a_run_for_another_server_waits_and_a_stopped_one_leaves(line_up, settin
         assert went == ["first left"]
     staying.join(60)
     assert went == ["first left", "second"]
+
+
+def test_a_free_place_is_not_taken_from_an_earlier_run_for_another_server(line_up, settings):
+    queue, went, wait_in_line = line_up
+    with queue.turn(LiveRun(new_spec("Hi", settings)), 4, server="small"):
+        waiting = [wait_in_line(name, 4, server=name) for name in ("large", "small")]
+    for _, thread in waiting:
+        thread.join(60)
+    assert went == ["large", "small"]

@@ -23,7 +23,10 @@ class Slots:
 
     @contextmanager
     def occupy(self, live: LiveRun, settings: Settings) -> Iterator[int]:
-        spec, server = live.snapshot.run.spec, (settings.gguf or settings.model, settings.at_once)
+        spec, server = (
+            live.snapshot.run.spec,
+            f"{settings.gguf or settings.model} {settings.at_once}",
+        )
         with self._queue.turn(live, settings.at_once, server=server):
             with self._choosing:
                 free = (slot for slot in range(settings.at_once) if slot not in self._busy)
