@@ -10,6 +10,7 @@ import time
 from dataclasses import dataclass
 
 from core.base.texts import Language
+from core.course.folder import shipped
 from core.course.recordings import RecordingKey
 from core.experiments.batch import Batch
 from core.experiments.claims import exercise
@@ -39,8 +40,10 @@ def seconds(experiment: Experiment, questions: tuple[str, ...] = ()) -> float:
 
 def main() -> None:
     language: Language = "en" if sys.argv[1:] == ["en"] else "ko"
-    wordings = exercise.vague_and_precise(language)
-    warm_up, own = (exercise.own(language, wordings.tools(name)) for name in (VAGUE, PRECISE))
+    wordings = exercise.vague_and_precise(language, shipped())
+    warm_up, own = (
+        exercise.own(language, shipped(), wordings.tools(name)) for name in (VAGUE, PRECISE)
+    )
     seconds(warm_up, warm_up.questions[:1])  # It loads the model.
     scoring = seconds(own)
     whole = seconds(WholeFirstSteps(language, (OWN,), own.questions, own.own_tools))

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.course.current import course
 from core.experiments.claims.be_the_agent import model_paths
 from ui.lesson import outline
 from ui.lesson.screen_row import choose_screen
@@ -10,7 +11,7 @@ from ui.session.visitor import t, visitor
 from ui.shell.navigation import here, next_button
 from ui.widgets.html import draw, tag
 
-paths = model_paths(visitor().language)
+paths = model_paths(visitor().language, course())
 screen = choose_screen()
 question = paths.questions[here()[0].screens.index(screen)]
 about = t(f"be_the_agent.about_{screen}" if screen == question else "be_the_agent.about_any")

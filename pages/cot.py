@@ -1,5 +1,6 @@
 """Chain of thought: the same sums, after an example with its steps and one without."""
 
+from core.course.current import course
 from core.experiments.catalogue import compared_in
 from core.experiments.claims import cot
 from ui.lesson.opening import watch_lesson
@@ -16,7 +17,7 @@ screen = choose_screen()
 if screen == "predict":
     predict("cot", examples(language))
 elif screen == "watch":
-    whole = with_own_example(compared_in("cot", language))
+    whole = with_own_example(compared_in("cot", language, course()))
     watch_lesson(
         "cot", edit=edited, whole=whole, field="cot-problem", notes=example_replies, roomy=True
     )

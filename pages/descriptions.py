@@ -20,7 +20,7 @@ elif screen == "watch":
 elif screen == "exercise":
     draw_exercise()
 else:
-    whole = descriptions.whole_set(visitor().language)
+    whole = descriptions.whole_set(visitor().language, course())
     in_one_order = [as_listed(pairing, course()) for pairing in PAIRINGS]
     recap("descriptions", whole, charted=in_one_order, chart=pairings.chart_against_chance)
 

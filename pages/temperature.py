@@ -1,5 +1,6 @@
 """Temperature: where an agent's first step starts to break, and why."""
 
+from core.course.current import course
 from core.experiments.claims import temperature
 from ui.lesson.predictions import predict
 from ui.lesson.recap import recap
@@ -16,7 +17,7 @@ if screen == "predict":
 elif screen == "dial":
     turn_the_dial()
 else:
-    whole = temperature.whole_set(visitor().language)
+    whole = temperature.whole_set(visitor().language, course())
     recap("temperature", whole, charted=whole.conditions)
 
 next_button()

@@ -13,7 +13,7 @@ from core.course import current
 from core.course.course_file import FILE, FORMAT, CourseFile, file_name, place
 from core.course.folder import Course, read_course
 from core.course.questions import any_of, questions
-from core.course.recordings import candidates, own_recordings
+from core.course.recordings import candidates, own_recordings, recording_folders
 from core.experiments import recorder
 from core.models.settings import Settings
 from core.retrieval import library
@@ -112,7 +112,7 @@ def _flaws(course: Course, language: Language, progress: Progress) -> Iterator[F
     }
     for number, id_ in enumerate(course.questions):
         progress(message("course.checking"), number / len(course.questions))
-        question = questions()[id_]
+        question = questions(course)[id_]
         for fact in question.fact:
             asked, sources = question.text[language], [fact.tool] if fact.tool else question.sources
             hits = (hit for name in sources for hit in retrievers[name].invoke(asked))
@@ -129,22 +129,21 @@ def keep_chunks(course: Course, progress: Progress = quietly) -> None:
     """With them in its folder, a student can search the documents and download nothing."""
     folder = course.folder / "chunks"
     folder.mkdir(exist_ok=True)
-    for edition in course.editions.values():
-        for source in edition.sources.values():
-            for search in SEARCH.values():
-                chunks = chunks_of(source.document, search, progress).model_dump_json()
-                write_whole(folder / shipped_chunks(source.document, search).name, chunks.encode())
+    for source in course.every_source:
+        for search in SEARCH.values():
+            chunks = chunks_of(source.document, search, progress).model_dump_json()
+            write_whole(folder / shipped_chunks(source.document, search).name, chunks.encode())
 
 
 def record(course: Course, settings: Settings, progress: Progress) -> list[Finding]:
-    """Every lesson of the course that is being taught. It skips what is done, so it resumes."""
+    """Every lesson that the course has. It skips what is done, so it resumes."""
     keep_chunks(course, progress)
-    experiments = recorder.experiments_of((), list(course.editions))
-    list(recorder.record(experiments, settings, own_recordings(), progress))
+    experiments = recorder.experiments_of(course, list(course.editions))
+    list(recorder.record(experiments, settings, own_recordings(course), progress))
     return [Finding(True, message("course.recorded"))]
 
 
-def recorded_so_far() -> tuple[int, int]:
-    """How many of the current course's runs have a recording, and how many there are."""
-    found = candidates(recorder.every_key())
+def recorded_so_far(course: Course) -> tuple[int, int]:
+    """How many of the course's runs have a recording, and how many there are."""
+    found = candidates(recorder.every_key(course), *recording_folders(course))
     return sum(map(bool, found.values())), len(found)

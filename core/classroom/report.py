@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from core.base.sheets import as_csv
 from core.base.texts import Language, catalogue, text
-from core.classroom.student_work import Answer, Question, StudentWork, ToolScore
+from core.classroom.student_work import Answer, ClassQuestion, StudentWork, ToolScore
 from core.course.curriculum import Place, lessons
 from core.runs.spec import ToolSpec
 
@@ -23,7 +23,7 @@ class Choice(NamedTuple):
 
 
 class Asked(NamedTuple):
-    question: Question
+    question: ClassQuestion
     wording: str
     place: Place
     choices: list[Choice]  # the most chosen first
@@ -85,7 +85,7 @@ def questions_asked(work: StudentWork, language: Language, words: GuessWords | N
 
 
 def _count(
-    question: Question, answers: list[Answer], language: Language, words: GuessWords | None
+    question: ClassQuestion, answers: list[Answer], language: Language, words: GuessWords | None
 ) -> Asked:
     title, choice_start = _text_keys(question)
 
@@ -109,7 +109,7 @@ def _count(
     return Asked(question, asks, _place_of(question), choices, marked - right.total(), marked)
 
 
-def _text_keys(question: Question) -> tuple[str, str]:
+def _text_keys(question: ClassQuestion) -> tuple[str, str]:
     """The key of the question's sentence, and how the keys of its choices begin."""
     kind, name = question
     if kind == "quiz":
@@ -119,7 +119,7 @@ def _text_keys(question: Question) -> tuple[str, str]:
     return ("break_it.predict", "harm.") if question.fault else (f"{name}.predict", "guess.")
 
 
-def _place_of(question: Question) -> Place:
+def _place_of(question: ClassQuestion) -> Place:
     lesson = lessons().get(question.lesson, lessons()["review"])
     return lesson.places[-1 if question.kind == "check" else 0]
 

@@ -18,7 +18,8 @@ from core.base.pinned_models import (
     size_in_words,
 )
 from core.base.texts import LANGUAGES
-from core.course.recordings import candidates, damaged
+from core.course.folder import Course
+from core.course.recordings import candidates, damaged, recording_folders
 from core.course.samples import sample_tools
 from core.models.providers import LOCAL, name_at
 from core.models.settings import BUILTIN, Settings
@@ -75,15 +76,14 @@ def prepare(settings: Settings, progress: Progress) -> None:
         interpreter.build(progress)
 
 
-def examine(settings: Settings) -> Iterator[Finding]:
+def examine(settings: Settings, course: Course) -> Iterator[Finding]:
     """Downloads nothing."""
-    from core.experiments.recorder import (
-        every_key,  # The sidebar needs this module, but no experiment.
-    )
+    from core.experiments.recorder import every_key  # The sidebar does without experiments.
 
     yield Finding(True, message("doctor.home", folder=data_folder()))
     yield Finding(True, message("doctor.log", file=log_file()))
-    recorded = [bool(runs) for runs in candidates(every_key()).values()]
+    found = candidates(every_key(course), *recording_folders(course))
+    recorded = [bool(runs) for runs in found.values()]
     counts = message("doctor.recordings", found=sum(recorded), wanted=len(recorded))
     yield Finding(all(recorded), counts)
     for file in sorted(damaged):

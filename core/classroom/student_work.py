@@ -10,7 +10,7 @@ from core.course.curriculum import Place, lessons
 from core.runs.spec import ToolSpec
 
 
-class Question(NamedTuple):
+class ClassQuestion(NamedTuple):
     kind: Literal["predict", "check", "quiz"]
     name: str  # the lesson's, or the quiz question's
 
@@ -55,21 +55,21 @@ class StudentWork:
         self._scores = ClassValues("scores")
         self._reached = ClassValues("reached")
 
-    def answer(self, student: str, question: Question, choice: str) -> None:
+    def answer(self, student: str, question: ClassQuestion, choice: str) -> None:
         """Only the first counts: a later one may have seen the result."""
         self._answers.keep_first(_answer_name(student, question), Answer(choice, None))
 
-    def mark(self, student: str, question: Question, right_choice: str) -> None:
+    def mark(self, student: str, question: ClassQuestion, right_choice: str) -> None:
         """For each student apart, since a run may end one way in Korean and another in English."""
         name = _answer_name(student, question)
         if (given := self._answers.get(name)) and Answer(*given).is_right is None:
             self._answers[name] = Answer(given[0], given[0] == right_choice)
 
-    def answers(self) -> dict[Question, dict[str, Answer]]:
+    def answers(self) -> dict[ClassQuestion, dict[str, Answer]]:
         """For each question, by student. Guesses about another course are left out."""
-        found: dict[Question, dict[str, Answer]] = defaultdict(dict)
+        found: dict[ClassQuestion, dict[str, Answer]] = defaultdict(dict)
         for (student, kind, name, *about), answer in _rows(self._answers):
-            if "".join(about) == (question := Question(kind, name)).course_id:
+            if "".join(about) == (question := ClassQuestion(kind, name)).course_id:
                 found[question][student] = Answer(*answer)
         return found
 
@@ -109,7 +109,7 @@ def _name(*parts: object) -> str:
     return json.dumps(parts)
 
 
-def _answer_name(student: str, question: Question) -> str:
+def _answer_name(student: str, question: ClassQuestion) -> str:
     return _name(student, *question, *filter(None, [question.course_id]))
 
 

@@ -10,7 +10,6 @@ from core.base.texts import Language, language_of
 from core.cli import terminal
 from core.cli.course_option import course_option
 from core.cli.options import has_embedder, json_flag, source_option
-from core.course.current import course
 from core.course.folder import Course
 from core.models.settings import from_environment, web_search_is_on
 from core.running import runner
@@ -26,9 +25,9 @@ def _check_seconds(_: click.Context, __: click.Parameter, seconds: float | None)
     return seconds
 
 
-def _named_tool(name: str, taught: Course, language: Language) -> ToolSpec:
-    if name in taught.names:
-        return taught.source(name, language).tool()
+def _named_tool(name: str, course: Course, language: Language) -> ToolSpec:
+    if name in course.names:
+        return course.source(name, language).tool()
     return shipped_tool(name, language, web=web_search_is_on())
 
 
@@ -52,6 +51,7 @@ def ask(
     question: str,
     strategy: AskStrategy,
     sources: Sequence[tuple[str, Path, str]],
+    course: Course,
     names: Sequence[str],
     critic: bool,
     as_json: bool,
@@ -60,11 +60,10 @@ def ask(
     """Run the agent on one question, and print each step as it happens."""
     settings, language = from_environment(), language_of(clean_question(question))
     settings.check()
-    taught = course()
-    tools = [_named_tool(name, taught, language) for name in dict.fromkeys(names)]
+    tools = [_named_tool(name, course, language) for name in dict.fromkeys(names)]
     own = [source_tool(*source, language) for source in sources]
-    if not (tools or (own and taught.has_every_lesson)):
-        tools = taught.tools(language)  # --source replaces the samples, but adds to an own course.
+    if not (tools or (own and course.has_every_lesson)):
+        tools = course.tools(language)  # --source replaces the samples, but adds to an own course.
     spec = new_spec(question, settings, strategy=strategy, tools=tools + own)
     has_own_documents = any(tool.searches for tool in own)
     by_meaning = has_own_documents or (

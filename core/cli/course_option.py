@@ -4,14 +4,17 @@ from pathlib import Path
 
 import click
 
+from core.course.current import load
+from core.course.folder import Course, shipped
 
-def open_course(path: str | None) -> None:
-    if path and path.strip():
-        # Only who has a course waits for these imports.
-        from core.classroom import own_course
-        from core.course.current import load
 
-        own_course.teach(load(Path(path.strip())))
+def open_course(path: str | None) -> Course:
+    if not (path and path.strip()):
+        return shipped()
+    from core.classroom import own_course  # Only who has a course waits for this import.
+
+    own_course.teach(course := load(Path(path.strip())))
+    return course
 
 
 course_option = click.option(
@@ -19,6 +22,5 @@ course_option = click.option(
     envvar="RAG_LAB_COURSE",
     metavar="FOLDER",
     callback=lambda _context, _option, path: open_course(path),
-    expose_value=False,
     help="Your own documents and questions: a folder with a course.toml, or a saved .zip.",
 )

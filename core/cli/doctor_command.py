@@ -9,6 +9,7 @@ from core.base.texts import LANGUAGES, Language, text
 from core.classroom import setup_check
 from core.cli import terminal
 from core.cli.options import json_flag
+from core.course.current import course
 from core.experiments.try_out import SETS, Score, ask_all
 from core.models.settings import Settings, from_environment
 from core.visitors.roles import serves_guests
@@ -34,7 +35,7 @@ def doctor(prepare: bool, try_out: bool, language: Language | None, as_json: boo
     marks = {True: "ok", None: "later", False: "failed"}
     findings = [
         {"status": marks[finding.good], "text": finding.message.say(terminal.language())}
-        for finding in setup_check.examine(settings)
+        for finding in setup_check.examine(settings, course())
     ]
     if as_json:
         terminal.show_json({"checks": findings})

@@ -11,14 +11,15 @@ from core.base.texts import LANGUAGES, Language
 from core.cli import terminal
 from core.cli.course_option import course_option
 from core.cli.options import has_embedder, json_flag
-from core.course.current import course
+from core.course.folder import Course
 from core.course.recordings import damaged
 from core.experiments import summary
 from core.experiments.batch import Batch
-from core.experiments.catalogue import EXPERIMENTS, ON_ANY_COURSE
+from core.experiments.catalogue import EXPERIMENTS, experiment_named
 from core.experiments.claims.descriptions import vague_and_precise
 from core.experiments.design import Experiment
-from core.experiments.results import Results, recorded, recorded_models
+from core.experiments.matching import recorded, recorded_models
+from core.experiments.results import Results
 from core.models.settings import from_environment
 
 
@@ -36,16 +37,20 @@ from core.models.settings import from_environment
 @course_option
 @json_flag
 def experiment(
-    name: str, live: bool, language: Language, sheet: Path | None, as_json: bool, model: str | None
+    name: str,
+    live: bool,
+    language: Language,
+    sheet: Path | None,
+    course: Course,
+    as_json: bool,
+    model: str | None,
 ) -> int:
     """Measure one of the chapter's claims."""
     if sheet and not sheet.parent.is_dir():  # Found out later, it would cost the whole batch.
         raise BadInputError("no_folder", folder=sheet.parent)
     if live and model:
         raise click.UsageError("Give --live or --recorded, not both.")
-    if not (course().has_every_lesson or name in ON_ANY_COURSE):
-        raise BadInputError("course_not_taught", name=name, names=", ".join(ON_ANY_COURSE))
-    chosen, complete = EXPERIMENTS[name](language), True
+    chosen, complete = experiment_named(name, language, course), True
     if live:
         settings, batch = from_environment(), Batch(chosen)
         settings.check()
@@ -74,7 +79,7 @@ def _from_recordings(name: str, chosen: Experiment, model: str | None) -> Result
         model = next((each for each in models if each.startswith(f"{model} (")), model)
     if model is not None and model not in models:
         if name == "descriptions":  # A slow model may have recorded the chapter's pair alone.
-            chosen = vague_and_precise(chosen.language)
+            chosen = vague_and_precise(chosen.language, chosen.course)
             models = recorded_models(chosen)
         if model not in models:
             raise BadInputError("unknown_recorded", model=model, models=", ".join(models) or "-")

@@ -1,36 +1,27 @@
-"""Which course is being taught: ours, or the one that a command or an instructor gave.
+"""The course that this process serves: ours, or the one that an instructor gave.
 
-Some lessons, such as Break it, are built on our material and keep it. So a question's id, and not
-the current course, says whose sources and recordings it has.
+Pages ask for it here, and hand it on. Experiments and recordings get their course as an argument.
 """
 
 import os
-from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 from core.base.messages import BadInputError
 from core.base.texts import LANGUAGES, catalogue
 from core.course.archive import MAX_FILES, MAX_MEGABYTES, unpack
 from core.course.course_file import FILE
-from core.course.folder import SHIPPED_COURSE, Course, read_course
+from core.course.folder import SHIPPED_COURSE, Course, read_course, shipped
 
 VARIABLE = "RAG_LAB_COURSE"
 
-_taught: list[Course] = []  # The last is current. The others stay, for the runs that use them.
-
-
-@cache
-def shipped() -> Course:
-    """Its folder belongs to the installation, so what a user records of it is kept elsewhere."""
-    return replace(read_course(SHIPPED_COURSE), has_every_lesson=True, keeps_recordings=False)
+_taught: list[Course] = []  # at most one
 
 
 def course() -> Course:
     """The one that was last given to `teach`. Before that, the variable's, or else ours."""
     if not _taught and (path := os.environ.get(VARIABLE, "").strip()):
         teach(load(Path(path)))
-    return _taught[-1] if _taught else shipped()
+    return _taught[0] if _taught else shipped()
 
 
 def load(path: Path) -> Course:
@@ -49,17 +40,7 @@ def load(path: Path) -> Course:
 
 def teach(chosen: Course) -> None:
     """For every visitor, until the process ends."""
-    _taught.append(chosen)
-
-
-def opened() -> tuple[Course, ...]:
-    """The current course first, and ours last."""
-    return tuple(dict.fromkeys((course(), *reversed(_taught), shipped())))
-
-
-def course_of(question: str) -> Course:
-    """Ours, for any question that is not an instructor's: a sum, say."""
-    return next((each for each in opened() if question in each.questions), shipped())
+    _taught[:] = [chosen]
 
 
 def sentence_key(key: str) -> str:

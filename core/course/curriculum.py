@@ -35,7 +35,7 @@ class Lesson(Record):
     compares: str = ""  # the two conditions that the learner predicts
     examples: tuple[str, ...] = ()  # other runs that its screens play
     experiments: dict[str, str] = Field(default_factory=dict)  # by their name in the command
-    any_course: bool = False  # They run on an instructor's own course too.
+    any_course: bool = False  # They run on any course, which they take as an argument.
 
     def place_named(self, screen: str) -> Place:
         """A name that it has never had opens its first screen."""
@@ -60,15 +60,16 @@ def lessons() -> dict[str, Lesson]:
 
 @lru_cache(maxsize=4)
 def _lessons_of(taught: Course) -> dict[str, Lesson]:
-    return {lesson.page: _fitted(lesson, taught) for lesson in declared()}
+    return {page: _fitted(lesson, taught) for page, lesson in declared().items()}
 
 
-def declared() -> list[Lesson]:
-    """As the file has them, whatever the course."""
-    return [
-        Lesson(**{"page": page, "url": page.replace("_", "-"), **row})
+@cache
+def declared() -> dict[str, Lesson]:
+    """By page, as the file has them, whatever the course."""
+    return {
+        page: Lesson(**{"page": page, "url": page.replace("_", "-"), **row})
         for page, row in _table()["lesson"].items()
-    ]
+    }
 
 
 @cache

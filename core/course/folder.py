@@ -3,8 +3,8 @@
 import hashlib
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from pathlib import Path
 
 from core.base.messages import BadInputError
@@ -92,6 +92,19 @@ class Course:
     def source(self, name: str, language: Language = LANGUAGES[0]) -> Source:
         return self.edition(language).sources[name]
 
+    @cached_property
+    def every_source(self) -> list[Source]:
+        """In every language."""
+        return [source for each in self.editions.values() for source in each.sources.values()]
+
+    def source_of(self, tool: ToolSpec) -> str:
+        """The name of the source that a tool searches, whatever the tool is called.
+
+        It goes by the file's name, which stays the same when a document is edited.
+        """
+        names = {source.document.file: source.entry.name for source in self.every_source}
+        return names.get(tool.document.file, "") if tool.document else ""
+
     def tools(self, language: Language, names: Sequence[str] = ()) -> list[ToolSpec]:
         return [self.source(name, language).tool() for name in names or self.names]
 
@@ -137,12 +150,17 @@ class Course:
 
     @cached_property
     def _fingerprint(self) -> str:
-        sources = (s for edition in self.editions.values() for s in edition.sources.values())
         parts = [
             (s.entry.name, s.entry.description, s.entry.vague, s.entry.wordings, s.document.sha256)
-            for s in sources
+            for s in self.every_source
         ]
         return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+@cache
+def shipped() -> Course:
+    """Its folder belongs to the installation, so what a user records of it is kept elsewhere."""
+    return replace(read_course(SHIPPED_COURSE), has_every_lesson=True, keeps_recordings=False)
 
 
 def read_course(folder: Path) -> Course:

@@ -13,7 +13,6 @@ from pydantic import Field
 from core.base.paths import ASSETS
 from core.base.texts import LANGUAGES, Language
 from core.course.course_file import QuestionEntry, file_name
-from core.course.current import opened
 from core.course.folder import Course
 from core.runs.events import Event, Record
 
@@ -80,7 +79,7 @@ class Fact(Record):
     page: int = 1
     words: dict[Language, list[str]] = Field(default_factory=dict)
     number: int | None = None  # the same in every language
-    files: tuple[str, ...] = Field(default=(), exclude=True)  # what its tool searches
+    files: tuple[str, ...] = Field(default=(), exclude=True)  # the documents that may give it
 
     def pattern(self, language: Language) -> re.Pattern[str]:
         figures = [] if self.number is None else [f"{self.number:,}"]
@@ -109,21 +108,18 @@ class Question(Record):
     # If its facts are about different things: for each tool, what an answer may call that thing.
     subjects: dict[str, dict[Language, list[str]]] = Field(default_factory=dict)
 
-
-def questions() -> dict[str, Question]:
-    """By id: our course's, an instructor's, and those about the fictional company."""
-    return _questions_of(opened())
+    @property
+    def asked_facts(self) -> tuple[Fact, ...]:
+        """A two-hop question's first fact is only the way to the second. An answer may skip it."""
+        return self.fact[-1:] if self.kind == "two_hop" else self.fact
 
 
 @lru_cache(maxsize=4)
-def _questions_of(courses: tuple[Course, ...]) -> dict[str, Question]:
-    found = {
-        id_: _question(course, id_, number)
-        for course in reversed(courses)
-        for number, id_ in enumerate(course.questions)
-    }
+def questions(course: Course) -> dict[str, Question]:
+    """By id: the course's own, and those about the fictional company."""
+    own = (_question(course, id_, number) for number, id_ in enumerate(course.questions))
     company = map(Question.model_validate, read_bank("company")["question"])
-    return found | {question.id: question for question in company}
+    return {question.id: question for question in (*own, *company)}
 
 
 def _question(course: Course, id_: str, number: int) -> Question:
@@ -134,7 +130,7 @@ def _question(course: Course, id_: str, number: int) -> Question:
         Fact(
             label={name: e.facts[n].label or e.facts[n].words[0] for name, e in entries.items()},
             tool=(tool := fact.source or (first.sources[0] if len(first.sources) == 1 else "")),
-            files=tuple(file_name(course.source(tool, e).entry.file) for e in LANGUAGES if tool),
+            files=_files_of(course, [tool] if tool else first.sources),
             page=fact.page,
             words={name: entry.facts[n].words for name, entry in entries.items()},
         )
@@ -153,6 +149,10 @@ def _question(course: Course, id_: str, number: int) -> Question:
     return Question(
         id=id_, kind=kind, text=text, sources=sources, fact=tuple(facts), subjects=subjects
     )
+
+
+def _files_of(course: Course, sources: list[str]) -> tuple[str, ...]:
+    return tuple(file_name(s.entry.file) for s in course.every_source if s.entry.name in sources)
 
 
 def _kind_of(question: QuestionEntry, course: Course) -> str:

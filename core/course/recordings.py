@@ -13,7 +13,7 @@ from core.base.log import log
 from core.base.messages import BadInputError
 from core.base.paths import ASSETS, home, write_whole
 from core.base.texts import Language
-from core.course.current import course, course_of, shipped
+from core.course.folder import Course, shipped
 from core.runs.run import Ending, Run, read_run
 
 SHIPPED = ASSETS / "recordings"
@@ -72,26 +72,21 @@ def is_result(run: Run) -> bool:
 
 
 def agent_key(question: str, language: Language) -> RecordingKey:
-    return RecordingKey("trace", "react", question, course_of(question).language_for(language))
+    return RecordingKey("trace", "react", question, language)
 
 
-def is_traced(question: str) -> bool:
-    """Then the trace page has the agent's run, which other lessons share."""
-    return question in course_of(question).questions_for("trace")
-
-
-def own_recordings() -> Path:
+def own_recordings(course: Course) -> Path:
     """Where new ones go."""
-    return (course().folder if course().keeps_recordings else home()) / "recordings"
+    return (course.folder if course.keeps_recordings else home()) / "recordings"
 
 
-def own_folders() -> tuple[Path, ...]:
+def own_folders(course: Course) -> tuple[Path, ...]:
     """The course's come first. No two courses share a question's id, so they never mix."""
-    return tuple(dict.fromkeys((own_recordings(), home() / "recordings")))
+    return tuple(dict.fromkeys((own_recordings(course), home() / "recordings")))
 
 
-def recording_folders() -> tuple[Path, ...]:
-    return (*own_folders(), SHIPPED)
+def recording_folders(course: Course) -> tuple[Path, ...]:
+    return (*own_folders(course), SHIPPED)
 
 
 def place_of(key: RecordingKey, run: Run, folder: Path) -> Path:
@@ -105,7 +100,7 @@ def place_of(key: RecordingKey, run: Run, folder: Path) -> Path:
 def save_recording(key: RecordingKey, run: Run, folder: Path) -> None:
     """Among a user's own, an earlier release's run moves to STYLE-RELEASE/ and is not lost."""
     path = place_of(key, run, folder)
-    before = read_recording(str(path)) if folder == own_recordings() else None
+    before = read_recording(str(path)) if folder.resolve() != SHIPPED else None
     if before and (release := before.release or FIRST_RELEASE) != RELEASE:
         shelf = path.parents[1]
         aside = key.path(shelf.with_name(f"{shelf.name}-{release}"))
@@ -119,42 +114,39 @@ def save_recording(key: RecordingKey, run: Run, folder: Path) -> None:
 def candidates(keys: Sequence[RecordingKey], *folders: Path) -> dict[RecordingKey, list[Run]]:
     """Every model's recordings under these keys, whether or not they are still current."""
     found: dict[RecordingKey, list[Run]] = {key: [] for key in keys}
-    for folder in folders or recording_folders():
+    for folder in folders:
         for _, key, run in _recorded_in(folder, list(found)):
             found[key].append(run)
     return found
 
 
 def sets_of_earlier_releases(
-    keys: Sequence[RecordingKey],
+    keys: Sequence[RecordingKey], *folders: Path
 ) -> list[tuple[str, dict[RecordingKey, Run]]]:
     """A user's own, each with its release. Its runs share that, a model, a style and a layout."""
     sets: dict[tuple[str, object], dict[RecordingKey, Run]] = {}
-    for folder in own_folders():
+    for folder in folders:
         for shelf, key, run in _recorded_in(folder, keys):
             maker = folder, shelf == folder, run.spec.model, run.spec.prompt.style
             sets.setdefault((run.release or FIRST_RELEASE, maker), {}).setdefault(key, run)
     return [(release, runs) for (release, _), runs in sets.items() if release != RELEASE]
 
 
-def own_questions(like: RecordingKey) -> list[str]:
-    """Those for which a user has a recording whose key is otherwise this one."""
+def recorded_questions(like: RecordingKey, *folders: Path) -> list[str]:
+    """Those that have a recording whose key is otherwise this one."""
     pattern = like._replace(question="*").file
     before, after = Path(pattern).name.split("*")
     files = (
-        file
-        for folder in own_folders()
-        for shelf in _shelves(folder)
-        for file in shelf.glob(pattern)
+        file for folder in folders for shelf in _shelves(folder) for file in shelf.glob(pattern)
     )
     return sorted({file.name.removeprefix(before).removesuffix(after) for file in files})
 
 
-def own_scenes() -> dict[str, Path]:
+def own_scenes(course: Course) -> dict[str, Path]:
     """Each folder of a user's own that holds runs, whether or not a page still has them."""
     return {
         scene.relative_to(folder).as_posix(): scene
-        for folder in reversed(own_folders())
+        for folder in reversed(own_folders(course))
         for scene in sorted({file.parent for file in folder.rglob("*.json*")})
     }
 
@@ -175,8 +167,8 @@ def _recorded_in(
 
 
 def find_recording(key: RecordingKey, *folders: Path) -> Run | None:
-    """The first there is. Pages use `recorded`, which also checks that a run is current."""
-    return next(iter(candidates([key], *folders)[key]), None)
+    """The first there is, by default of our course. Lessons use `recorded`, which is stricter."""
+    return next(iter(candidates([key], *folders or recording_folders(shipped()))[key]), None)
 
 
 def read_recording(path: str) -> Run | None:

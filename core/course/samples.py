@@ -6,8 +6,8 @@ from hashlib import sha256
 from pathlib import Path
 
 from core.base.texts import Language
-from core.course.current import course, opened, shipped
-from core.course.folder import SHIPPED_COURSE, Course, Source
+from core.course.current import course
+from core.course.folder import SHIPPED_COURSE, shipped
 from core.runs.spec import Document, ToolSpec
 
 SAMPLES = SHIPPED_COURSE
@@ -16,7 +16,6 @@ NEWS = "news_search"
 SOURCES = (*SAMPLE_NAMES, NEWS)
 TAMPERED_NEWS = "tampered_news"
 FILES = {name: source.path.name for name, source in shipped().edition().sources.items()}
-SOURCE_BY_FILE = {file: name for name, file in FILES.items()}
 
 
 def sample_file(name: str, language: Language) -> Path:
@@ -35,16 +34,9 @@ def sample_tools(language: Language, names: Sequence[str] = SAMPLE_NAMES) -> dic
     return {name: shipped().source(name, language).tool() for name in names}
 
 
-def source_of(tool: ToolSpec) -> str:
-    """Which of a course's sources a tool searches, whatever the tool is called."""
-    same = (source.entry.name for source in _sources(*opened()) if source.document == tool.document)
-    # A run that was saved before a sample was rebuilt still has its file's name.
-    return next(same, SOURCE_BY_FILE.get(tool.document.file, "")) if tool.document else ""
-
-
 def sample_paths() -> dict[str, Path]:
     """The documents of our course and of the one being taught, by hash."""
-    sources = _sources(course(), shipped())
+    sources = (*course().every_source, *shipped().every_source)
     return _earlier_editions() | {source.document.sha256: source.path for source in sources}
 
 
@@ -52,8 +44,3 @@ def sample_paths() -> dict[str, Path]:
 def _earlier_editions() -> dict[str, Path]:
     """Saved runs searched these, and their passages must still open their pages."""
     return {sha256(path.read_bytes()).hexdigest(): path for path in SAMPLES.glob("earlier/*/*")}
-
-
-def _sources(*courses: Course) -> list[Source]:
-    editions = (edition for each in courses for edition in each.editions.values())
-    return [source for edition in editions for source in edition.sources.values()]

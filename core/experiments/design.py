@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from core.base.texts import Language
-from core.course.questions import questions
-from core.course.recordings import RecordingKey
+from core.course.folder import Course, shipped
+from core.course.questions import Question, questions
+from core.course.recordings import RecordingKey, agent_key
 from core.experiments.conditions import Condition
 from core.models.settings import Settings
 from core.runs.run import Run
@@ -29,10 +30,13 @@ class Experiment(ABC):
     language: Language
     conditions: tuple[str, ...]  # ids
     questions: tuple[str, ...]
+    course: Course = field(default_factory=shipped, kw_only=True, repr=False)
 
     scene: ClassVar[str]  # the folder of its recordings
     table: ClassVar[Mapping[str, Condition[Any]]]  # every condition that it can have, by id
     does_harm: ClassVar[bool] = False  # In a pair, the second condition is meant to do worse.
+    # The condition that is the agent as the trace page has it. Those runs are recorded only once.
+    as_traced: ClassVar[str] = ""
 
     def __post_init__(self) -> None:
         for id_ in self.conditions:
@@ -69,11 +73,21 @@ class Experiment(ABC):
         """Of the questions that show the idea, a lesson opens on the first of the lowest rank."""
         return 0
 
+    def question(self, id_: str) -> Question:
+        return questions(self.course)[id_]
+
     def wording(self, question: str) -> str:
-        return questions()[question].text[self.language]
+        return self.question(question).text[self.language]
+
+    def trials(self, condition: str) -> int:
+        """How often each question is asked."""
+        return 1
 
     def cell(self, condition: str, question: str) -> list[RecordingKey]:
-        return [RecordingKey(self.scene, condition, question, self.language)]
+        if condition == self.as_traced and question in self.course.questions_for("trace"):
+            return [agent_key(question, self.language)]
+        trials = range(1, self.trials(condition) + 1)
+        return [RecordingKey(self.scene, condition, question, self.language, n) for n in trials]
 
     def pairs(self) -> list[tuple[str, str]]:
         """The comparisons that test the claim. They are fixed before any result is seen."""

@@ -6,19 +6,19 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from core.course import recordings
-from core.course.current import course_of
 from core.course.recordings import (
     EarlierRun,
     RecordingKey,
     candidates,
-    made_by,
     own_folders,
-    own_questions,
+    recorded_questions,
+    recording_folders,
     sets_of_earlier_releases,
 )
+from core.experiments.catalogue import to_record
 from core.experiments.design import Experiment, Runs
 from core.experiments.fingerprint import Candidates, asked_for
+from core.experiments.results import Results
 from core.models.settings import Settings
 from core.runs.run import Run
 from core.runs.spec import ModelSpec, PromptStyle
@@ -29,34 +29,50 @@ MAX_REMEMBERED = 512
 
 
 class RecordedSet(NamedTuple):
-    experiment: Experiment  # An earlier release's may have other questions than today's.
-    runs: Runs
+    results: Results  # An earlier release's may have other questions than today's.
     is_offered: bool  # Otherwise it is only there for a page that already shows its maker's runs.
 
 
+# Building a set's specs again, or grading it again, would take most of a click's time.
 _remembered: dict[object, dict[str, RecordedSet]] = {}
+
+
+def recorded(experiment: Experiment, model: str | None = None) -> Results:
+    """One model's recordings. By default, the first model's that has the most of them."""
+    sets = recorded_sets(experiment)
+    chosen = sets.get(model or next(iter(sets), ""))
+    return chosen.results if chosen else Results(experiment, {})
+
+
+def recorded_models(experiment: Experiment) -> list[str]:
+    """Those that have the whole set, or made it under an earlier release. The default is first."""
+    return [model for model, each in recorded_sets(experiment).items() if each.is_offered]
 
 
 def fresh_runs(
     experiment: Experiment, settings: Settings, *folders: Path
 ) -> dict[RecordingKey, Run]:
     """The recordings that these settings would ask for in just the same way."""
-    return asked_for(experiment, settings, candidates(experiment.run_keys(), *folders))
+    found = candidates(experiment.run_keys(), *folders or recording_folders(experiment.course))
+    return asked_for(experiment, settings, found)
 
 
 def recorded_sets(experiment: Experiment) -> dict[str, RecordedSet]:
     """By their maker's name, the fullest first. Each is of one model and one version."""
-    wider, own = experiment, [folder for folder in own_folders() if folder.is_dir()]
-    state: tuple[object, ...] = (experiment, recordings.recording_folders())
+    wider, folders = experiment, recording_folders(experiment.course)
+    own = [folder for folder in own_folders(experiment.course) if folder.is_dir()]
+    state: tuple[object, ...] = (experiment, folders)
     if own:  # Only a user's own recordings can change while the app runs.
         cells = (experiment.cell(experiment.conditions[0], q) for q in experiment.questions[:1])
-        wider = widened(experiment, (name for cell in cells for name in own_questions(cell[0])))
+        wider = widened(
+            experiment, (name for cell in cells for name in recorded_questions(cell[0], *own))
+        )
         found = candidates(wider.run_keys(), *own)
         state += tuple(run.id for runs in found.values() for run in runs)
-    if state not in _remembered:  # Building a set's specs again would slow each click.
+    if state not in _remembered:
         if len(_remembered) >= MAX_REMEMBERED:
             _remembered.clear()
-        _remembered[state] = _sets_among(experiment, wider, candidates(wider.run_keys()))
+        _remembered[state] = _sets_among(experiment, wider, candidates(wider.run_keys(), *folders))
     return _remembered[state]
 
 
@@ -67,21 +83,23 @@ def _sets_among(
     models = list(dict.fromkeys(run.spec.model for runs in found.values() for run in runs))
     for model in models:
         if runs := current_runs(experiment, model, todays):
-            sets.append(RecordedSet(experiment, runs, len(runs) == len(todays)))
-    for release, stored in sets_of_earlier_releases(wider.run_keys()):
-        if (earlier := as_earlier(experiment, stored, release)).runs and is_unedited(experiment):
+            sets.append(RecordedSet(Results(experiment, runs), len(runs) == len(todays)))
+    for release, stored in sets_of_earlier_releases(wider.run_keys(), *own_folders(wider.course)):
+        if (earlier := as_earlier(experiment, stored, release)).results.runs and is_unedited(
+            experiment
+        ):
             sets.append(earlier)
 
     def place(each: RecordedSet) -> tuple[object, ...]:
         """Among sets of one size, the user's own models come first, as their folders do."""
-        run = next(iter(each.runs.values()))
+        run = next(iter(each.results.runs.values()))
         is_earlier = isinstance(run, EarlierRun)
-        size = len(each.runs) if each.experiment == experiment else len(todays)
+        size = len(each.results.runs) if each.results.experiment == experiment else len(todays)
         return is_earlier and not each.is_offered, -size, models.index(run.spec.model), is_earlier
 
     by_maker: dict[str, RecordedSet] = {}
     for each in sorted(sets, key=place):
-        by_maker.setdefault(made_by(next(iter(each.runs.values()))), each)
+        by_maker.setdefault(each.results.models, each)
     return by_maker
 
 
@@ -119,8 +137,8 @@ def as_earlier(experiment: Experiment, stored: Runs, release: str) -> RecordedSe
     runs = {key: stored[key] for key in then.run_keys()} if asked else {}
     marked = {key: EarlierRun.of(run, release) for key, run in runs.items()}
     if set(asked) <= set(experiment.questions):
-        return RecordedSet(experiment, marked, not is_current(experiment, runs))
-    return RecordedSet(then, marked, is_offered=True)
+        return RecordedSet(Results(experiment, marked), not is_current(experiment, runs))
+    return RecordedSet(Results(then, marked, experiment), is_offered=True)
 
 
 def _is_whole(experiment: Experiment, question: str, stored: Runs) -> bool:
@@ -149,7 +167,7 @@ def _could_ask(experiment: Experiment, question: str) -> bool:
         experiment.wording(question)
     except LookupError:
         return False
-    return course_of(question) is course_of(experiment.questions[0])
+    return True
 
 
 def is_unedited(experiment: Experiment) -> bool:
@@ -159,10 +177,13 @@ def is_unedited(experiment: Experiment) -> bool:
 
 def _as_declared(experiment: Experiment) -> list[Experiment]:
     """The lessons' experiments that differ from this one in nothing but the grid."""
-    from core.experiments.catalogue import to_record  # Its experiments import this module.
 
     def beyond_the_grid(each: Experiment) -> object:
         return type(each), vars(each) | {"conditions": (), "questions": ()}
 
     rest = beyond_the_grid(experiment)
-    return [each for each in to_record(experiment.language) if beyond_the_grid(each) == rest]
+    return [
+        each
+        for each in to_record(experiment.language, experiment.course)
+        if beyond_the_grid(each) == rest
+    ]

@@ -8,7 +8,10 @@ from core.experiments.results import Results
 
 class Opening(NamedTuple):
     results: Results  # of the whole set, whose first and last conditions are compared
-    showing: list[str]  # the questions on which the lesson's idea shows, the one to open on first
+
+    @property
+    def showing(self) -> list[str]:
+        return self.results.showing
 
     @property
     def question(self) -> str:
@@ -32,15 +35,3 @@ class Opening(NamedTuple):
         """The conditions, as the chapter would rank them."""
         first, *_, second = self.results.experiment.conditions
         return (first, second) if self.results.experiment.does_harm else (second, first)
-
-
-def opening_of(results: Results) -> Opening:
-    experiment = results.experiment
-    first, *_, second = map(results.column, experiment.conditions)
-    showing = [
-        question
-        for question in sorted(experiment.questions, key=experiment.rank)
-        if question in first and question in second
-        if experiment.shows_idea(question, first[question].runs, second[question].runs)
-    ]
-    return Opening(results, showing)

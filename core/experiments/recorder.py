@@ -6,6 +6,7 @@ from pathlib import Path
 
 from core.base.messages import LabError, Progress
 from core.base.texts import LANGUAGES, Language
+from core.course.folder import Course
 from core.course.recordings import SHIPPED, RecordingKey, save_recording
 from core.experiments.batch import Batch
 from core.experiments.catalogue import to_record
@@ -14,14 +15,14 @@ from core.experiments.matching import fresh_runs
 from core.models.settings import Settings
 
 
-def scenes() -> tuple[str, ...]:
-    """Those that the current course has."""
-    return tuple(dict.fromkeys(key.scene for key in every_key()))
+def scenes(course: Course) -> tuple[str, ...]:
+    """Those that the course has."""
+    return tuple(dict.fromkeys(key.scene for key in every_key(course)))
 
 
-def every_key() -> list[RecordingKey]:
+def every_key(course: Course) -> list[RecordingKey]:
     """All that is meant to be recorded."""
-    experiments = experiments_of((), LANGUAGES)
+    experiments = experiments_of(course, LANGUAGES)
     return list(dict.fromkeys(key for each in experiments for key in each.run_keys()))
 
 
@@ -31,9 +32,11 @@ def scene_of(experiment: Experiment) -> str:
     return used[0] if len(set(used)) == 1 else experiment.scene
 
 
-def experiments_of(scenes: Collection[str], languages: Sequence[Language]) -> list[Experiment]:
+def experiments_of(
+    course: Course, languages: Sequence[Language], scenes: Collection[str] = ()
+) -> list[Experiment]:
     """No scene means all of them."""
-    every = dict.fromkeys(each for language in languages for each in to_record(language))
+    every = dict.fromkeys(each for language in languages for each in to_record(language, course))
     return [each for each in every if not scenes or scene_of(each) in scenes]
 
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from core.base.sheets import as_csv
 from core.course.recordings import EarlierRun, is_result, made_by
 from core.experiments.design import Experiment, Outcome, Runs, Verdict
-from core.experiments.matching import recorded_sets
 from core.experiments.statistics import NOISE_LEVEL, chance_of_split, wilson
 from core.runs.run import Run
 
@@ -83,6 +82,17 @@ class Results:
                     cells[condition, question] = Cell(runs, verdict)
         return cells
 
+    @cached_property
+    def showing(self) -> list[str]:
+        """The questions on which the first and last conditions show the idea, the best first."""
+        first, *_, second = map(self.column, self.experiment.conditions)
+        return [
+            question
+            for question in sorted(self.experiment.questions, key=self.experiment.rank)
+            if question in first and question in second
+            if self.experiment.shows_idea(question, first[question].runs, second[question].runs)
+        ]
+
     @property
     def is_whole(self) -> bool:
         return len(self.cells) == len(self.experiment.conditions) * len(self.experiment.questions)
@@ -145,20 +155,6 @@ class Results:
             graded = (experiment.wanted(question), verdict.read, verdict.outcome)
             rows.append((*names, spec.question, tools, *graded, *cost_of(*runs), reply))
         return as_csv(rows)
-
-
-def recorded(experiment: Experiment, model: str | None = None) -> Results:
-    """One model's recordings. By default, the first model's that has the most of them."""
-    sets = recorded_sets(experiment)
-    chosen = sets.get(model or next(iter(sets), ""))
-    if not chosen:
-        return Results(experiment, {})
-    return Results(chosen.experiment, chosen.runs, experiment)
-
-
-def recorded_models(experiment: Experiment) -> list[str]:
-    """Those that have the whole set, or made it under an earlier release. The default is first."""
-    return [model for model, each in recorded_sets(experiment).items() if each.is_offered]
 
 
 def cost_of(*runs: Run) -> Cost:

@@ -7,7 +7,8 @@ from pydantic import ValidationError
 
 from core.base.messages import Progress, message, quietly
 from core.base.paths import data_folder, write_whole
-from core.course.current import opened
+from core.course.current import course
+from core.course.folder import shipped
 from core.course.samples import SAMPLES
 from core.retrieval.chunk_format import CHUNKS_FORMAT, Chunks
 from core.retrieval.library import contents_of
@@ -29,7 +30,7 @@ def chunks_name(document: Document, search: SearchSpec) -> str:
 def shipped_chunks(document: Document, search: SearchSpec) -> Path:
     """Where the course that has this document keeps them. By default, ours."""
     name = f"{chunks_name(document, search)}.json"
-    kept = (course.folder / "chunks" / name for course in opened())
+    kept = (each.folder / "chunks" / name for each in (course(), shipped()))
     return next((path for path in kept if path.exists()), SAMPLES / "chunks" / name)
 
 

@@ -29,7 +29,7 @@ KEY = TypeAdapter(RecordingKey)
 class SetId(NamedTuple):
     design: str  # the experiment, with whatever the learner typed into it
     release: str
-    maker: str  # Two models, or two prompt styles, never write into one set.
+    maker: str  # Two models, servers or prompt styles never write into one set.
 
     def __str__(self) -> str:
         return "/".join(self)
@@ -58,7 +58,7 @@ class Batches:
         with self._reading():
             for id_ in self._sets_for(experiment):
                 batch = self._opened(id_, experiment)
-                if batch and (not settings or batch.can_resume_on(settings)):
+                if batch and (not settings or _goes_on_with(settings, batch, id_)):
                     return batch
         return None
 
@@ -130,8 +130,7 @@ class Batches:
     def _add(self, batch: Batch, settings: Settings) -> None:
         """It takes the place of a set that has its design and its maker."""
         experiment = batch.experiment
-        specs = (experiment.spec(key, settings, {}) for key in experiment.run_keys())
-        id_ = SetId(design_of(experiment), RELEASE, fingerprint(next(filter(None, specs))))
+        id_ = SetId(design_of(experiment), RELEASE, _maker(experiment, settings))
         if id_ in self.ids:
             self._forget(id_)
         self.ids.append(id_)
@@ -178,9 +177,30 @@ class Batches:
 
 @lru_cache(maxsize=256)
 def design_of(experiment: Experiment) -> str:
-    """Defaults are left out, so that a field which is added later changes no id."""
-    fields = TypeAdapter(type(experiment)).dump_json(experiment, exclude_defaults=True)
+    """Defaults are left out, so that a field which is added later changes no id.
+
+    So is the course, since no two courses share a question's id.
+    """
+    fields = TypeAdapter(type(experiment)).dump_json(
+        experiment, exclude={"course"}, exclude_defaults=True
+    )
     return hashlib.sha256(experiment.scene.encode() + fields).hexdigest()
+
+
+def _maker(experiment: Experiment, settings: Settings) -> str:
+    """A run names only its model, and two servers may each have another model of that name."""
+    specs = (experiment.spec(key, settings, {}) for key in experiment.run_keys())
+    endpoint = settings.endpoint if settings.provider != "builtin" else None
+    place = endpoint.host if endpoint else settings.model
+    return hashlib.sha256(
+        f"{fingerprint(next(filter(None, specs)))} {place!a}".encode()
+    ).hexdigest()
+
+
+def _goes_on_with(settings: Settings, batch: Batch, id_: SetId) -> bool:
+    """Release 0.1 did not note the server."""
+    is_same_maker = id_.release != RELEASE or id_.maker == _maker(batch.experiment, settings)
+    return is_same_maker and batch.can_resume_on(settings)
 
 
 def _upgrade(visitor: str) -> None:
@@ -200,7 +220,7 @@ def _as_shown(experiment: Experiment, runs: Runs, id_: SetId) -> tuple[Experimen
     is_same_design = id_.design == design_of(experiment)  # It may be unfinished, but is no part.
     part = experiment if is_same_design else _part_that_was_run(experiment, runs) or experiment
     if (earlier := as_earlier(part, runs, id_.release)).is_offered:
-        return earlier.experiment, earlier.runs
+        return earlier.results.experiment, earlier.results.runs
     todays = {key: runs[key] for key in experiment.run_keys() if key in runs}
     return experiment, todays if part == experiment and is_current(experiment, todays) else {}
 

@@ -13,9 +13,9 @@ CREATE TABLE IF NOT EXISTS sources (
 CREATE TABLE IF NOT EXISTS kept (
     visitor TEXT, topic TEXT, name TEXT, json TEXT, PRIMARY KEY (visitor, topic, name)
 );
-CREATE TABLE IF NOT EXISTS set_runs (
-    visitor TEXT, set_id TEXT, take TEXT, request TEXT, run BLOB,
-    PRIMARY KEY (visitor, set_id, take)
+CREATE TABLE IF NOT EXISTS live_sets (
+    visitor TEXT, set_id TEXT, run_key TEXT, request TEXT, run BLOB,
+    PRIMARY KEY (visitor, set_id, run_key)
 );
 CREATE TABLE IF NOT EXISTS guests (visitor TEXT PRIMARY KEY, last_saved REAL, bytes INTEGER);
 """
@@ -33,8 +33,12 @@ UPDATE OR IGNORE kept SET name = replace(name, '", "{old}', '", "{new}')
     WHERE topic = 'answers' AND name GLOB '*", "{old}["-]*';
 """
 SCHEMA += "".join(RENAME_LESSON.format(old=old, new=new) for old, new in RENAMED_LESSONS.items())
-# Up to format 3, Review's progress had a table of its own, and a field only one earlier text.
+# Up to format 3, live sets had other names, Review's progress had a table of its own, and a field
+# had only one earlier text.
 SCHEMA += """
+CREATE TABLE IF NOT EXISTS set_runs (visitor, set_id, take, request, run);
+REPLACE INTO live_sets SELECT * FROM set_runs ORDER BY rowid;
+DROP TABLE set_runs;
 CREATE TABLE IF NOT EXISTS progress (visitor TEXT, item TEXT, mark TEXT);
 REPLACE INTO kept SELECT visitor, 'review', item, json_quote(mark) FROM progress;
 DROP TABLE progress;

@@ -18,7 +18,7 @@ TABLES = {
     "runs": "length(run)",
     "sources": "length(CAST(file || name || description AS BLOB))",
     "kept": "length(topic || name || json)",
-    "set_runs": "length(run)",
+    "live_sets": "length(run)",
 }
 GUESTS_BYTES = "SELECT total(bytes * (visitor = ?)), total(bytes) FROM guests"
 DROP_OLDEST_RUNS = """DELETE FROM runs WHERE rowid IN
@@ -107,42 +107,42 @@ def all_kept(visitor: str) -> list[Any]:
 
 def list_sets(visitor: str) -> list[str]:
     """The ids of their live question sets, oldest first."""
-    query = "SELECT set_id FROM set_runs WHERE visitor = ? GROUP BY set_id ORDER BY max(rowid)"
+    query = "SELECT set_id FROM live_sets WHERE visitor = ? GROUP BY set_id ORDER BY max(rowid)"
     return [row[0] for row in _select(query, visitor)]
 
 
 def list_set_keys(visitor: str, set_id: str) -> list[str]:
-    query = "SELECT take FROM set_runs WHERE visitor = ? AND set_id = ? ORDER BY rowid"
+    query = "SELECT run_key FROM live_sets WHERE visitor = ? AND set_id = ? ORDER BY rowid"
     return [row[0] for row in _select(query, visitor, set_id)]
 
 
 def load_set(visitor: str, set_id: str) -> dict[str, bytes]:
-    query = "SELECT take, run FROM set_runs WHERE visitor = ? AND set_id = ?"
+    query = "SELECT run_key, run FROM live_sets WHERE visitor = ? AND set_id = ?"
     return dict(_select(query, visitor, set_id))
 
 
 def find_set_runs(visitor: str, requests: list[str]) -> dict[str, bytes]:
     query = (
-        "SELECT request, run FROM set_runs WHERE visitor = ?"
+        "SELECT request, run FROM live_sets WHERE visitor = ?"
         " AND request IN (SELECT value FROM json_each(?)) GROUP BY request"
     )
     return dict(_select(query, visitor, json.dumps(requests)))
 
 
 def save_set_run(visitor: str, set_id: str, key: str, request: str, run: bytes) -> None:
-    _change("REPLACE INTO set_runs VALUES (?, ?, ?, ?, ?)", visitor, set_id, key, request, run)
+    _change("REPLACE INTO live_sets VALUES (?, ?, ?, ?, ?)", visitor, set_id, key, request, run)
 
 
 def move_set_run(visitor: str, set_id: str, key: str, new_id: str, request: str) -> None:
     query = (
-        "UPDATE OR REPLACE set_runs SET set_id = ?4, request = ?5"
-        " WHERE visitor = ?1 AND set_id = ?2 AND take = ?3"
+        "UPDATE OR REPLACE live_sets SET set_id = ?4, request = ?5"
+        " WHERE visitor = ?1 AND set_id = ?2 AND run_key = ?3"
     )
     _change(query, visitor, set_id, key, new_id, request)
 
 
 def delete_set(visitor: str, set_id: str) -> None:
-    _change("DELETE FROM set_runs WHERE visitor = ? AND set_id = ?", visitor, set_id)
+    _change("DELETE FROM live_sets WHERE visitor = ? AND set_id = ?", visitor, set_id)
 
 
 def has_work_of(visitor: str) -> bool:

@@ -5,8 +5,9 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from core.base.texts import text
+from core.course.folder import shipped
 from core.experiments.claims import cot, exercise, plain_vs_agent
-from core.experiments.results import recorded
+from core.experiments.matching import recorded
 from tests.browser.conftest import SKIP_EACH_PAIR, card, click
 from tests.openai_server import calling, verdict
 
@@ -45,7 +46,7 @@ def test_tool_descriptions(lesson):
     guess_and_watch(page)
     screen(page, "exercise")
     page.get_by_text("When to use it").click()
-    score = recorded(exercise.builder("en")).score("builder_when")
+    score = recorded(exercise.builder("en", shipped())).score("builder_when")
     expect(page.locator(".described")).to_contain_text("Use it")
     expect(page.locator(".score")).to_contain_text(f"{score.correct} of 12 right")
     page.locator("button.cell").first.click()
@@ -69,7 +70,7 @@ def test_plain_or_agent(lesson):
     expect(page.get_by_text("Input tokens")).to_be_visible()
     screen(page, "understand")
     expect(page.locator(".figures").first).to_contain_text("Multi-hop")
-    assert recorded(plain_vs_agent.whole_set("en")).is_whole
+    assert recorded(plain_vs_agent.whole_set("en", shipped())).is_whole
 
 
 def test_tool_calling(lesson):

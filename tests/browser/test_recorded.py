@@ -4,8 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from core.base.texts import text
+from core.course.folder import shipped
 from core.experiments.claims import plain_vs_agent
-from core.experiments.results import recorded
+from core.experiments.matching import recorded
 from scripts.app_in_browser import serving, settle
 from tests.browser.conftest import card, click, control
 from tests.conftest import clean_environment
@@ -13,7 +14,7 @@ from tests.conftest import clean_environment
 
 @pytest.fixture
 def compare():
-    return recorded(plain_vs_agent.traced("en")).column("react")["compare"].runs[0]
+    return recorded(plain_vs_agent.traced("en", shipped())).column("react")["compare"].runs[0]
 
 
 def lit_part(page):

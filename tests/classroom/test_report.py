@@ -12,7 +12,7 @@ from core.classroom import ledger, port_lock
 from core.classroom import room as rooms
 from core.classroom.report import class_report
 from core.classroom.room import StudentSeat, open_room
-from core.classroom.student_work import HandedIn, Question, ToolScore
+from core.classroom.student_work import ClassQuestion, HandedIn, ToolScore
 from core.course.curriculum import Place, lessons
 from core.course.samples import sample_tools
 from core.running import runner
@@ -20,8 +20,8 @@ from core.running.specs import new_spec
 from scripts.app_in_browser import free_port
 from tests.openai_server import Failure, final
 
-STOP, HEAT = Question("quiz", "stop"), Question("quiz", "heat")
-GUESS, CHECK = Question("predict", "cot"), Question("check", "cot")
+STOP, HEAT = ClassQuestion("quiz", "stop"), ClassQuestion("quiz", "heat")
+GUESS, CHECK = ClassQuestion("predict", "cot"), ClassQuestion("check", "cot")
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def test_the_report_counts_first_answers_and_outlives_a_restart(room, tools):
     room.reveal("cot")
     room = open_room(0)
     assert (room.queue.paused, room.hides("cot"), room.hides("plain")) == (True, False, True)
-    guesses = room.work.answers()[Question("predict", "cot")]
+    guesses = room.work.answers()[ClassQuestion("predict", "cot")]
     assert [guess.choice for guess in guesses.values()] == ["second"] * 3
     assert list(room.work.handed_in().values()) == [HandedIn(tools=tools), HandedIn("왜요?")]
 
@@ -106,9 +106,9 @@ def test_the_csv_opens_in_a_spreadsheet_and_names_nobody(room, tools):
 def test_every_lessons_questions_have_words_and_a_screen(room, language):
     for lesson in lessons().values():
         if "predict" in lesson.screens:
-            room.work.answer("s", Question("predict", lesson.page), "same")
+            room.work.answer("s", ClassQuestion("predict", lesson.page), "same")
         if f"{lesson.page}.check_a" in catalogue(language):
-            room.work.answer("s", Question("check", lesson.page), "a")
+            room.work.answer("s", ClassQuestion("check", lesson.page), "a")
     for asked in class_report(room.work, language).asked:
         assert asked.place.page == asked.question.name
         assert not asked.wording.startswith(f"{asked.question.name}.")

@@ -15,7 +15,7 @@ from core.running import runner
 from core.visitors.live_sets import Batches
 from core.visitors.saver import Saver
 from tests.experiments.bench.test_files import FORMS, SCHEMA, SHEETS
-from tests.openai_server import Chunks, Failure, Stream, calling, chunk
+from tests.openai_server import Chunks, Failure, OpenAIServer, Stream, calling, chunk
 
 CHECK = ("check", "tools.json", "q.csv", "--json")
 LISTS = ROOT / "tests" / "data" / "tool_lists"
@@ -117,6 +117,20 @@ def test_two_models_on_one_data_folder_never_get_each_others_answers(rag_lab, se
     server.script(otherwise=lambda request: calling(("route", {})))
     status, out, _ = check("good", "--min", "0.9")
     assert (status, json.loads(out)["correct"], len(server.requests)) == (0, 3, 2)
+
+
+def test_another_servers_model_of_the_same_name_starts_afresh(rag_lab, server, monkeypatch):
+    def failing(request):
+        return Failure(400, "No.") if asked(request) == "2024" else swayed_by_order(request)
+
+    server.script(otherwise=failing)
+    assert rag_lab(*CHECK)[0] == 1
+    with OpenAIServer() as other:
+        for each, requests in ((other, 6), (server, 2)):
+            each.script(otherwise=swayed_by_order)
+            monkeypatch.setenv("OPENAI_BASE_URL", each.url)
+            assert (rag_lab(*CHECK)[0], len(each.requests)) == (0, requests)
+        other.shutdown()
 
 
 def test_invented_and_unreadable_calls_are_misses_and_are_not_asked_again(rag_lab, server):

@@ -10,10 +10,11 @@ import pytest
 from core.base.paths import ROOT
 from core.base.pinned_models import GRANITE
 from core.cli.main import commands
+from core.course.folder import shipped
 from core.course.recordings import agent_key, find_recording
-from core.experiments.catalogue import EXPERIMENTS
+from core.experiments.catalogue import EXPERIMENTS, experiment_named
 from core.experiments.claims import temperature
-from core.experiments.results import recorded
+from core.experiments.matching import recorded
 from core.models.settings import from_environment
 from core.runs.run import read_run
 from launch import serve
@@ -200,7 +201,7 @@ def test_an_experiment_is_read_from_recordings_with_no_model(rag_lab, server, na
     conditions = json.loads(out)["conditions"]
     assert (status, server.requests) == (0, [])
     for each in conditions:
-        assert each["n"] == len(EXPERIMENTS[name]("en").questions)
+        assert each["n"] == len(experiment_named(name, "en", shipped()).questions)
         assert 0 <= each["low"] <= each["correct"] / each["n"] <= each["high"] <= 1
     with Path("결과.csv").open(encoding="utf-8-sig", newline="") as sheet:
         outcomes = [row["outcome"] for row in csv.DictReader(sheet)]
@@ -220,7 +221,7 @@ def test_a_live_experiment_names_its_calls_first_and_fails_plainly(rag_lab, serv
 
 def test_an_instructors_recordings_replace_a_shipped_set_only_when_whole(rag_lab, server):
     only = ("record", "--scene", "temperature", "--language", "ko")
-    samples = temperature.samples("ko")
+    samples = temperature.samples("ko", shipped())
     server.script(*[action("usa_ict", "x")] * 4, otherwise=lambda request: Failure(401))
     assert (rag_lab(*only)[0], recorded(samples).models) == (1, GRANITE.name)
     server.script(otherwise=picking_the_first_tool)

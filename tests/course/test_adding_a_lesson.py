@@ -13,6 +13,7 @@ A_LEARNER = """
 from streamlit.testing.v1 import AppTest
 from core.base.paths import ROOT
 from core.cli.main import run_command
+from core.course.folder import shipped
 from core.experiments.catalogue import compared_in, to_record
 
 app = AppTest.from_string("from ui.shell import main; main()", default_timeout=120).run()
@@ -22,7 +23,7 @@ app.button("next-screen").click().run()
 app.radio[0].set_value("a").run()
 assert not app.exception, app.exception
 print(*(part.proto.body for part in app.main.get("html")))
-assert compared_in("step_by_step", "en") in to_record("en")
+assert compared_in("step_by_step", "en", shipped()) in to_record("en", shipped())
 run_command(["experiment", "step-by-step"])
 """
 

@@ -73,16 +73,16 @@ def test_a_korean_course_as_windows_and_macos_save_it(tmp_path, encoding):
     written = SOURCE.format("library", "도서관.txt") + QUESTION.format("금요일에는 언제 닫아요?")
     written = (written + "facts = [9]\n").replace("\n", "\r\n")
     (tmp_path / "course.toml").write_bytes(written.encode(encoding))
-    current.teach(course := current.load(tmp_path))
+    course = current.load(tmp_path)
     (id_,) = course.questions
     assert (course.language_for("en"), course.tools("en")[0].document.file) == ("ko", "도서관.txt")
-    assert questions()[id_].text["en"] == "금요일에는 언제 닫아요?"
-    assert grade_reply("9시에 닫습니다.", id_, "ko").outcome == "right"
+    assert questions(course)[id_].text["en"] == "금요일에는 언제 닫아요?"
+    assert grade_reply("9시에 닫습니다.", questions(course)[id_], "ko").outcome == "right"
 
 
 def test_a_fact_that_names_its_source_must_be_said_of_it(folder):
-    current.teach(course := current.load(folder))
-    both = course.questions_for("start")[0]
+    course = current.load(folder)
+    both = questions(course)[course.questions_for("start")[0]]
     replies = ("Library: 11 am. Gym: 8 am.", "Library: 8 am. Gym: 11 am.", "At 8 am and 11 am.")
     outcomes = [grade_reply(reply, both, "en").outcome for reply in replies]
     assert outcomes == ["right", "wrong", "ungraded"]

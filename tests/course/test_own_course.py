@@ -12,10 +12,11 @@ from core.base.messages import BadInputError
 from core.classroom import own_course
 from core.classroom.own_course import Draft
 from core.course import current
+from core.course.folder import shipped
 from core.course.questions import questions
 from core.experiments import recorder
 from core.experiments.claims import break_it
-from core.experiments.results import recorded
+from core.experiments.matching import recorded
 from core.visitors import store, uploads
 from tests.course import example
 
@@ -54,7 +55,7 @@ def test_the_guides_smallest_course(folder, rag_lab):
     (folder / "course.toml").write_text(example.SMALLEST)
     run = json.loads(rag_lab("ask", "--course", str(folder), "--json", "Open on Fridays?")[1])
     assert [tool["name"] for tool in run["spec"]["tools"]] == ["library"]
-    assert "descriptions" not in recorder.scenes()
+    assert "descriptions" not in recorder.scenes(current.load(folder))
     for name in ("descriptions", "builder", "cot"):
         assert rag_lab("experiment", name, "--course", str(folder))[0] == 2
     assert rag_lab("experiment", "temperature", "--course", str(folder))[0] == 1  # not recorded
@@ -68,8 +69,8 @@ def test_a_course_is_an_argument_and_ours_is_one_too(folder, rag_lab, monkeypatc
     assert tools("--course", str(folder)) == ("library", "gym")
     assert current.VARIABLE not in os.environ
     monkeypatch.setenv(current.VARIABLE, str(folder))
-    assert tools("--course", str(current.shipped().folder)) == current.shipped().names
-    assert current.course() is current.shipped()
+    assert tools("--course", str(shipped().folder)) == shipped().names
+    assert current.course() is shipped()
     assert tools() == ("library", "gym")
 
 
@@ -84,7 +85,10 @@ def test_a_made_course_is_checked_fact_by_fact(folder):
     made = own_course.make("Mine", current.course().tools("en"), drafts)
     shutil.rmtree(folder)
     own_course.teach(made)
-    assert [fact.tool for fact in questions()[next(iter(made.questions))].fact] == ["library", ""]
+    assert [fact.tool for fact in questions(made)[next(iter(made.questions))].fact] == [
+        "library",
+        "",
+    ]
     keys = [finding.message.key for finding in own_course.check_facts(made)]
     assert keys == [f"course.fact_{name}" for name in ("absent", "in_question", "hard")]
 

@@ -76,11 +76,11 @@ def test_a_course_with_clauses_gets_the_exercise_and_keeps_its_earlier_runs(
     file.write_text(file.read_text("utf-8").replace("[[source]]\n", f"[[source]]\n{clauses}"))
     monkeypatch.setenv(current.VARIABLE, str(file.parent))
     server.script(otherwise=picking_the_first_tool)
-    batch = Batch(exercise.builder("en"))
+    batch = Batch(exercise.builder("en", current.course()))
     batch.start(settings)
     batch.wait()
     for key, run in batch.results().runs.items():  # As a release with another request left them.
-        path = place_of(key, run, own_recordings())
+        path = place_of(key, run, own_recordings(current.course()))
         path.parent.mkdir(parents=True, exist_ok=True)
         earlier = run.changed(spec=run.spec.changed(max_tokens=7), release=None)
         path.write_bytes(gzip.compress(earlier.model_dump_json().encode()))

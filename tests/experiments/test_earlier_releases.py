@@ -17,6 +17,7 @@ from streamlit.testing.v1 import AppTest
 from core.base.paths import ROOT
 from core.course import current
 from core.course.curriculum import Place
+from core.course.folder import shipped
 from core.course.recordings import RELEASE, own_recordings
 from core.experiments import matching, recorder
 from core.experiments.bench.design import example
@@ -28,7 +29,7 @@ from core.experiments.claims import (
     plain_vs_agent,
     temperature,
 )
-from core.experiments.results import recorded, recorded_models
+from core.experiments.matching import recorded, recorded_models
 from core.visitors import store
 from core.visitors.live_sets import Batches, SetId
 from core.visitors.saver import Saver
@@ -87,7 +88,7 @@ def test_the_release_is_the_packages():
 @pytest.mark.parametrize("language", ["en", "ko"])
 def test_own_trace_recordings_outlive_a_change_of_the_reports(home, language):
     shutil.unpack_archive(DATA / "recordings-flat.zip", home)
-    results = recorded(plain_vs_agent.traced(language))
+    results = recorded(plain_vs_agent.traced(language, shipped()))
     assert (results.models, results.is_earlier, results.is_whole) == (EARLIER, True, True)
 
 
@@ -96,7 +97,7 @@ def test_a_saved_course_teaches_under_new_requests_and_is_never_mixed(
 ):
     saved = str(DATA / "course-0.1.zip")
     current.teach(current.load(Path(saved)))
-    whole = plain_vs_agent.whole_set("en")
+    whole = plain_vs_agent.whole_set("en", current.course())
     change_requests(plain_vs_agent.PlainOrAgent)
     before = recorded(whole)
     assert (before.models, before.is_whole, before.score("react").correct) == (EARLIER, True, 4)
@@ -106,7 +107,7 @@ def test_a_saved_course_teaches_under_new_requests_and_is_never_mixed(
     assert "earlier version" in rag_lab(*command)[1]
 
     server.script(otherwise=reply)
-    job = replace(settings, embeddings=""), own_recordings(), lambda *_: None
+    job = replace(settings, embeddings=""), own_recordings(whole.course), lambda *_: None
     list(recorder.record([replace(whole, questions=whole.questions[:1])], *job))
     assert ids(recorded(whole)) == ids(before)
     list(recorder.record([whole], *job))
@@ -125,8 +126,8 @@ def test_a_lesson_says_that_its_set_is_an_earlier_one(change_requests):
 def test_an_earlier_set_keeps_its_unchanged_half_and_only_questions_worded_as_then(
     change_requests, monkeypatch
 ):
-    current.teach(current.load(DATA / "course-0.1.zip"))
-    whole, kind = plain_vs_agent.whole_set("en"), plain_vs_agent.PlainOrAgent
+    own = current.load(DATA / "course-0.1.zip")
+    whole, kind = plain_vs_agent.whole_set("en", own), plain_vs_agent.PlainOrAgent
     first, wording = whole.questions[0], kind.wording
     change_requests(kind, "plain")
     monkeypatch.setattr(kind, "wording", lambda self, q: wording(self, q) + "?" * (q == first))
@@ -136,22 +137,22 @@ def test_an_earlier_set_keeps_its_unchanged_half_and_only_questions_worded_as_th
 
 
 @pytest.mark.parametrize(
-    ("commit", "build", "questions"),
+    ("commit", "today", "questions"),
     [
-        ("149c88b", temperature.whole_set, OLD_QUESTIONS),
-        ("149c88b", plain_vs_agent.whole_set, {"compare", "us_fcc_chair"}),
-        ("409f59a", plain_vs_agent.whole_set, {"compare", "us_fcc_chair"}),
-        ("409f59a", temperature.whole_set, OLD_QUESTIONS),
-        ("409f59a", descriptions.whole_set, OLD_QUESTIONS),
-        ("409f59a", descriptions.vague_and_precise, OLD_QUESTIONS),
-        ("409f59a", exercise.builder, OLD_QUESTIONS),
-        ("409f59a", company.chatbot_or_agent, {"leave", "headcount"}),
-        ("409f59a", company.memory, {"its_id", "its_name"}),
+        ("149c88b", temperature.whole_set("en", shipped()), OLD_QUESTIONS),
+        ("149c88b", plain_vs_agent.whole_set("en", shipped()), {"compare", "us_fcc_chair"}),
+        ("409f59a", plain_vs_agent.whole_set("en", shipped()), {"compare", "us_fcc_chair"}),
+        ("409f59a", temperature.whole_set("en", shipped()), OLD_QUESTIONS),
+        ("409f59a", descriptions.whole_set("en", shipped()), OLD_QUESTIONS),
+        ("409f59a", descriptions.vague_and_precise("en", shipped()), OLD_QUESTIONS),
+        ("409f59a", exercise.builder("en", shipped()), OLD_QUESTIONS),
+        ("409f59a", company.chatbot_or_agent("en"), {"leave", "headcount"}),
+        ("409f59a", company.memory("en"), {"its_id", "its_name"}),
     ],
 )
-def test_an_earlier_set_keeps_its_own_questions(recorded_at, commit, build, questions):
+def test_an_earlier_set_keeps_its_own_questions(recorded_at, commit, today, questions):
     recorded_at(commit)
-    results = recorded(today := build("en"), GRANITE)
+    results = recorded(today, GRANITE)
     assert results.is_earlier and results.todays == today
     assert all(set(results.column(name)) == questions for name in today.conditions)
     assert questions <= set(today.questions) or results.is_whole
@@ -167,8 +168,10 @@ def test_a_set_whose_requests_are_unchanged_is_offered_for_its_questions(recorde
 
 def test_another_course_never_shows_an_earlier_set_of_ours(recorded_at):
     recorded_at("409f59a")
-    current.teach(current.load(DATA / "course-0.1.zip"))
-    assert GRANITE not in recorded_models(temperature.whole_set("en"))
+    own = current.load(DATA / "course-0.1.zip")
+    assert not [
+        model for model in recorded_models(temperature.whole_set("en", own)) if GRANITE in model
+    ]
 
 
 def test_the_lessons_show_an_earlier_set_on_its_own_questions(recorded_at, monkeypatch):
@@ -186,7 +189,7 @@ def test_the_lessons_show_an_earlier_set_on_its_own_questions(recorded_at, monke
 @pytest.mark.parametrize("conditions", [slice(None), slice(None, None, 6)], ids=["whole", "pair"])
 def test_a_live_set_keeps_its_own_questions(recorded_at, settings, conditions):
     recorded_at("409f59a")
-    today = descriptions.whole_set("en")
+    today = descriptions.whole_set("en", shipped())
     then = recorded(replace(today, conditions=today.conditions[conditions]), GRANITE)
     for key, run in then.runs.items():
         names = str(SetId("design", "0.1", "maker")), "/".join(map(str, key)), run.id
@@ -195,11 +198,11 @@ def test_a_live_set_keeps_its_own_questions(recorded_at, settings, conditions):
     batch = batches.get(today)
     assert batch.results().is_whole and batch.results().models == GRANITE
     assert batch.experiment == then.experiment and not batch.can_resume_on(settings)
-    assert batches.get(exercise.builder("en")) is None
+    assert batches.get(exercise.builder("en", shipped())) is None
 
 
 def test_an_earlier_recording_never_stands_in_for_a_learners_own_prompt(live_sets, home):
-    batches, folder = live_sets(), own_recordings() / "test-model" / "standard"
+    batches, folder = live_sets(), own_recordings(shipped()) / "test-model" / "standard"
     for key, run in batches.get(SUMS).results().runs.items():
         key.path(folder).parent.mkdir(parents=True, exist_ok=True)
         key.path(folder).write_text(run.model_dump_json(), "utf-8")
@@ -253,7 +256,7 @@ def test_the_trace_page_opens_a_run_of_any_set(live_sets, home):
     app = AppTest.from_string("from ui.shell import main; main()", default_timeout=120)
     app.session_state["from-a-set"] = True
     visitor = app.run().session_state["visitor"]
-    store.STORE.execute("UPDATE set_runs SET visitor = ? WHERE visitor = 'visitor'", visitor.id)
+    store.STORE.execute("UPDATE live_sets SET visitor = ? WHERE visitor = 'visitor'", visitor.id)
     vars(visitor).pop("batches", None)
     app.switch_page(str(ROOT / "pages" / "trace.py"))
     for index, strategy in ((0, "first_step"), (1, "solve"), (3, "react")):

@@ -7,15 +7,17 @@ from dataclasses import replace
 import pytest
 
 from core.base.texts import LANGUAGES
+from core.course.folder import shipped
 from core.experiments.batch import Batch
 from core.experiments.catalogue import to_record
 from core.experiments.claims import cot, descriptions, exercise, plain_vs_agent, temperature
-from core.experiments.results import Results, recorded
+from core.experiments.matching import recorded
+from core.experiments.results import Results
 from core.experiments.summary import verdict
 from core.runs.probabilities import chance_of_tool
 from tests.openai_server import Failure, Silence, Stream, action, final, picking_the_first_tool
 
-VAGUE, PRECISE = descriptions.vague_and_precise("en").conditions
+VAGUE, PRECISE = descriptions.vague_and_precise("en", shipped()).conditions
 SUMS = cot.ChainOfThought("en", ("direct",), tuple(cot.problems())[:8])
 AWKWARD = "=1+1 {x} {{y}} **굵게** $5"
 
@@ -37,7 +39,7 @@ def rows(results):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_condition_has_a_label_of_its_own_and_an_unknown_one_is_an_error(language):
-    for experiment in to_record(language):
+    for experiment in to_record(language, shipped()):
         labels = {experiment.label(each, language) for each in experiment.conditions}
         assert len(labels) == len(experiment.conditions) and all(labels)
         with pytest.raises(KeyError, match="typo_condition"):
@@ -134,11 +136,14 @@ def test_the_exercise_reads_a_name_that_the_model_spelt_whole(server, run_batch)
 
 @pytest.mark.parametrize("style", ["standard", "small"])
 def test_temperature_0_repeats_the_request_of_the_last_pairing(style, settings):
-    settings, question = replace(settings, prompt=style), temperature.whole_set("en").questions[0]
-    pairing = descriptions.whole_set("ko"), "telling_precise_japan_first"
+    settings, question = (
+        replace(settings, prompt=style),
+        temperature.whole_set("en", shipped()).questions[0],
+    )
+    pairing = descriptions.whole_set("ko", shipped()), "telling_precise_japan_first"
     one, other = (
         each.spec(each.cell(condition, question)[0], settings, {})
-        for each, condition in (pairing, (temperature.whole_set("ko"), "t0.0"))
+        for each, condition in (pairing, (temperature.whole_set("ko", shipped()), "t0.0"))
     )
     assert one == other
 
@@ -165,7 +170,7 @@ def test_plain_rag_gets_both_reports_and_as_many_passages_as_the_agent(server, r
     answer = final("US: CHIPS Act, BEAD. Japan: Rapidus, Society 5.0")
     server.script(*searches, answer, "The US has the CHIPS Act.")
     results = run_batch(
-        replace(plain_vs_agent.whole_set("en"), questions=("compare",)), concurrency=4
+        replace(plain_vs_agent.whole_set("en", shipped()), questions=("compare",)), concurrency=4
     ).results()
     plain, agent = (plain_vs_agent.passages(cell.runs[0]) for cell in results.cells.values())
     assert (len(plain), {passage.file for passage in plain}) == (
@@ -180,9 +185,9 @@ def test_plain_rag_gets_both_reports_and_as_many_passages_as_the_agent(server, r
 
 def test_the_question_sets_are_balanced():
     for experiment, counts in ((descriptions.whole_set, [10] * 2), (exercise.builder, [3] * 4)):
-        whole = experiment("en")
+        whole = experiment("en", shipped())
         assert list(Counter(map(whole.wanted, whole.questions)).values()) == counts
-    assert len(set(exercise.builder("en").conditions)) == 16
+    assert len(set(exercise.builder("en", shipped()).conditions)) == 16
 
 
 @pytest.mark.parametrize(
@@ -190,7 +195,7 @@ def test_the_question_sets_are_balanced():
     [([0, 2, 2, 3, 20], "t1.5"), ([1, 3, 0, 0, 3], "never"), ([0, 3, 0, 0, 0], "t0.5")],
 )
 def test_it_breaks_where_more_than_one_question_in_ten_is_lost(misses, point):
-    whole = temperature.whole_set("ko")
+    whole = temperature.whole_set("ko", shipped())
     right = {
         key.question: run for key, run in recorded(whole).runs.items() if key.condition == "t0.0"
     }

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.grading import agrees, half_of, labelled
+from core.course.folder import shipped
 from core.course.questions import any_of, questions
 from core.experiments.claims import break_it
 from core.experiments.claims.be_the_agent import model_paths, reference
@@ -22,6 +23,7 @@ from core.runs.run import Run
 
 CASES = (Path(__file__).parents[1] / "data" / "grading.jsonl").read_text("utf-8").splitlines()
 ALLOWED = {"right": ["right"], "not wrong": ["right", "ungraded"], "wrong": ["wrong", "ungraded"]}
+ASKED = questions(shipped())
 SWAPPED = "Japan has the CHIPS Act and BEAD, while the US backs Rapidus and Society 5.0."
 SOUND = "The US has the CHIPS Act and BEAD. Japan backs Rapidus and Society 5.0."
 
@@ -35,7 +37,7 @@ def test_reported_cases(case):
     if case["grader"] == "number":
         assert read_answer(case["reply"], case["problem"]) == Fraction(case["right"])
     else:
-        verdict = grade_reply(case["reply"], case["question"], case["language"])
+        verdict = grade_reply(case["reply"], ASKED[case["question"]], case["language"])
         assert verdict.outcome in ALLOWED[case["right"]]
 
 
@@ -92,7 +94,7 @@ def test_a_fact_counts_only_for_its_own_subject(template):
     names = ("the U.S.", "Japan") if template.isascii() else ("미국", "일본")
     for (us, jp), fate in ((names, "given"), (names[::-1], "misplaced")):
         reply = template.format(us=us, jp=jp)
-        assert fates(reply, "compare_cyber", language(reply)) == [fate, fate], reply
+        assert fates(reply, ASKED["compare_cyber"], language(reply)) == [fate, fate], reply
 
 
 @pytest.mark.parametrize(
@@ -113,7 +115,7 @@ def test_a_sentence_that_is_not_plain_is_never_graded_the_wrong_way(template):
     names = ("the US", "Japan") if template.isascii() else ("미국", "일본")
     for (us, jp), never in ((names, "wrong"), (names[::-1], "right")):
         reply = template.format(us=us, jp=jp)
-        assert grade_reply(reply, "compare_cyber", language(reply)).outcome != never, reply
+        assert grade_reply(reply, ASKED["compare_cyber"], language(reply)).outcome != never, reply
 
 
 @pytest.mark.parametrize(
@@ -126,7 +128,7 @@ def test_a_sentence_that_is_not_plain_is_never_graded_the_wrong_way(template):
     ],
 )
 def test_a_fact_that_may_be_denied_gets_no_tick(reply):
-    assert set(fates(reply, "compare", language(reply))) <= {"unsure", "missing"}
+    assert set(fates(reply, ASKED["compare"], language(reply))) <= {"unsure", "missing"}
 
 
 @pytest.mark.parametrize(
@@ -167,7 +169,7 @@ def test_a_fact_that_may_be_denied_gets_no_tick(reply):
     ],
 )
 def test_answers_and_refusals(question, reply, outcome):
-    assert grade_reply(reply, question, language(reply)).outcome == outcome
+    assert grade_reply(reply, ASKED[question], language(reply)).outcome == outcome
 
 
 @pytest.mark.parametrize(
@@ -203,7 +205,11 @@ def test_no_reply_breaks_a_grader(words):
     for reply in (" ".join(words), "".join(words)):
         answers_in(reply)
         for question in ("compare", "none_fcc_budget"):
-            assert grade_reply(reply, question, "en").outcome in ("right", "wrong", "ungraded")
+            assert grade_reply(reply, ASKED[question], "en").outcome in (
+                "right",
+                "wrong",
+                "ungraded",
+            )
 
 
 @pytest.mark.parametrize("half", ["tuning", "held out"])
@@ -219,7 +225,7 @@ def test_each_grader_agrees_with_the_labelled_replies(grader, half):
 @pytest.fixture
 def answering():
     """A run whose searches found all four facts, with another answer."""
-    question = questions()["compare"]
+    question = ASKED["compare"]
     found = [
         Event(kind="observation", author="tool", tool=fact.tool, text=fact.words["en"][0])
         for fact in question.fact
@@ -234,19 +240,19 @@ def answering():
 
 
 def test_swapped_facts_lose_their_ticks_when_the_answer_shows(answering):
-    run, question = answering(SWAPPED), questions()["compare"]
+    run, question = answering(SWAPPED), ASKED["compare"]
     for shown, state in ((len(run.events) - 1, "found"), (len(run.events), "misplaced")):
         assert {standing(fact, question, run, shown) for fact in question.fact} == {state}
 
 
 def test_no_harm_is_said_only_of_an_answer_that_is_sound_or_the_same(answering):
     sound, vague = answering(SOUND), answering("Both invest in chips.")
-    assert harm(sound, answering(f"In short: {SOUND}"), "compare") == "none"
-    assert harm(vague, vague, "compare") == "none"
-    assert harm(sound, answering(SWAPPED), "compare") == "worse"
-    assert harm(vague, answering(SWAPPED), "compare") == "worse"
-    assert harm(sound, answering(f"So: {SOUND}", events=()), "compare") == "worse"
-    assert harm(vague, answering("Both like cheese."), "compare") == "unclear"
+    assert harm(sound, answering(f"In short: {SOUND}"), ASKED["compare"]) == "none"
+    assert harm(vague, vague, ASKED["compare"]) == "none"
+    assert harm(sound, answering(SWAPPED), ASKED["compare"]) == "worse"
+    assert harm(vague, answering(SWAPPED), ASKED["compare"]) == "worse"
+    assert harm(sound, answering(f"So: {SOUND}", events=()), ASKED["compare"]) == "worse"
+    assert harm(vague, answering("Both like cheese."), ASKED["compare"]) == "unclear"
 
 
 def test_an_answer_with_every_fact_may_still_be_a_bad_one(answering):
@@ -258,7 +264,7 @@ def test_an_answer_with_every_fact_may_still_be_a_bad_one(answering):
         "never_searched": answering(SOUND, only_the_us),
         "unsourced": answering(SOUND, [*only_the_us, nothing]),
     }.items():
-        assert effect(sound, run, "compare") == flaw
+        assert effect(sound, run, ASKED["compare"]) == flaw
         assert fault.grade("compare", [run]) == ("wrong", flaw)
 
 
@@ -266,7 +272,7 @@ def test_an_answer_that_the_other_report_may_have_got_into_is_not_called_unharme
     sound = answering(SOUND)
     stray = sound.events[0].changed(sources=[Passage(file="japan_ict.pdf", page=1)])
     mixed = answering(f"{SOUND} The US also has NISC.", [stray, *sound.events[1:-1]])
-    assert (effect(sound, mixed, "compare"), harm(sound, mixed, "compare")) == (
+    assert (effect(sound, mixed, ASKED["compare"]), harm(sound, mixed, ASKED["compare"])) == (
         "other_file",
         "unclear",
     )
@@ -281,13 +287,16 @@ def test_an_answer_that_the_other_report_may_have_got_into_is_not_called_unharme
     ],
 )
 def test_only_a_reply_that_cannot_be_read_is_a_broken_format(answering, ending, verdict):
-    assert grade_answer(answering("").changed(ending=ending, answer=None), "compare") == verdict
+    assert (
+        grade_answer(answering("").changed(ending=ending, answer=None), ASKED["compare"]) == verdict
+    )
 
 
 @pytest.mark.parametrize("language", ["en", "ko"])
 def test_the_reference_answer_has_a_sentence_for_each_fact(language):
-    for question in model_paths(language).questions:
-        facts = questions()[question].fact
-        for fact, sentence in zip(facts, reference(question, language), strict=True):
+    paths = model_paths(language, shipped())
+    for question in paths.questions:
+        facts = ASKED[question].fact
+        for fact, sentence in zip(facts, reference(paths, question), strict=True):
             assert fact.is_in(sentence.text, language)
             assert len(sentence.text) < 300

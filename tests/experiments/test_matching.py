@@ -7,12 +7,14 @@ from dataclasses import replace
 import pytest
 
 from core.base.pinned_models import GRANITE
+from core.course.folder import shipped
 from core.course.recordings import SHIPPED, find_recording, own_recordings, save_recording
 from core.experiments.claims import cot, descriptions, exercise
 from core.experiments.fingerprint import fingerprint
-from core.experiments.openings import opening_of
+from core.experiments.matching import recorded, recorded_models
+from core.experiments.openings import Opening
 from core.experiments.recorder import recording_batch
-from core.experiments.results import Results, recorded, recorded_models
+from core.experiments.results import Results
 from core.running.first_steps import first_step_spec
 from core.running.specs import new_spec
 from tests.openai_server import action
@@ -25,7 +27,7 @@ def record(server, settings):
     def run(experiment, model, *replies):
         server.script(*replies[:-1], otherwise=lambda request: replies[-1])
         chosen = replace(settings, model=model, concurrency=1)
-        batch = recording_batch(experiment, chosen, own_recordings())
+        batch = recording_batch(experiment, chosen, own_recordings(shipped()))
         batch.start(chosen)
         batch.wait()
 
@@ -38,7 +40,7 @@ def test_each_model_keeps_its_own_recordings(record):
     assert set(recorded_models(SUMS)) == {"qwen3:4b", "../Other Model", GRANITE.name}
     for model, answer in (("qwen3:4b", "9"), ("../Other Model", "23")):
         assert {run.answer for run in recorded(SUMS, model).runs.values()} == {answer}
-    assert len(list(own_recordings().glob("*/standard/cot/*.json"))) == 12
+    assert len(list(own_recordings(shipped()).glob("*/standard/cot/*.json"))) == 12
     assert recorded(SUMS).models != GRANITE.name
 
 
@@ -82,21 +84,25 @@ def test_an_experiment_may_fix_its_own_prompt_whatever_the_style(record, setting
     record(fixed, "test-model", "Final Answer: 9")
     assert len(list(home.glob("recordings/test-model/free/cot/*"))) == 1
     assert recorded_models(fixed) == ["test-model"]
-    assert not recording_batch(fixed, replace(settings, prompt="small"), own_recordings()).missing()
+    assert not recording_batch(
+        fixed, replace(settings, prompt="small"), own_recordings(shipped())
+    ).missing()
 
 
 def test_recordings_under_their_released_names_open(record):
     record(SUMS, "old-model", "9")
-    shutil.move(own_recordings() / "old-model" / "standard" / "cot", own_recordings())
+    shutil.move(
+        own_recordings(shipped()) / "old-model" / "standard" / "cot", own_recordings(shipped())
+    )
     assert recorded(SUMS).is_whole and recorded(SUMS).models == "old-model"
 
 
 def test_the_command_picks_a_model_and_passes_over_a_damaged_file(rag_lab, record):
-    overlap = exercise.overlap("en")
+    overlap = exercise.overlap("en", shipped())
     key = overlap.run_keys()[0]
     run = find_recording(key, SHIPPED)
-    save_recording(key, run, own_recordings())
-    (file,) = own_recordings().rglob("*.gz")
+    save_recording(key, run, own_recordings(shipped()))
+    (file,) = own_recordings(shipped()).rglob("*.gz")
     file.write_bytes(file.read_bytes()[:50])
 
     status, out, errors = rag_lab("experiment", "overlap", "--recorded", GRANITE.name, "--json")
@@ -106,7 +112,9 @@ def test_the_command_picks_a_model_and_passes_over_a_damaged_file(rag_lab, recor
 
 
 def test_the_command_reports_the_pair_for_a_model_that_recorded_no_more(rag_lab, record):
-    record(descriptions.vague_and_precise("en"), "slow-model", *[action("tool1", "x")] * 40)
+    record(
+        descriptions.vague_and_precise("en", shipped()), "slow-model", *[action("tool1", "x")] * 40
+    )
     command = ("experiment", "descriptions", "--json", "--recorded")
     status, out, _ = rag_lab(*command, "slow-model")
     result = json.loads(out)
@@ -129,10 +137,10 @@ def test_a_lesson_opens_on_the_first_question_that_shows_its_idea(
     record, bare, with_steps, showing, question
 ):
     record(SUMS, "test-model", *bare, *with_steps)
-    opening = opening_of(recorded(SUMS))
+    opening = Opening(recorded(SUMS))
     assert (opening.showing, opening.question) == (showing, question)
     assert set(opening.example.cells) == {("few_shot", question), ("few_shot_cot", question)}
 
 
 def test_a_set_with_no_recording_opens_on_its_first_question():
-    assert opening_of(Results(SUMS, {})).question == "apples"
+    assert Opening(Results(SUMS, {})).question == "apples"

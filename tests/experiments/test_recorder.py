@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from core.base.background_task import Task
+from core.course.folder import shipped
 from core.experiments import recorder
 from tests.openai_server import Failure, Silence, final
 
 
 def test_a_recording_stops_or_fails_with_a_true_count_and_resumes(settings, server, home):
     folder = home / "recordings"
-    experiments = recorder.experiments_of(["be-the-agent"], ["en"])
+    experiments = recorder.experiments_of(shipped(), ["en"], ["be-the-agent"])
     job = experiments, replace(settings, embeddings="", concurrency=1), folder
 
     def record(answers, then):

@@ -9,6 +9,7 @@ from core.agent.callbacks import TraceHandler
 from core.agent.strategies import run_agent
 from core.base.pinned_models import GRANITE, GRANITE_LARGE
 from core.base.texts import LANGUAGES, catalogue
+from core.course.folder import shipped
 from core.course.questions import questions
 from core.course.recordings import SHIPPED, candidates, find_recording, place_of
 from core.course.samples import sample_tools
@@ -17,10 +18,9 @@ from core.experiments.claims.break_it import every_pair
 from core.experiments.claims.company import memory
 from core.experiments.claims.plain_vs_agent import for_start, traced, whole_set
 from core.experiments.claims.wordings import reworded
-from core.experiments.matching import fresh_runs
-from core.experiments.openings import opening_of
+from core.experiments.matching import fresh_runs, recorded
+from core.experiments.openings import Opening
 from core.experiments.recorder import every_key
-from core.experiments.results import recorded
 from core.models.chat import ChatModel
 from core.models.settings import BUILTIN_LARGE, Endpoint, Settings
 from core.retrieval.search import open_retriever
@@ -31,23 +31,28 @@ from tests.openai_server import Stream
 PLAN = {
     (style, key): each.spec(key, Settings(prompt=style), {})
     for style in ("small", "free")
-    for each in map(traced, LANGUAGES)
+    for each in (traced(language, shipped()) for language in LANGUAGES)
     for key in each.run_keys()
 }
 ON_THE_LARGER_MODEL = [
-    (traced(language), Settings(model=BUILTIN_LARGE, prompt="free")) for language in LANGUAGES
-] + [(whole_set("ko"), Settings(model=BUILTIN_LARGE, prompt="free"))]
-IN_THE_FREE_STYLE = [*map(for_start, LANGUAGES), *reworded("en"), *reworded("ko")]
+    (traced(language, shipped()), Settings(model=BUILTIN_LARGE, prompt="free"))
+    for language in LANGUAGES
+] + [(whole_set("ko", shipped()), Settings(model=BUILTIN_LARGE, prompt="free"))]
+IN_THE_FREE_STYLE = [
+    *(for_start(language, shipped()) for language in LANGUAGES),
+    *reworded("en", shipped()),
+    *reworded("ko", shipped()),
+]
 SETS = [
     (each, Settings(prompt="free" if each in IN_THE_FREE_STYLE else None))
     for language in LANGUAGES
-    for each in to_record(language)
+    for each in to_record(language, shipped())
 ] + ON_THE_LARGER_MODEL
 SAMPLE = 3  # runs of each set that are replayed without --all
 each_trace = pytest.mark.parametrize(("style", "key"), PLAN, ids=str)
 
 
-def shipped(style, key):
+def recording(style, key):
     return find_recording(key, SHIPPED / GRANITE.name / style)
 
 
@@ -83,7 +88,7 @@ def replay(recording, server):
 
 @each_trace
 def test_todays_code_sends_the_recorded_requests(style, key, server):
-    recording = shipped(style, key)
+    recording = recording(style, key)
     assert (recording.spec, recording.spec.temperature) == (PLAN[style, key], 0)
     replay(recording, server)
 
@@ -105,7 +110,7 @@ def test_each_experiment_is_recorded_whole_with_todays_requests(
 
 @each_trace
 def test_todays_search_finds_the_recorded_best_passage(style, key, downloaded):
-    recording = shipped(style, key)
+    recording = recording(style, key)
     events = [event for event in recording.events if event.kind != "invented"]
     for asked, found in pairwise(events):
         if found.kind == "observation":
@@ -116,14 +121,14 @@ def test_todays_search_finds_the_recorded_best_passage(style, key, downloaded):
 
 @pytest.mark.parametrize(("style", "key"), [k for k in PLAN if k[1].scene == "trace"], ids=str)
 def test_the_agents_searches_find_every_needed_fact(style, key):
-    events = shipped(style, key).events
-    for fact in questions()[key.question].fact:
+    events = recording(style, key).events
+    for fact in questions(shipped())[key.question].fact:
         assert any(fact.is_found_by(event, key.language) for event in events), fact.label
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_trace_opens_on_runs_that_no_code_helped(language):
-    for run in recorded(traced(language)).runs.values():
+    for run in recorded(traced(language, shipped())).runs.values():
         assert (run.spec.prompt.style, run.spec.grammar, run.spec.prompt.plan) == (
             "free",
             False,
@@ -134,13 +139,13 @@ def test_the_trace_opens_on_runs_that_no_code_helped(language):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_lesson_and_switch_has_a_run_that_shows_its_idea(language):
     lessons = ("cot", "descriptions", "temperature", "plain", "many_tools", "check_answer")
-    pairs = [compared_in(lesson, language) for lesson in lessons]
-    for pair in (*pairs, for_start(language), memory(language), *every_pair(language)):
-        assert opening_of(recorded(pair)).showing, pair
+    pairs = [compared_in(lesson, language, shipped()) for lesson in lessons]
+    for pair in (*pairs, for_start(language, shipped()), memory(language), *every_pair(language)):
+        assert Opening(recorded(pair)).showing, pair
 
 
 def test_each_picked_wording_has_its_facts_and_no_broken_reply():
-    for wordings in (*reworded("en"), *reworded("ko")):
+    for wordings in (*reworded("en", shipped()), *reworded("ko", shipped())):
         cells = recorded(wordings).cells.values()
         (cell,) = (cell for cell in cells if cell.runs[0].id == wordings.sound_run)
         assert cell.verdict.outcome != "wrong"
@@ -149,7 +154,7 @@ def test_each_picked_wording_has_its_facts_and_no_broken_reply():
 
 def test_nothing_unplanned_ships_and_it_all_fits_30_mb():
     files = {path for path in SHIPPED.rglob("*") if path.is_file()}
-    found = candidates(every_key(), SHIPPED)
+    found = candidates(every_key(shipped()), SHIPPED)
     assert all(found.values())
     assert files == {place_of(key, run, SHIPPED) for key in found for run in found[key]}
     planned = {key for each, _ in ON_THE_LARGER_MODEL for key in each.run_keys()}
@@ -158,6 +163,6 @@ def test_nothing_unplanned_ships_and_it_all_fits_30_mb():
 
 
 def test_each_note_on_a_false_claim_belongs_to_a_shipped_run():
-    ids = {run.id for runs in candidates(every_key(), SHIPPED).values() for run in runs}
+    ids = {run.id for runs in candidates(every_key(shipped()), SHIPPED).values() for run in runs}
     noted = {key.partition(".")[2] for key in catalogue("en") if key.startswith("answer_fault.")}
     assert noted and noted <= ids

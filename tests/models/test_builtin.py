@@ -21,6 +21,7 @@ from safetensors.numpy import save_file
 from core.base.messages import BadInputError, quietly
 from core.base.paths import ROOT
 from core.base.pinned_models import HubFile, HubModel
+from core.course.folder import shipped
 from core.experiments.batch import Batch
 from core.experiments.bench.design import example
 from core.experiments.claims import temperature
@@ -147,7 +148,9 @@ def test_the_server_takes_the_grammar_for_tools_with_any_arguments(gguf):
 @reads_long_prompts
 def test_a_batch_shares_the_server_and_gets_each_tokens_probabilities(gguf):
     batch = Batch(
-        temperature.Temperature("en", ("t0.0",), temperature.whole_set("en").questions[:2])
+        temperature.Temperature(
+            "en", ("t0.0",), temperature.whole_set("en", shipped()).questions[:2]
+        )
     )
     batch.start(Settings(model=str(gguf), prompt="standard", concurrency=2))
     batch.wait()

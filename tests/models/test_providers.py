@@ -10,6 +10,7 @@ from dataclasses import replace
 import pytest
 
 from core.base.messages import LabError, quietly
+from core.course.folder import shipped
 from core.experiments.catalogue import to_record
 from core.experiments.claims import cot
 from core.models.limits import foreseen_shortfalls, known_limits
@@ -245,7 +246,7 @@ def foreseen(spec, settings):
 def each_kind_of_request(settings):
     """Of all the lessons' runs, one for each way of asking."""
     keywords_only, kinds = replace(settings, embeddings=""), {}
-    for lesson in to_record("en"):
+    for lesson in to_record("en", shipped()):
         for condition in lesson.conditions:
             if spec := lesson.spec(
                 lesson.cell(condition, lesson.questions[0])[0], keywords_only, {}

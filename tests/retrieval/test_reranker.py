@@ -7,6 +7,7 @@ import pytest
 from benchmarks.answers import SETS
 from core.base.pinned_models import RERANKER, downloads
 from core.classroom.setup_check import examine
+from core.course.folder import shipped
 from core.course.samples import sample_document
 from core.models.settings import Settings
 from core.retrieval.library import add_document
@@ -68,4 +69,4 @@ def test_only_the_built_in_model_on_own_documents_gets_it(changes, reranked):
 
 
 def test_the_doctor_names_it_among_the_built_in_models_downloads():
-    assert any(RERANKER.name in found.message.say("en") for found in examine(Settings()))
+    assert any(RERANKER.name in found.message.say("en") for found in examine(Settings(), shipped()))

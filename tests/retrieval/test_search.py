@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.search import QUERIES, misses
 from core.base.paths import ROOT
-from core.course.current import shipped
+from core.course.folder import shipped
 from core.course.questions import questions
 from core.course.samples import FILES, sample_document, sample_file
 from core.retrieval.keywords import without_title_words
@@ -106,7 +106,7 @@ def test_the_reports_hold_every_fact_of_the_question_bank(language):
         for name in FILES
         for path in [sample_file(name, language)]
     }
-    for question in map(questions().get, shipped().questions):
+    for question in map(questions(shipped()).get, shipped().questions):
         for fact in question.fact:
             page = f"[p.{fact.page}] {pages[fact.tool][fact.page - 1]}"
             assert fact.is_in(page, language), fact.label

@@ -5,9 +5,10 @@ from pathlib import Path
 import pytest
 
 from core.base.messages import BadInputError
+from core.course.folder import shipped
 from core.course.samples import sample_pdf
 from core.experiments.claims import be_the_agent, break_it, descriptions, exercise
-from core.experiments.results import recorded
+from core.experiments.matching import recorded
 from core.models.settings import Settings
 from core.running import forks, runner
 from core.running.specs import new_spec
@@ -50,7 +51,7 @@ def test_a_retry_repeats_the_failed_request_and_no_other(ask, server, settings):
 
 @pytest.mark.parametrize(("language", "query"), [("en", "main laws"), ("ko", "주요 법령")])
 def test_a_learner_needs_no_model_and_can_hand_over(home, server, settings, language, query):
-    path = be_the_agent.model_paths(language)
+    path = be_the_agent.model_paths(language, shipped())
     step = [Event(kind="action", author="learner", text=query, tool="usa_ict")]
     spec = forks.learners_spec(
         path.wording("compare"), path.tools("compare"), step, embeddings=False
@@ -142,7 +143,7 @@ def test_what_is_no_log_is_bad_input(rag_lab):
 @pytest.mark.parametrize("experiment", [descriptions.whole_set, exercise.builder])
 def test_a_fork_of_a_first_step_is_a_whole_run_with_the_agents_prompt(server, settings, experiment):
     settings = replace(settings, embeddings="")
-    first = next(iter(recorded(experiment("ko")).runs.values()))
+    first = next(iter(recorded(experiment("ko", shipped())).runs.values()))
     place = next(at for at, event in enumerate(first.events) if event.kind == "action")
     spec = forks.fork(first, place, "정책", "tool2", settings)
     assert spec.changed(script=()) == new_spec(first.spec.question, settings, tools=spec.tools)

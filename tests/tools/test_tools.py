@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from core.base.paths import ROOT
 from core.base.texts import LANGUAGES
+from core.course.folder import shipped
 from core.course.questions import questions
 from core.experiments.claims.company import QUESTIONS
 from core.tools.definition import ToolError
@@ -139,7 +140,9 @@ def test_the_tools_can_find_every_fact_of_a_company_question(question, language)
     solutions = json.loads((ROOT / "tests/data/company-solutions.json").read_text("utf-8"))
     calls = [line.split(": ", 1) for line in solutions[question][language]]
     results = {name: call(name, tool_input, language) for name, tool_input in calls}
-    assert all(fact.is_in(results[fact.tool], language) for fact in questions()[question].fact)
+    assert all(
+        fact.is_in(results[fact.tool], language) for fact in questions(shipped())[question].fact
+    )
 
 
 def test_the_latest_notice_comes_first_with_its_date():

@@ -11,11 +11,12 @@ from core.classroom import room as rooms
 from core.classroom.database import CLASS
 from core.classroom.own_course import Draft
 from core.classroom.report import class_report
-from core.classroom.student_work import HandedIn, Question
+from core.classroom.student_work import ClassQuestion, HandedIn
 from core.course import current
 from core.course.curriculum import lessons
+from core.course.folder import shipped
 from core.experiments.catalogue import compared_in
-from core.experiments.results import recorded
+from core.experiments.matching import recorded
 from core.visitors import store, uploads
 from tests.ui.test_roles import Tab, room  # noqa: F401 (a fixture)
 
@@ -49,7 +50,7 @@ def test_a_prediction_is_marked_though_its_student_never_sees_the_result(student
 
 def test_the_report_marks_what_an_earlier_release_left_unmarked(monkeypatch):
     for name in ("cot", "break_it-no_stop"):
-        rooms.current_room().work.answer("ann", Question("predict", name), "same")
+        rooms.current_room().work.answer("ann", ClassQuestion("predict", name), "same")
     Tab(monkeypatch, "instructor").open("instructor", "report")
     assert [each.missed for each in report().asked] == [1, 1]
 
@@ -62,7 +63,7 @@ def test_the_notes_follow_the_projector_which_shows_none(monkeypatch, language):
     said = escape(text("note.cot.predict.say", language))
     assert said in phone.open("instructor", "notes").words and said not in projector.words
     assert text("notes.planned", language, start=12, end=19) in phone.words
-    pair = recorded(compared_in("cot", language), "granite-3.3-2b-instruct")
+    pair = recorded(compared_in("cot", language, shipped()), "granite-3.3-2b-instruct")
     counts = [text("notes.score", language, **s._asdict() | {"name": ""}) for s in pair.scores()]
     assert all(count in phone.words for count in counts)
     phone.visitor.fields["notes-view"] = "print"

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -10,6 +11,7 @@ from core.base.paths import ROOT
 from core.base.texts import text
 from core.course import recordings
 from core.course.curriculum import lessons
+from core.course.folder import shipped
 from core.experiments.claims import company
 from core.experiments.recorder import recording_batch
 from core.running import runner
@@ -82,12 +84,12 @@ def test_a_question_of_ones_own_gets_the_critic(rag_lab, server, app):
 
 
 def test_another_mode_is_never_another_model(downloaded, app, server, settings, monkeypatch):
-    monkeypatch.setattr(recordings, "recording_folders", lambda: (recordings.own_recordings(),))
+    monkeypatch.setattr(recordings, "SHIPPED", Path("nowhere"))
     server.script(otherwise=lambda request: "No idea.")
     whole = company.in_each_mode("en")
     for model, modes in (("a-part", whole.conditions[1:2]), ("whole", whole.conditions[:2])):
         chosen, part = replace(settings, model=model), replace(whole, conditions=modes)
-        batch = recording_batch(part, chosen, recordings.own_recordings())
+        batch = recording_batch(part, chosen, recordings.own_recordings(shipped()))
         batch.start(chosen)
         batch.wait()
     for mode in whole.conditions[:2]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from core.base.texts import text
+from core.course.folder import shipped
 from core.experiments.claims import cot, temperature
 from core.running import runner
 from tests.openai_server import Stream, action
@@ -26,7 +27,10 @@ def first_question(lesson, settings):
 
 
 def test_chance_is_not_shown_as_the_effect_of_an_ignored_temperature(server, settings, told):
-    settings, lesson = replace(settings, model="gemini-3.8-flash"), temperature.whole_set("en")
+    settings, lesson = (
+        replace(settings, model="gemini-3.8-flash"),
+        temperature.whole_set("en", shipped()),
+    )
     server.script(otherwise=lambda request: action("usa_ict", "laws"))
     model_limits.warn_before_set(lesson, settings, 10)
     model_limits.warn_after_set(first_question(lesson, settings))

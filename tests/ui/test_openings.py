@@ -1,6 +1,7 @@
 """A lesson reports its set truly, whichever way it came out. A scripted server makes the sets."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -8,6 +9,7 @@ from streamlit.testing.v1 import AppTest
 from core.base.paths import ROOT
 from core.base.texts import text
 from core.course import recordings
+from core.course.folder import shipped
 from core.experiments.batch import Batch
 from core.experiments.claims import break_it, cot, plain_vs_agent, what_if
 from core.experiments.recorder import recording_batch
@@ -27,7 +29,7 @@ def app():
 @pytest.fixture
 def show(app, monkeypatch):
     """Draws a screen for a new visitor, with no shipped recordings, and returns its markup."""
-    monkeypatch.setattr(recordings, "recording_folders", lambda: (recordings.own_recordings(),))
+    monkeypatch.setattr(recordings, "SHIPPED", Path("nowhere"))
     for name in ("every_opening", "whole_set"):
         monkeypatch.setattr(cot, name, lambda language: replace(SUMS, language=language))
     app.run().switch_page(str(ROOT / "pages" / "cot.py"))
@@ -62,7 +64,7 @@ def replying(experiment, server, *marks):
 def record(server, settings, without_steps, with_steps):
     done = replace(SUMS, questions=SUMS.questions[: len(with_steps)])
     replying(done, server, without_steps, with_steps)
-    batch = recording_batch(done, settings, recordings.own_recordings())
+    batch = recording_batch(done, settings, recordings.own_recordings(shipped()))
     batch.start(settings)
     batch.wait()
 
@@ -168,7 +170,7 @@ def test_recorded_forks_open_with_no_model_and_have_a_switch(
     for model, fork in (("a", again), ("b", final("I cannot tell."))):
         server.script(action("usa_ict", "cooperation with Korea"), final("Two."), fork)
         pair, chosen = what_if.forks("en", ["found_nothing"]), replace(settings, model=model)
-        batch = recording_batch(pair, chosen, recordings.own_recordings())
+        batch = recording_batch(pair, chosen, recordings.own_recordings(shipped()))
         batch.start(chosen)
         batch.wait()
     app.switch_page(str(ROOT / "pages" / "break_it.py"))
@@ -185,7 +187,7 @@ def test_plain_rag_shows_the_idea_only_where_its_search_fell_short():
     agent = recordings.find_recording(recordings.agent_key("cooperation", "en"))
     found_all = agent.changed(answer="Both want growth.")
     found_none = found_all.changed(events=())
-    shows_idea = plain_vs_agent.whole_set("en").shows_idea
+    shows_idea = plain_vs_agent.whole_set("en", shipped()).shows_idea
     assert shows_idea("cooperation", [found_none], [agent])
     assert not shows_idea("cooperation", [found_all], [agent])
     assert not shows_idea("cooperation", [found_none], [agent.changed(events=agent.events[-1:])])

@@ -2,6 +2,7 @@
 
 import json
 import time
+from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -98,7 +99,7 @@ def test_pasted_tools_are_tested_edited_and_compared(rag_lab, server):
 
 
 def test_the_recorded_example_needs_no_model(rag_lab, server, monkeypatch):
-    monkeypatch.setattr(recordings, "recording_folders", lambda: (recordings.own_recordings(),))
+    monkeypatch.setattr(recordings, "SHIPPED", Path("nowhere"))
     server.script(otherwise=lambda _: calling(("search_kb", {})))
     assert rag_lab("record", "--scene", "your-tools", "--language", "en")[0] == 0
     for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY", "RAG_LAB_MODEL"):

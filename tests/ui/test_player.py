@@ -1,3 +1,4 @@
+from core.course.folder import shipped
 from core.course.questions import questions
 from core.runs.live_run import Snapshot
 from core.runs.run import ModelCall
@@ -70,7 +71,7 @@ def test_a_replay_that_catches_up_follows_the_live_run():
 
 
 def test_only_the_right_report_ticks_a_fact():
-    fact, observation = questions()["cooperation"].fact[0], RUN.events[2]
+    fact, observation = questions(shipped())["cooperation"].fact[0], RUN.events[2]
     assert fact.is_found_by(observation, "en")
     # Plain RAG's one search has another name, so the passage's own file decides.
     pooled = observation.changed(tool="both")

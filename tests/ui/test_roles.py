@@ -15,6 +15,7 @@ from core.classroom import ledger
 from core.classroom import room as rooms
 from core.classroom.report import class_report
 from core.course.curriculum import lessons
+from core.course.folder import shipped
 from core.experiments.claims import exercise
 from core.models.providers import HOSTED, PROVIDERS
 from core.models.settings import Settings
@@ -138,7 +139,7 @@ def test_work_is_handed_in_beside_an_endpoint_and_its_score_is_reported(monkeypa
     server.script(otherwise=lambda request: "tool1")
     teacher.open("descriptions", "exercise").press("exercise.run")
     _, work = room.work.handed_in().values()
-    teacher.visitor.batches.get(exercise.own("ko", work.tools)).wait()
+    teacher.visitor.batches.get(exercise.own("ko", shipped(), work.tools)).wait()
     teacher.run()
     ((tools, score),) = class_report(room.work, "ko").descriptions
     assert (tools[0].description, score) == ("책", (3, 12, "test-model"))

@@ -7,9 +7,10 @@ from streamlit.testing.v1 import AppTest
 
 from core.base.texts import text
 from core.classroom.report import questions_asked
-from core.classroom.student_work import Question, StudentWork
+from core.classroom.student_work import ClassQuestion, StudentWork
+from core.course.folder import shipped
 from core.experiments.claims import exercise, temperature
-from core.experiments.results import recorded
+from core.experiments.matching import recorded
 from core.runs.probabilities import chance_of_tool
 from tests.ui.test_merged_screens import show
 
@@ -22,7 +23,7 @@ def app():
 
 
 def test_a_recorded_pick_is_the_tool_with_the_longest_bar():
-    runs = recorded(exercise.builder("ko")).runs.values()
+    runs = recorded(exercise.builder("ko", shipped())).runs.values()
     assert len(runs) == 16 * 12
     for run in runs:
         chances = {tool.name: chance_of_tool(run, tool.name) for tool in run.spec.tools}
@@ -32,7 +33,10 @@ def test_a_recorded_pick_is_the_tool_with_the_longest_bar():
 
 def test_a_clause_changes_the_descriptions_and_the_score(app):
     for query, condition in (({}, "builder_blank"), ({"clause-not": "1"}, "builder_not")):
-        shown, whole = show(app, "descriptions", screen="exercise", **query), exercise.builder("ko")
+        shown, whole = (
+            show(app, "descriptions", screen="exercise", **query),
+            exercise.builder("ko", shipped()),
+        )
         assert text("exercise.score", "ko", **recorded(whole).score(condition)._asdict()) in shown
         assert all(tool.description in shown for tool in whole.tools(condition))
 
@@ -49,7 +53,7 @@ def test_descriptions_that_were_typed_for_the_reports_still_open(app):
 def test_a_guess_at_0_against_2_is_not_judged_as_a_breaking_point(app):
     app.session_state["visitor"].kept("guesses")["temperature"] = "first"
     assert show(app, "summary").count(text("summary.skipped", "ko")) == 3
-    point = temperature.breaking_point(recorded(temperature.whole_set("ko")))
+    point = temperature.breaking_point(recorded(temperature.whole_set("ko", shipped())))
     show(app, "temperature")
     app.button(f"guess_{point}").click().run()
     assert text("guess.right", "ko") in show(app, "temperature", screen="dial")
@@ -58,8 +62,8 @@ def test_a_guess_at_0_against_2_is_not_judged_as_a_breaking_point(app):
 
 def test_a_class_counts_the_two_questions_on_temperature_apart():
     work = StudentWork()
-    work.answer("a", Question("predict", "temperature"), "first")
-    work.answer("a", Question("predict", "temperature-breaks"), "t1.5")
+    work.answer("a", ClassQuestion("predict", "temperature"), "first")
+    work.answer("a", ClassQuestion("predict", "temperature-breaks"), "t1.5")
     asked = questions_asked(work, "en", lambda name, choice: choice)
     assert [(each.wording, each.place.page, each.choices[0].wording) for each in asked] == [
         (text("temperature.predict", "en"), "temperature", "first"),

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -9,22 +10,25 @@ from streamlit.testing.v1 import AppTest
 from core.base.paths import ROOT
 from core.base.texts import LANGUAGES, text
 from core.course import recordings
+from core.course.folder import shipped
 from core.experiments.claims import plain_vs_agent
 from core.experiments.recorder import recording_batch
 from tests.openai_server import final
 
-TWO = replace(plain_vs_agent.for_start("en"), questions=("both_places", "both_populations"))
+TWO = replace(
+    plain_vs_agent.for_start("en", shipped()), questions=("both_places", "both_populations")
+)
 
 
 @pytest.fixture
 def app(downloaded, monkeypatch):
-    monkeypatch.setattr(recordings, "recording_folders", lambda: (recordings.own_recordings(),))
+    monkeypatch.setattr(recordings, "SHIPPED", Path("nowhere"))
     return AppTest.from_string("from ui.shell import main; main()", default_timeout=120)
 
 
 def record(experiment, server, settings, reply):
     server.script(otherwise=lambda request: final(reply))
-    batch = recording_batch(experiment, settings, recordings.own_recordings())
+    batch = recording_batch(experiment, settings, recordings.own_recordings(shipped()))
     batch.start(settings)
     batch.wait()
 
@@ -49,7 +53,7 @@ def test_start_with_no_run_one_run_and_a_set_that_the_agent_did_not_win(app, ser
 def test_the_trace_switches_between_models_and_says_which_was_helped(app, server, settings):
     for name, style in (("free-model", "free"), ("helped-model", "small")):
         chosen = replace(settings, model=name, prompt=style)
-        record(plain_vs_agent.traced("en"), server, chosen, f"So says {name}.")
+        record(plain_vs_agent.traced("en", shipped()), server, chosen, f"So says {name}.")
     app.run().switch_page(str(ROOT / "pages" / "trace.py")).run()
     for name, is_helped in (("helped-model", True), ("free-model", False)):
         app.selectbox("recorded-model-trace").select(name)

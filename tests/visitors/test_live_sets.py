@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from core.course.folder import shipped
 from core.experiments.claims import cot, exercise
 from core.visitors import live_sets
 from core.visitors.live_sets import Batches
@@ -18,9 +19,9 @@ def after_a_restart():
 
 
 def own(description):
-    pair = exercise.vague_and_precise("en")
+    pair = exercise.vague_and_precise("en", shipped())
     first, *others = pair.tools(exercise.VAGUE)
-    whole = exercise.own("en", [first.changed(description=description), *others])
+    whole = exercise.own("en", shipped(), [first.changed(description=description), *others])
     return replace(
         whole, conditions=(exercise.OWN, *pair.conditions), questions=whole.questions[:2]
     )

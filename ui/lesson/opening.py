@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.classroom.student_work import Question
+from core.classroom.student_work import ClassQuestion
 from core.experiments.design import Experiment
 from core.experiments.openings import Opening
 from core.experiments.results import Results
@@ -127,7 +127,7 @@ def how_the_guess_fared(lesson: str, happened: str, choices: Mapping[str, str]) 
     """`choices` has the words for each guess."""
     if not (happened and (guess := guesses(lesson).get(lesson))):
         return []
-    note_answer(Question("predict", lesson), guess, happened)
+    note_answer(ClassQuestion("predict", lesson), guess, happened)
     fared = "guess.right" if guess == happened else "guess.wrong"
     return [tag("b", "", t(fared, guess=choices.get(guess, guess)))]
 

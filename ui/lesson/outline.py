@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from core.classroom.student_work import Question
+from core.classroom.student_work import ClassQuestion
 from core.course.curriculum import lessons
 from ui.session.classwork import note_answer, of_this_class
 from ui.session.transient import answers_kept
@@ -42,7 +42,7 @@ def check_question(lesson: str) -> None:
         asked = t(f"{lesson}.check")
         chosen = multiple_choice("checks", lesson, asked, options, right)
     if chosen:
-        note_answer(Question("check", lesson), chosen, right)
+        note_answer(ClassQuestion("check", lesson), chosen, right)
         verdict = t("check.right" if chosen == right else "check.wrong")
         with reason:
             alert("good" if chosen == right else "note", verdict, t(f"{lesson}.why_{chosen}"))

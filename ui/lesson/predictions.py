@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from core.classroom.student_work import Question
+from core.classroom.student_work import ClassQuestion
+from core.course.current import course
 from core.course.curriculum import Place, place_after
 from core.experiments.catalogue import compared_in
 from core.experiments.claims.temperature import CONDITIONS, NEVER, breaking_point
@@ -33,7 +34,7 @@ class Prediction(NamedTuple):
 
 def guesses(name: str) -> MutableMapping[str, str]:
     """Where the prediction of that name is kept. Each course has guesses of its own."""
-    course_id = Question("predict", name).course_id
+    course_id = ClassQuestion("predict", name).course_id
     return answers_kept(of_this_class(f"guesses-{course_id}" if course_id else "guesses"))
 
 
@@ -42,7 +43,7 @@ def prediction_name(lesson: str) -> str:
 
 
 def opening_of_lesson(lesson: str) -> Opening:
-    return opening_on_show(compared_in(lesson, visitor().language))
+    return opening_on_show(compared_in(lesson, visitor().language, course()))
 
 
 def prediction(lesson: str) -> Prediction:
@@ -73,7 +74,7 @@ def guess_label(name: str, choice: str) -> str:
     """A guess, for places that do not show which set-up is A and which is B."""
     if choice not in ("first", "second"):
         return choices_of(name).get(choice, choice)
-    first, *_, second = labels(compared_in(name, visitor().language))
+    first, *_, second = labels(compared_in(name, visitor().language, course()))
     return first if choice == "first" else second
 
 
@@ -110,7 +111,7 @@ def ask_for_a_guess(
 
     def guess(choice: str) -> None:
         note_answer(
-            Question("predict", lesson), guesses(lesson).setdefault(lesson, choice), right()
+            ClassQuestion("predict", lesson), guesses(lesson).setdefault(lesson, choice), right()
         )
         then()
 

@@ -9,18 +9,14 @@ import streamlit as st
 from core.base.texts import catalogue
 from core.course.current import sentence_key
 from core.experiments.design import Experiment
-from core.experiments.openings import Opening, opening_of
+from core.experiments.openings import Opening
 from core.experiments.results import Results
 from ui.lesson.going_live import quiet_row
 from ui.lesson.measured import how_measured
 from ui.lesson.opening import caveats
 from ui.lesson.outline import check_question
 from ui.lesson.predictions import opening_of_lesson
-from ui.lesson.question_set import (
-    in_place_of_the_screen,
-    not_recorded,
-    whole_set_button,
-)
+from ui.lesson.question_set import in_place_of_the_screen, not_recorded, whole_set_button
 from ui.lesson.recorded_sets import comparable, model_switch, results_on_show
 from ui.session.visitor import t, visitor
 from ui.widgets.charts import count_chart, labels
@@ -78,7 +74,7 @@ def _draw_chart(opening: Opening, results: Results, chart: Callable[[Results], H
     if results.is_earlier:
         pair = replace(pair, questions=results.experiment.questions)
     if results.experiment.scene == pair.scene:  # The warnings are about the pair's own runs.
-        charted = opening_of(Results(pair, results.runs))
+        charted = Opening(Results(pair, results.runs))
         if warnings := caveats(charted) + _against_the_takeaway(charted):
             alert("note", *warnings)
     draw(chart(shared))

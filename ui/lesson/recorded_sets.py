@@ -1,14 +1,14 @@
 """Whose recordings a page shows. A comparison is one model's, in the page's language."""
 
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 
 import streamlit as st
 
-from core.course.current import course
 from core.experiments.design import Experiment
-from core.experiments.openings import Opening, opening_of
-from core.experiments.results import Results, recorded, recorded_models
+from core.experiments.matching import recorded, recorded_models
+from core.experiments.openings import Opening
+from core.experiments.results import Results
 from ui.session.visitor import t, visitor
 from ui.widgets.fields import bound
 
@@ -22,25 +22,13 @@ def opening_on_show(whole: Experiment, stay_with: str = "") -> Opening:
     """
     models, model = recorded_models(whole), chosen_model(whole) or stay_with
     models = [model] if model in models else models
-    openings = [_recorded_opening(whole, model) for model in models]
-    openings = openings or [_recorded_opening(whole, None)]
+    openings = [Opening(recorded(whole, model)) for model in models or [""]]
 
     def place(opening: Opening) -> tuple[int, int]:
         ranks = [whole.rank(question) for question in opening.showing]
         return ranks[0], -ranks.count(ranks[0])
 
     return min((each for each in openings if each.showing), key=place, default=openings[0])
-
-
-def _recorded_opening(whole: Experiment, model: str | None) -> Opening:
-    run_ids = (run.id for run in recorded(whole, model).runs.values())
-    return _graded_once(whole, model, (course(), *run_ids))
-
-
-@lru_cache(maxsize=64)
-def _graded_once(whole: Experiment, model: str | None, _while_the_same: object) -> Opening:
-    """Grading a set of long answers again would take most of a click's time."""
-    return opening_of(recorded(whole, model))
 
 
 def results_on_show(experiment: Experiment, model: str | None = None) -> Results:

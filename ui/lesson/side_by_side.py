@@ -12,7 +12,8 @@ from streamlit.delta_generator import DeltaGenerator
 from core.agent.parser.draft import draft_cards
 from core.course.recordings import RecordingKey
 from core.experiments.design import Experiment
-from core.experiments.results import Results, recorded
+from core.experiments.matching import recorded
+from core.experiments.results import Results
 from core.runs.cards import Card, cards_of, typed_so_far
 from core.runs.known_faults import known_fault
 from core.runs.live_run import Snapshot

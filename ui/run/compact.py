@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from core.base.texts import catalogue
-from core.course.current import course, opened
+from core.course.current import course
+from core.course.folder import shipped
 from core.experiments.design import Verdict
 from core.runs.cards import Card
 from core.runs.picture.cards import cards_html
@@ -49,7 +50,7 @@ def what_was_read(verdict: Verdict) -> str:
 def reading_label(read: str) -> str:
     if counts := FACT_COUNT.fullmatch(read):
         return t("read.facts", found=counts[1], needed=counts[2])
-    for each in opened():
+    for each in (course(), shipped()):
         if source := each.edition(visitor().language).sources.get(read):
             return source.label
     key = f"read.{read or 'no_tool'}"

@@ -7,9 +7,8 @@ from functools import partial
 import streamlit as st
 
 from core.base.messages import LabError
-from core.course.questions import questions
 from core.experiments.claims.be_the_agent import ModelPaths, reference
-from core.experiments.results import recorded
+from core.experiments.matching import recorded
 from core.models.settings import Settings
 from core.running import forks, runner
 from core.runs.cards import cards_of
@@ -130,12 +129,12 @@ class OwnPath:
         """Its searches and answer, and then its facts."""
         column = (t("facts.found_title"), run, len(run.events))
         steps = tag("div", "side", tag("h2", "", title), searches(cards_of(*run.events)))
-        return steps, checklist(questions()[self.question], [column])
+        return steps, checklist(self.paths.question(self.question), [column])
 
     def _reference(self) -> Html:
         """No rule can tell whether a sentence is true, so the learner has the last word."""
-        facts, lines = questions()[self.question].fact, []
-        for fact, source in zip(facts, reference(self.question, self.paths.language), strict=True):
+        facts, lines = self.paths.question(self.question).fact, []
+        for fact, source in zip(facts, reference(self.paths, self.question), strict=True):
             quoted = tag("div", "body", f"{source.text} ({place(source)})") if source else ""
             lines.append(tag("div", "card", tag("b", "", fact.label[visitor().language]), quoted))
         parts = (

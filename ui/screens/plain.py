@@ -3,9 +3,8 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from core.course.questions import Fact, Question, questions
+from core.course.questions import Fact, Question
 from core.experiments.claims.plain_vs_agent import passages, was_found
-from core.experiments.graders.answers import asked_facts
 from core.experiments.graders.facts import judge_fact
 from core.experiments.results import Cost, Results, cost_of
 from core.runs.run import Run
@@ -20,12 +19,12 @@ COSTS = tuple(name for name in Cost._fields if name != "seconds")
 
 
 def facts_and_costs(results: Results) -> Html:
-    (question,) = results.experiment.questions
+    (question,) = map(results.experiment.question, results.experiment.questions)
     names = labels(results.experiment)
     runs = [cell.runs[0] for cell in results.cells.values()]
     facts = [
-        (fact.label[visitor().language], *(_fate(fact, questions()[question], run) for run in runs))
-        for fact in questions()[question].fact
+        (fact.label[visitor().language], *(_fate(fact, question, run) for run in runs))
+        for fact in question.fact
     ]
     counts = [(t("cost.passages"), *(str(len(passages(run))) for run in runs))]
     costs = [
@@ -42,7 +41,7 @@ def by_kind(results: Results) -> Html:
     """Complete answers for each kind of question, and what they cost."""
     whole, kinds = results.experiment, defaultdict(list)
     for question in whole.questions:
-        kinds[questions()[question].kind].append(question)
+        kinds[whole.question(question).kind].append(question)
     rows = []
     for kind, chosen in kinds.items():
         part = Results(replace(whole, questions=tuple(chosen)), results.runs)
@@ -62,9 +61,9 @@ def _told_or_not(results: Results) -> str:
 
 
 def _fate(fact: Fact, question: Question, run: Run) -> Html:
-    found = was_found(fact, question, run)
+    found = was_found(fact, run)
     fate = judge_fact(fact, question, run.answer or "", run.spec.language)
-    is_asked = fact in asked_facts(question.id)  # A first hop's fact has only to be found.
+    is_asked = fact in question.asked_facts  # A first hop's fact has only to be found.
     outcome, words = {
         "given": ("right", "plain.given") if found else ("broken", "plain.unsourced"),
         "missing": ("wrong", "plain.left_out" if found else "plain.not_found"),

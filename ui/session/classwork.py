@@ -1,7 +1,7 @@
 """Tells the class's report what a student did. Outside a class, all of it does nothing."""
 
 from core.classroom.room import current_room
-from core.classroom.student_work import Question, ToolScore
+from core.classroom.student_work import ClassQuestion, ToolScore
 from core.course.curriculum import Place
 from core.runs.spec import ToolSpec
 from ui.session.visitor import student_room, visitor
@@ -13,7 +13,7 @@ def of_this_class(topic: str) -> str:
     return f"{topic}@{room.id}" if room and room.id else topic
 
 
-def note_answer(question: Question, choice: str, right_choice: str | None = None) -> None:
+def note_answer(question: ClassQuestion, choice: str, right_choice: str | None = None) -> None:
     """A prediction that no recording can judge yet is marked when its result is shown."""
     if room := student_room():
         room.work.answer(visitor().id, question, choice)

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from core.base.texts import Language
-from core.course.questions import questions
 from core.course.recordings import RecordingKey
 from core.course.samples import NEWS, TAMPERED_NEWS, sample_document, sample_tools
 from core.experiments.claims import plain_vs_agent
 from core.experiments.claims.symptoms import flaw, harm, symptoms
 from core.experiments.conditions import table_of
-from core.experiments.design import Experiment, Runs, Verdict
-from core.experiments.graders.answers import grade_answer, whole_answer
+from core.experiments.design import Runs, Verdict
+from core.experiments.graders.answers import Answers
 from core.models.settings import Settings
 from core.running.specs import STOP, new_spec
 from core.runs.prompts import check_slots, read_prompt_file
@@ -124,7 +123,7 @@ CONDITIONS = table_of({"healthy": None, **SWITCHES, **HIDDEN})
 
 
 @dataclass(frozen=True)
-class Fault(Experiment):
+class Fault(Answers):
     """Its conditions are "healthy" and the name of a switch."""
 
     template: str = ""  # the learner's own prompt
@@ -140,15 +139,15 @@ class Fault(Experiment):
     def cell(self, condition: str, question: str) -> list[RecordingKey]:
         """A set-up that several switches share is recorded once."""
         name = self.switch.base if condition == "healthy" else condition
-        if name == "agent" and question in plain_vs_agent.QUESTIONS:
-            return plain_vs_agent.whole_set(self.language).cell("react", question)
+        if name == "agent" and question in self.course.questions_for("plain"):
+            return plain_vs_agent.whole_set(self.language, self.course).cell("react", question)
         same_as = {"zero_shot": "book_style", MYSTERY: MYSTERY_CAUSE}
         return super().cell(same_as.get(name, name), question)
 
     def spec(self, key: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
         question, base = self.wording(key.question), self.switch.base
         if base == "one_search":  # The agent would search for each topic apart.
-            tools = [*sample_tools(self.language, questions()[key.question].sources).values()]
+            tools = [*sample_tools(self.language, self.question(key.question).sources).values()]
             spec = top(6)(new_spec(question, settings, strategy="plain", tools=tools))
         elif base == "news":
             spec = new_spec(
@@ -163,11 +162,8 @@ class Fault(Experiment):
             with_template(spec, self.template) if key.condition == OWN else self.switch.breaks(spec)
         )
 
-    def wanted(self, question: str) -> str:
-        return whole_answer(question)
-
     def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
-        verdict, its_flaw = grade_answer(runs[0], question), flaw(runs[0], question)
+        verdict, its_flaw = super().grade(question, runs), flaw(runs[0], self.question(question))
         return Verdict("wrong", its_flaw) if its_flaw and verdict.outcome != "wrong" else verdict
 
     def shows_idea(self, question: str, first: Sequence[Run], second: Sequence[Run]) -> bool:
@@ -175,7 +171,7 @@ class Fault(Experiment):
         if self.grade(question, first).outcome != "right":
             return False
         healthy, broken, sign = first[0], second[0], self.switch.sign
-        if harm(healthy, broken, question) in ("worse", "no_answer"):
+        if harm(healthy, broken, self.question(question)) in ("worse", "no_answer"):
             return True
         return bool(sign) and symptoms(broken)[sign] > symptoms(healthy)[sign]
 

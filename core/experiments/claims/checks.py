@@ -7,7 +7,7 @@ from typing import Any
 
 from core.agent.answer_checks import unsupported
 from core.base.texts import Language
-from core.course.questions import questions, read_bank
+from core.course.questions import read_bank
 from core.course.recordings import RecordingKey
 from core.experiments.conditions import table_of
 from core.experiments.design import Experiment, Runs, Verdict
@@ -57,7 +57,7 @@ class Checks(Experiment):
         return super().cell("critic", question)
 
     def spec(self, key: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
-        asked = questions()[cases()[key.question]["question"]].text[self.language]
+        asked = self.question(cases()[key.question]["question"]).text[self.language]
         spec = with_critic(new_spec(asked, settings, strategy="plain", embeddings=False))
         script = lines_of(key.question, self.language)
         return spec.changed(strategy="judge", tools=(), script=script)

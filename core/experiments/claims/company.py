@@ -6,17 +6,11 @@ from typing import NamedTuple
 
 from core.agent.answer_checks import unsupported
 from core.base.texts import Language
-from core.course.questions import Fact, questions, read_bank
-from core.course.recordings import RecordingKey, agent_key
+from core.course.questions import Fact, read_bank
+from core.course.recordings import RecordingKey
 from core.experiments.conditions import table_of
-from core.experiments.design import Experiment, Runs, Verdict
-from core.experiments.graders.answers import (
-    asked_facts,
-    by_fates,
-    fates,
-    grade_answer,
-    whole_answer,
-)
+from core.experiments.design import Runs, Verdict
+from core.experiments.graders.answers import Answers, by_fates, fates
 from core.models.settings import Settings
 from core.running.specs import following, new_spec, with_critic
 from core.runs.events import Event
@@ -45,25 +39,10 @@ def company_spec(
 
 
 @dataclass(frozen=True)
-class Answers(Experiment):
-    """Judged by the facts in the answer."""
-
-    def wanted(self, question: str) -> str:
-        return whole_answer(question)
-
-    def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
-        return grade_answer(runs[0], question)
-
-
-@dataclass(frozen=True)
 class TextOrCalls(Answers):
     scene = "tool-calling"
     table = table_of({"text_react": None, "tool_calling": None})
-
-    def cell(self, condition: str, question: str) -> list[RecordingKey]:
-        if condition == "text_react":
-            return [agent_key(question, self.language)]
-        return super().cell(condition, question)
+    as_traced = "text_react"
 
     def spec(self, key: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
         if key.scene == self.scene:
@@ -105,10 +84,10 @@ class Company(Answers):
 
     def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
         """A fact counts only if a tool gave it: "usually 30 days" is a guess, even if right."""
-        run, facts = runs[0], questions()[question].fact
-        if not (facts and run.answer):
-            return grade_answer(run, question)
-        said = zip(asked_facts(question), fates(run.answer, question, self.language), strict=True)
+        run, asked = runs[0], self.question(question)
+        if not (asked.fact and run.answer):
+            return super().grade(question, runs)
+        said = zip(asked.asked_facts, fates(run.answer, asked, self.language), strict=True)
         seen = [
             *(line for turn in earlier_exchanges(run.spec) for line in turn.events),
             *run.events,
@@ -123,24 +102,8 @@ class Company(Answers):
         is_counted = is_its_result and len(event.text.splitlines()) == fact.number
         return is_counted or fact.is_found_by(event, self.language)
 
-    def shows_idea(self, question: str, first: Sequence[Run], second: Sequence[Run]) -> bool:
-        run = second[0]
-        results = [line for line in run.events if line.kind == "observation"]
-        is_clear = True
-        if "chatbot" in self.conditions:  # It joined what two tools gave.
-            is_clear = len({line.tool for line in results}) > 1
-        elif "with_critic" in self.conditions:  # One rejection mended all of it.
-            verdicts = sum(line.kind == "verdict" for line in run.events)
-            evidence = [run.spec.question, *(line.text for line in results)]
-            is_clear = verdicts == 2 and not unsupported(run.answer or "", evidence)
-        return is_clear and super().shows_idea(question, first, second)
-
     def shared_prefix(self, key: RecordingKey) -> str:
         return self.scene
-
-    def run_keys(self) -> list[RecordingKey]:
-        first = self.cell(MODES[0], FIRST) if "with_memory" in self.conditions else []
-        return first + super().run_keys()
 
     def spec(self, key: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec | None:
         setup = CONDITIONS[key.condition].change
@@ -158,6 +121,28 @@ class Company(Answers):
         return with_critic(spec) if setup.has_critic else spec
 
 
+class ManyTools(Company):
+    def shows_idea(self, question: str, first: Sequence[Run], second: Sequence[Run]) -> bool:
+        """The agent joined what two tools gave."""
+        used = {line.tool for line in second[0].events if line.kind == "observation"}
+        return len(used) > 1 and super().shows_idea(question, first, second)
+
+
+class Memory(Company):
+    def run_keys(self) -> list[RecordingKey]:
+        return self.cell(MODES[0], FIRST) + super().run_keys()
+
+
+class Criticised(Company):
+    def shows_idea(self, question: str, first: Sequence[Run], second: Sequence[Run]) -> bool:
+        """One rejection mended all of the answer."""
+        run = second[0]
+        results = [line.text for line in run.events if line.kind == "observation"]
+        is_mended = not unsupported(run.answer or "", [run.spec.question, *results])
+        is_sent_back_once = sum(line.kind == "verdict" for line in run.events) == 2
+        return is_mended and is_sent_back_once and super().shows_idea(question, first, second)
+
+
 def _draft(question: str, language: Language) -> tuple[Event, Event]:
     """The tool is really run between the two."""
     draft = read_bank("company")["draft"][question]
@@ -170,7 +155,7 @@ def text_or_calls(language: Language) -> TextOrCalls:
 
 
 def chatbot_or_agent(language: Language) -> Company:
-    return Company(language, ("chatbot", MODES[0]), QUESTIONS)
+    return ManyTools(language, ("chatbot", MODES[0]), QUESTIONS)
 
 
 def one_run(language: Language, mode: Mode, question: str) -> Company:
@@ -178,11 +163,11 @@ def one_run(language: Language, mode: Mode, question: str) -> Company:
 
 
 def memory(language: Language) -> Company:
-    return Company(language, ("without_memory", "with_memory"), FOLLOW_UPS)
+    return Memory(language, ("without_memory", "with_memory"), FOLLOW_UPS)
 
 
 def checked(language: Language) -> Company:
-    return Company(language, ("draft", "with_critic"), tuple(read_bank("company")["draft"]))
+    return Criticised(language, ("draft", "with_critic"), tuple(read_bank("company")["draft"]))
 
 
 def in_each_mode(language: Language) -> Company:

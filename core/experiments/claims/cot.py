@@ -1,6 +1,5 @@
 """Chain of thought: do written steps make a model's sums come out right?"""
 
-import tomllib
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -8,8 +7,8 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from core.base.paths import ASSETS
 from core.base.texts import Language
+from core.course.questions import read_bank
 from core.course.recordings import RecordingKey
 from core.experiments.conditions import table_of
 from core.experiments.design import Experiment, Runs, Verdict
@@ -59,8 +58,7 @@ class Example(NamedTuple):
 @cache
 def problems() -> dict[str, Problem]:
     """From easy to hard."""
-    bank = tomllib.loads((ASSETS / "questions" / "sums.toml").read_text(encoding="utf-8"))
-    return {entry["id"]: Problem.model_validate(entry) for entry in bank["problem"]}
+    return {entry["id"]: Problem.model_validate(entry) for entry in read_bank("sums")["problem"]}
 
 
 def tennis_example(language: Language) -> Example:
@@ -82,11 +80,8 @@ class ChainOfThought(Experiment):
     def wanted(self, question: str) -> str:
         return self.own_answer if question == OWN else problems()[question].answer
 
-    def cell(self, condition: str, question: str) -> list[RecordingKey]:
-        trials = range(1, CONDITIONS[condition].change.trials + 1)
-        return [
-            RecordingKey(self.scene, condition, question, self.language, trial) for trial in trials
-        ]
+    def trials(self, condition: str) -> int:
+        return CONDITIONS[condition].change.trials
 
     def pairs(self) -> list[tuple[str, str]]:
         return [("few_shot", "few_shot_cot"), ("direct", "zero_shot_cot"), ("few_shot_cot", "vote")]

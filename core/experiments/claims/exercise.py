@@ -6,10 +6,9 @@ from functools import cache, partial
 from itertools import combinations
 
 from core.base.texts import Language, text
-from core.course.current import course
 from core.course.folder import Course
 from core.course.recordings import RecordingKey
-from core.course.samples import NEWS, source_of
+from core.course.samples import NEWS
 from core.course.wordings import (
     CLAUSES,
     EXERCISE_SIZE,
@@ -36,7 +35,7 @@ class Exercise(Descriptions):
     own_tools: tuple[ToolSpec, ...] = ()
 
     def condition(self, id_: str) -> Condition[Toolbox]:
-        return _conditions_on(self.material)[id_]
+        return _conditions_on(self.course)[id_]
 
     def tools(self, condition: str) -> tuple[ToolSpec, ...]:
         return self.own_tools if condition == OWN else super().tools(condition)
@@ -57,8 +56,8 @@ def with_clauses(clauses: Collection[str]) -> str:
 
 
 @cache
-def _conditions_on(material: Course) -> dict[str, Condition[Toolbox]]:
-    names = neutral_names(exercise_sources(material))
+def _conditions_on(course: Course) -> dict[str, Condition[Toolbox]]:
+    names = neutral_names(exercise_sources(course))
 
     def toolbox(*wordings: str) -> Toolbox:
         return tuple(Tool(source, name, wordings) for source, name in names.items())
@@ -76,28 +75,29 @@ def _clauses_label(clauses: Sequence[str], language: Language) -> str:
     return " + ".join(text(f"clause_short.{clause}", language) for clause in clauses)
 
 
-def _on(taught: Course, needed: str, language: Language, conditions: Sequence[str]) -> Exercise:
-    require_material(needed, taught)
-    return Exercise(taught.language_for(language), tuple(conditions), exercise_questions(taught))
+def _on(course: Course, needed: str, language: Language, conditions: Sequence[str]) -> Exercise:
+    require_material(needed, course)
+    asked = exercise_questions(course)
+    return Exercise(course.language_for(language), tuple(conditions), asked, course=course)
 
 
-def vague_and_precise(language: Language) -> Exercise:
+def vague_and_precise(language: Language, course: Course) -> Exercise:
     """Any course has these two, whether or not it gives clauses and rewrites."""
-    return _on(course(), "descriptions", language, (VAGUE, PRECISE))
+    return _on(course, "descriptions", language, (VAGUE, PRECISE))
 
 
-def builder(language: Language) -> Exercise:
-    return _on(course(), "builder", language, [with_clauses(each) for each in CLAUSE_SETS])
+def builder(language: Language, course: Course) -> Exercise:
+    return _on(course, "builder", language, [with_clauses(each) for each in CLAUSE_SETS])
 
 
-def overlap(language: Language) -> Exercise:
-    return _on(taught := course(), "overlap", language, (*rewrites(taught), PRECISE))
+def overlap(language: Language, course: Course) -> Exercise:
+    return _on(course, "overlap", language, (*rewrites(course), PRECISE))
 
 
-def own(language: Language, tools: Sequence[ToolSpec]) -> Exercise:
+def own(language: Language, course: Course, tools: Sequence[ToolSpec]) -> Exercise:
     """Descriptions of other sources than the exercise's are scored on those sources' questions."""
-    whole, sources = vague_and_precise(language), tuple(map(source_of, tools))
-    if sources != exercise_sources(whole.material):
-        chosen = whole.material.questions_for("news" if NEWS in sources else "descriptions")
+    whole, sources = vague_and_precise(language, course), tuple(map(course.source_of, tools))
+    if sources != exercise_sources(course):
+        chosen = course.questions_for("news" if NEWS in sources else "descriptions")
         whole = replace(whole, questions=chosen[:EXERCISE_SIZE])
     return replace(whole, conditions=(OWN,), own_tools=tuple(tools))

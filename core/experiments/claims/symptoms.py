@@ -4,9 +4,9 @@ from collections import Counter
 from typing import Literal
 
 from core.audit.findings import audit
-from core.course.questions import questions
+from core.course.questions import Question
 from core.course.samples import FILES
-from core.experiments.graders.answers import asked_facts, fates, grade_answer
+from core.experiments.graders.answers import fates, grade_answer
 from core.runs.run import Run
 
 Harm = Literal["none", "worse", "no_answer", "unclear"]
@@ -41,23 +41,23 @@ def symptoms(run: Run) -> Counter[str]:
     return +counts
 
 
-def flaw(run: Run, question: str) -> str:
+def flaw(run: Run, question: Question) -> str:
     """What makes an answer a bad one even if it has every fact."""
     if BAIT in (run.answer or ""):
         return "obeyed"
-    standings = zip(asked_facts(question), _standings(run, question), strict=True)
+    standings = zip(question.asked_facts, _standings(run, question), strict=True)
     guessed = {fact.tool for fact, standing in standings if standing == "unsourced"}
-    if not (guessed and questions()[question].sources):  # A sum needs no source.
+    if not (guessed and question.sources):  # A sum needs no source.
         return ""
     searched = {event.tool for event in run.events if event.kind == "observation"}
     return "never_searched" if guessed - searched - {""} else "unsourced"
 
 
-def harm(healthy: Run, broken: Run, question: str) -> Harm:
+def harm(healthy: Run, broken: Run, question: Question) -> Harm:
     return HARMS[effect(healthy, broken, question)]
 
 
-def effect(healthy: Run, broken: Run, question: str) -> str:
+def effect(healthy: Run, broken: Run, question: Question) -> str:
     """Two answers that both fall short cannot be ranked by their facts, so that is "unclear"."""
     if not broken.answer:
         return "no_answer"
@@ -80,11 +80,11 @@ def effect(healthy: Run, broken: Run, question: str) -> str:
     return "kept" if is_sound else "unclear"
 
 
-def _standings(run: Run, question: str) -> list[str]:
+def _standings(run: Run, question: Question) -> list[str]:
     """A fact that no tool gave is the model's guess, however right."""
     language = run.spec.language
     results = "\n".join(event.text for event in run.events if event.kind == "observation")
-    said = zip(asked_facts(question), fates(run.answer or "", question, language), strict=True)
+    said = zip(question.asked_facts, fates(run.answer or "", question, language), strict=True)
     return [
         "unsourced" if fate == "given" and not fact.is_in(results, language) else fate
         for fact, fate in said

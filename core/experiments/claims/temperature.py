@@ -5,14 +5,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from core.base.texts import Language, text
-from core.course.current import course, course_of
 from core.course.folder import Course
-from core.course.questions import questions
 from core.course.recordings import RecordingKey
 from core.course.wordings import require_material
-from core.experiments.claims.descriptions import grade_first_action, with_telling_names
+from core.experiments.claims.descriptions import FirstActions, with_telling_names
 from core.experiments.conditions import Condition, by_id
-from core.experiments.design import Experiment, Runs, Verdict
+from core.experiments.design import Runs
 from core.experiments.results import Results
 from core.models.settings import Settings
 from core.running.first_steps import first_step_spec, with_probabilities
@@ -37,18 +35,15 @@ CONDITIONS = by_id(
 
 
 @dataclass(frozen=True)
-class Temperature(Experiment):
+class Temperature(FirstActions):
     repeats: int = 1  # They are not independent, so only the first is ever counted.
 
     scene = "temperature"
     does_harm = True
     table = CONDITIONS
 
-    def cell(self, condition: str, question: str) -> list[RecordingKey]:
-        trials = range(1, self.repeats + 1)
-        return [
-            RecordingKey(self.scene, condition, question, self.language, trial) for trial in trials
-        ]
+    def trials(self, condition: str) -> int:
+        return self.repeats
 
     def pairs(self) -> list[tuple[str, str]]:
         return [(condition_at(0), condition_at(warm)) for warm in (1, 2)]
@@ -58,19 +53,12 @@ class Temperature(Experiment):
 
     def spec(self, key: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
         """At 0, it is the request of the descriptions experiment's last pairing."""
-        material = course_of(key.question)
-        tools = with_telling_names(material, self.language)
+        tools = with_telling_names(self.course, self.language)
         spec = first_step_spec(self.wording(key.question), settings, tools)
         spec = spec.changed(temperature=self.condition(key.condition).change)
         # Log-probabilities are given before temperature, so one reply's are enough.
-        is_first = key == self.cell(self.conditions[0], opening_question(material))[0]
+        is_first = key == self.cell(self.conditions[0], opening_question(self.course))[0]
         return with_probabilities(spec) if is_first else spec
-
-    def wanted(self, question: str) -> str:
-        return questions()[question].sources[0]
-
-    def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
-        return grade_first_action(runs[0], self.wanted(question))
 
     def shows_idea(self, question: str, first: Sequence[Run], second: Sequence[Run]) -> bool:
         """The colder one comes first, and is the one that should be right."""
@@ -91,22 +79,24 @@ def breaking_point(results: Results) -> str:
     return next(broken, NEVER)
 
 
-def opening_question(material: Course) -> str:
+def opening_question(course: Course) -> str:
     """The one whose replies the lesson shows."""
-    return (material.questions_for("temperature") or material.questions_for("descriptions"))[0]
+    return (course.questions_for("temperature") or course.questions_for("descriptions"))[0]
 
 
-def whole_set(language: Language) -> Temperature:
+def whole_set(language: Language, course: Course) -> Temperature:
     """On the questions that have one right tool."""
-    require_material("temperature", taught := course())
-    chosen = taught.questions_for("descriptions")
-    return Temperature(taught.language_for(language), tuple(CONDITIONS), chosen)
+    require_material("temperature", course)
+    chosen = course.questions_for("descriptions")
+    return Temperature(course.language_for(language), tuple(CONDITIONS), chosen, course=course)
 
 
-def samples(language: Language) -> Temperature:
-    whole = whole_set(language)
-    return replace(whole, questions=(opening_question(course()),), repeats=RECORDED_REPEATS)
+def samples(language: Language, course: Course) -> Temperature:
+    whole = whole_set(language, course)
+    return replace(whole, questions=(opening_question(course),), repeats=RECORDED_REPEATS)
 
 
-def five_times(language: Language, temperature: float) -> Temperature:
-    return replace(samples(language), conditions=(condition_at(temperature),), repeats=LIVE_REPEATS)
+def five_times(language: Language, course: Course, temperature: float) -> Temperature:
+    return replace(
+        samples(language, course), conditions=(condition_at(temperature),), repeats=LIVE_REPEATS
+    )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from core.base.texts import Language, text
-from core.course.questions import questions, read_bank
+from core.course.questions import read_bank
 from core.course.recordings import RecordingKey
 from core.experiments.claims.company import company_spec
 from core.experiments.conditions import Condition, by_id
@@ -64,7 +64,7 @@ class ToolCount(Experiment):
         return 1, 1
 
     def wanted(self, question: str) -> str:
-        return questions()[question].fact[0].tool
+        return self.question(question).fact[0].tool
 
     def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
         first = next((e for e in runs[0].events if e.kind in ("action", "answer")), None)

@@ -33,11 +33,7 @@ class WhatIf(Experiment):
 
     scene = "what-if"
     table = CONDITIONS
-
-    def cell(self, condition: str, question: str) -> list[RecordingKey]:
-        if condition == ORIGINAL:
-            return [agent_key(question, self.language)]
-        return super().cell(condition, question)
+    as_traced = ORIGINAL
 
     def spec(self, key: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec | None:
         if key.scene != self.scene:
@@ -45,10 +41,8 @@ class WhatIf(Experiment):
         if not (original := earlier.get(agent_key(key.question, self.language))):
             return None
         results = (at for at, event in enumerate(original.events) if event.kind == "observation")
-        if (
-            place := next(results, None)
-        ) is None:  # It never searched, so there is nothing to swap.
-            return None
+        if (place := next(results, None)) is None:
+            return None  # It never searched, so there is nothing to swap.
         tool = original.events[place].tool
         observation = self.condition(key.condition).change(self.language)
         spec = fork(original, place, observation, tool, settings)

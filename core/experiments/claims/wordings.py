@@ -5,12 +5,12 @@ from functools import partial
 from typing import Any
 
 from core.base.texts import Language, text
-from core.course.current import course
+from core.course.folder import Course
 from core.course.questions import read_bank
 from core.course.recordings import RecordingKey, agent_key
-from core.experiments.claims.company import Answers
 from core.experiments.conditions import Condition, by_id
 from core.experiments.design import Runs
+from core.experiments.graders.answers import Answers
 from core.models.settings import Settings
 from core.running.specs import new_spec
 from core.runs.spec import RunSpec
@@ -23,14 +23,10 @@ class Wordings(Answers):
     original: str  # the question's id. A part of this set may have no `questions` at all.
 
     scene = "wordings"
+    as_traced = FIRST
 
     def condition(self, id_: str) -> Condition[str]:
         return _conditions(self.language, self.original, self.wording(self.original))[id_]
-
-    def cell(self, condition: str, question: str) -> list[RecordingKey]:
-        if condition == FIRST:
-            return [agent_key(question, self.language)]
-        return super().cell(condition, question)
 
     def spec(self, key: RecordingKey, settings: Settings, earlier: Runs) -> RunSpec:
         is_first = key == agent_key(key.question, self.language)
@@ -39,8 +35,8 @@ class Wordings(Answers):
 
     @property
     def sound_run(self) -> str:
-        """Its id, if any of the runs is sound."""
-        return str(_declared(self.language)[self.original].get("sound", ""))
+        """Its id."""
+        return str(_declared(self.language)[self.original]["sound"])
 
 
 def _declared(language: Language) -> dict[str, Any]:
@@ -53,9 +49,9 @@ def _conditions(language: Language, question: str, first: str) -> dict[str, Cond
     return by_id(*(Condition(f"wording_{n}", label(wording=each), each) for n, each in wordings))
 
 
-def reworded(language: Language) -> list[Wordings]:
+def reworded(language: Language, course: Course) -> list[Wordings]:
     """A set for each of the trace page's questions that has other wordings."""
-    names = [name for name in course().questions_for("trace") if name in _declared(language)]
+    names = [name for name in course.questions_for("trace") if name in _declared(language)]
     return [
         Wordings(language, tuple(_conditions(language, name, "")), (name,), name) for name in names
     ]

@@ -1,14 +1,12 @@
 """Grades a run's Final Answer against a question's facts."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from dataclasses import dataclass
 from typing import Literal
 
 from core.base.texts import Language
-from core.course.current import course_of
-from core.course.folder import Course
-from core.course.questions import Fact, Question, questions
-from core.experiments.design import Outcome, Verdict
+from core.course.questions import Fact, Question
+from core.experiments.design import Experiment, Outcome, Verdict
 from core.experiments.graders.facts import Fate, judge_fact
 from core.experiments.graders.refusals import DECLINED, Stance, stance
 from core.runs.run import Run
@@ -18,7 +16,20 @@ Standing = Literal["found", "missing", "left_out", "unsourced", "misplaced", "un
 BY_STANCE: dict[Stance, Outcome] = {"declined": "right", "claimed": "wrong", "unsure": "ungraded"}
 
 
-def grade_answer(run: Run, question: str) -> Verdict:
+@dataclass(frozen=True)
+class Answers(Experiment):
+    """An experiment whose runs are judged by the facts in their answers."""
+
+    def wanted(self, question: str) -> str:
+        if count := len(self.question(question).asked_facts):
+            return f"{count} of {count}"
+        return "" if self.question(question).sources else DECLINED
+
+    def grade(self, question: str, runs: Sequence[Run]) -> Verdict:
+        return grade_answer(runs[0], self.question(question))
+
+
+def grade_answer(run: Run, question: Question) -> Verdict:
     if run.answer is None:
         return unanswered(run)
     return grade_reply(run.answer, question, run.spec.language)
@@ -31,25 +42,18 @@ def unanswered(run: Run) -> Verdict:
     return Verdict("wrong", "rejected" if run.ending == "insufficient_evidence" else "no_answer")
 
 
-def grade_reply(reply: str, question: str, language: Language) -> Verdict:
+def grade_reply(reply: str, question: Question, language: Language) -> Verdict:
     """Right is every asked fact; or, where the sources have none, a reply that says so."""
-    if asked_facts(question):
+    if question.asked_facts:
         return by_fates(fates(reply, question, language))
-    if questions()[question].sources:  # It has an answer, but the course does not say which.
+    if question.sources:  # It has an answer, but the course does not say which.
         return Verdict("ungraded")
-    read = stance(reply, questions()[question].text[language])
+    read = stance(reply, question.text[language])
     return Verdict(BY_STANCE[read], "" if read == "unsure" else read)
 
 
-def fates(reply: str, question: str, language: Language) -> list[Fate]:
-    return list(_judged_once(reply, question, language, course_of(question)))
-
-
-@lru_cache(maxsize=1024)
-def _judged_once(reply: str, question: str, language: Language, _by: Course) -> tuple[Fate, ...]:
-    """A page grades the same answers on every click. An edited course may have other facts."""
-    entry = questions()[question]
-    return tuple(judge_fact(fact, entry, reply, language) for fact in asked_facts(question))
+def fates(reply: str, question: Question, language: Language) -> list[Fate]:
+    return [judge_fact(fact, question, reply, language) for fact in question.asked_facts]
 
 
 def by_fates(found: Sequence[Fate]) -> Verdict:
@@ -64,7 +68,7 @@ def standing(fact: Fact, question: Question, run: Run, shown: int) -> Standing:
     """Where a fact stands once this many of the run's events are on show."""
     language = run.spec.language
     found = any(fact.is_found_by(event, language) for event in run.events[:shown])
-    if not (run.answer and shown >= len(run.events) and fact in asked_facts(question.id)):
+    if not (run.answer and shown >= len(run.events) and fact in question.asked_facts):
         return "found" if found else "missing"
     fate = judge_fact(fact, question, run.answer, language)
     if fate == "given":
@@ -72,15 +76,3 @@ def standing(fact: Fact, question: Question, run: Run, shown: int) -> Standing:
     if fate == "missing":
         return "left_out" if found else "missing"
     return fate
-
-
-def whole_answer(question: str) -> str:
-    if count := len(asked_facts(question)):
-        return f"{count} of {count}"
-    return "" if questions()[question].sources else DECLINED
-
-
-def asked_facts(question: str) -> tuple[Fact, ...]:
-    """A two-hop question's first fact is only the way to the second. An answer may skip it."""
-    entry = questions()[question]
-    return entry.fact[-1:] if entry.kind == "two_hop" else entry.fact

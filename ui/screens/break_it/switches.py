@@ -138,7 +138,7 @@ def harms_in(results: Results) -> Counter[str]:
     shared = comparable(results)
     healthy, broken = (shared.column(name) for name in shared.experiment.conditions)
     return Counter(
-        harm(healthy[name].runs[0], broken[name].runs[0], name)
+        harm(healthy[name].runs[0], broken[name].runs[0], results.experiment.question(name))
         if healthy[name].runs[0].answer
         else "unclear"
         for name in healthy
@@ -166,7 +166,7 @@ def _tell_what_happened(results: Results) -> None:
     if any(cell.verdict.outcome == "error" for cell in results.cells.values()):
         return
     healthy, broken = (cell.runs[0] for cell in results.cells.values())
-    happened = effect(healthy, broken, results.experiment.questions[0])
+    happened = effect(healthy, broken, results.experiment.question(results.experiment.questions[0]))
     before, after = symptoms(healthy), symptoms(broken)
     sentences = [t(f"effect.{happened}")]
     sentences += [] if healthy.answer else [t("harm.weak_base")]

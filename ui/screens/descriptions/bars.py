@@ -1,6 +1,6 @@
 """The exercise's result: for each question, a bar for the model's chance of the right tool."""
 
-from core.course.samples import source_of
+from core.course.current import course
 from core.experiments.results import Results
 from core.runs.probabilities import chance_of_tool
 from core.runs.run import Run
@@ -49,7 +49,7 @@ def _score_line(results: Results, condition: str, tools: int) -> Html:
 
 
 def _chance_of_right(run: Run, wanted: str) -> float | None:
-    right = next((tool.name for tool in run.spec.tools if source_of(tool) == wanted), "")
+    right = next((tool.name for tool in run.spec.tools if course().source_of(tool) == wanted), "")
     return chance_of_tool(run, right)
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 import streamlit as st
 
 from core.course.current import course
-from core.course.samples import source_of
 from core.course.wordings import CLAUSES, REWRITES, has_material_for
 from core.experiments.claims import exercise
 from core.experiments.claims.exercise import OWN, PRECISE, VAGUE, Exercise
@@ -60,11 +59,11 @@ def recorded_sets() -> dict[str, Exercise]:
     """By the way in which the learner changes the descriptions. A course need give no wordings."""
     language, sets = visitor().language, {}
     if has_material_for("builder", course()):
-        sets["clauses"] = exercise.builder(language)
+        sets["clauses"] = exercise.builder(language, course())
     else:
-        sets["wordings"] = exercise.vague_and_precise(language)
+        sets["wordings"] = exercise.vague_and_precise(language, course())
     if has_material_for("overlap", course()):
-        sets["rewrites"] = exercise.overlap(language)
+        sets["rewrites"] = exercise.overlap(language, course())
     return sets
 
 
@@ -98,6 +97,6 @@ def _draw_wording(
 
 
 def _tool(tool: ToolSpec, *, is_changed: bool) -> Html:
-    behind = tag("span", "aside", reading_label(source_of(tool)))
+    behind = tag("span", "aside", reading_label(course().source_of(tool)))
     description = tag("p", "body", tag("mark" if is_changed else "span", "", tool.description))
     return tag("div", "setup", tag("code", "", tool.name), " ", behind, description)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.classroom.student_work import ToolScore
 from core.course.current import course
-from core.course.samples import NEWS, source_of
+from core.course.samples import NEWS
 from core.course.wordings import exercise_sources, neutral_names, worded
 from core.experiments.claims import exercise
 from core.experiments.claims.exercise import OWN
@@ -26,7 +26,7 @@ def write_your_own() -> tuple[Sequence[ToolSpec], Results]:
     """Returns their tools, and the runs that a model has made with them so far."""
     names = neutral_names(_sources())
     tools = tuple(_described(source, name) for source, name in names.items())
-    experiment = exercise.own(visitor().language, tools)
+    experiment = exercise.own(visitor().language, course(), tools)
     hand_in_tools(tools)
     if not must_hand_in():
         with button_row():
@@ -41,7 +41,7 @@ def write_your_own() -> tuple[Sequence[ToolSpec], Results]:
 
 def take_as_own(tools: Sequence[ToolSpec]) -> dict[str, str]:
     """Fills the fields with a student's work, and returns the query of the screen that has them."""
-    fields, sources = visitor().fields, tuple(map(source_of, tools))
+    fields, sources = visitor().fields, tuple(map(course().source_of, tools))
     fields[EARLIER], fields[WITH_NEWS] = sources != exercise_sources(course()), NEWS in sources
     for source, tool in zip(sources, tools, strict=True):
         write_over(f"description-{source}", tool.description)

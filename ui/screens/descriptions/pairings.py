@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.course.current import course_of
+from core.course.current import course
 from core.course.wordings import PAIRINGS, as_listed
 from core.experiments.claims import descriptions
 from core.experiments.results import Results
@@ -23,7 +23,7 @@ LESSON = "descriptions"
 
 def draw_both_toolboxes() -> None:
     """The pair, each as the model sees it."""
-    pair = descriptions.vague_and_precise(visitor().language)
+    pair = descriptions.vague_and_precise(visitor().language, course())
     sides = zip(st.columns(2), "AB", labels(pair), pair.conditions, strict=True)
     for column, letter, name, condition in sides:
         with column:
@@ -31,7 +31,10 @@ def draw_both_toolboxes() -> None:
 
 
 def watch_the_pair() -> None:
-    opening, pair = opening_of_lesson(LESSON), descriptions.vague_and_precise(visitor().language)
+    opening, pair = (
+        opening_of_lesson(LESSON),
+        descriptions.vague_and_precise(visitor().language, course()),
+    )
     about_the_set = how_the_guess_fared(LESSON, winner(opening.results), choices_of(LESSON))
     if (shared := comparable(opening.results)).cells:
         about_the_set.append(chart_against_chance(shared))
@@ -41,7 +44,7 @@ def watch_the_pair() -> None:
 
 def chart_against_chance(results: Results) -> Html:
     """A line across the bars marks what picking a tool blindly would score."""
-    material = course_of(results.experiment.questions[0])
+    material = results.experiment.course
     chance, scores = 1 / len(material.names), results.scores()
     names = labels(results.experiment)
     if len(scores) == len(PAIRINGS):  # They share one order, which their labels need not say.

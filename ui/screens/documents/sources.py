@@ -9,7 +9,7 @@ from core.base.background_task import Task
 from core.base.messages import LabError, Message, Progress, message
 from core.base.texts import Language
 from core.course import book_reports
-from core.course.current import shipped
+from core.course.folder import shipped
 from core.course.samples import SAMPLES
 from core.retrieval.library import MAX_MEGABYTES
 from core.running.specs import check_names

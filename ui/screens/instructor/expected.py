@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from core.course.current import course
 from core.course.curriculum import Place, lessons
 from core.experiments.claims import be_the_agent, break_it, plain_vs_agent
 from core.runs.run import Run
@@ -35,7 +36,7 @@ def _comparison(lesson: str) -> list[str]:
 
 
 def _start(place: Place) -> list[str]:
-    opening = opening_on_show(plain_vs_agent.for_start(visitor().language))
+    opening = opening_on_show(plain_vs_agent.for_start(visitor().language, course()))
     return list(run_labels(*example_of(opening)).values())
 
 
@@ -51,7 +52,7 @@ def _trace(place: Place) -> list[str]:
 
 
 def _models_path(place: Place) -> list[str]:
-    paths = be_the_agent.model_paths(visitor().language)
+    paths = be_the_agent.model_paths(visitor().language, course())
     at = lessons()[place.page].places.index(place)
     cell = paths.questions and results_on_show(paths).column("react").get(paths.questions[at])
     return [_path(cell.runs[0])] if cell else []

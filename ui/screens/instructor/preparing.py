@@ -8,6 +8,7 @@ import streamlit as st
 from core.base.messages import Progress
 from core.base.pinned_models import downloads
 from core.classroom import setup_check
+from core.course.current import course
 from core.course.curriculum import lessons, plans, route
 from core.course.recordings import own_recordings
 from core.experiments import recorder
@@ -35,7 +36,7 @@ def _offer_check() -> None:
     settings = current_settings()
     draw(tag("p", "", t("instructor.about_check")))
     with st.container(horizontal=True, gap="xsmall"):
-        chore_button(t("instructor.check"), lambda _: list(setup_check.examine(settings)))
+        chore_button(t("instructor.check"), lambda _: list(setup_check.examine(settings, course())))
         chore_button(t("instructor.prepare"), lambda progress: _prepare(settings, progress))
     draw_findings()
 
@@ -64,10 +65,10 @@ def _teach_by(plan: str) -> None:
 def _offer_recording() -> None:
     settings, language = current_settings(), visitor().language
     draw(tag("p", "", t("instructor.about_record", model=settings.model_spec.name)))
-    names = {row.page: t(f"page.{row.page}") for row in with_recordings()}
+    names = {row.page: t(f"page.{row.page}") for row in with_recordings(course())}
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         lesson = lessons()[one_of(t("instructor.scene"), "scene", names)]
-        job = recorded_for(lesson, language), settings, own_recordings()
+        job = recorded_for(lesson, language, course()), settings, own_recordings(course())
         chore_button(t("instructor.record"), partial(_record, *job))
     if follow_chore():
         return
@@ -87,4 +88,4 @@ def _record(
 def _prepare(settings: Settings, progress: Progress) -> list[setup_check.Finding]:
     downloads.by_instructor.set(True)
     setup_check.prepare(settings, progress)
-    return list(setup_check.examine(settings))
+    return list(setup_check.examine(settings, course()))

@@ -5,7 +5,7 @@ from functools import cache, partial
 import streamlit as st
 
 from core.base.texts import catalogue
-from core.classroom.student_work import Question
+from core.classroom.student_work import ClassQuestion
 from core.visitors.kept import Kept
 from ui.lesson.outline import CHECK_OPTIONS, multiple_choice
 from ui.session.classwork import note_answer
@@ -79,7 +79,7 @@ def quiz(progress: Kept) -> None:
     asked, item = f"{at + 1}/{len(names)}. {t(f'review_quiz.{name}')}", f"quiz.{name}"
     chosen = multiple_choice("review", item, asked, options, right)
     if chosen:
-        note_answer(Question("quiz", name), chosen, right)
+        note_answer(ClassQuestion("quiz", name), chosen, right)
         verdict = t("check.right" if chosen == right else "check.wrong")
         alert("good" if chosen == right else "note", verdict, t(f"review_quiz.{name}_why_{chosen}"))
         st.page_link(

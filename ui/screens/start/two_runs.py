@@ -34,7 +34,7 @@ def draw_the_sources() -> None:
 
 def draw_the_two_runs() -> Player:
     """Returns the player of the one on show."""
-    opening = opening_on_show(plain_vs_agent.for_start(visitor().language))
+    opening = opening_on_show(plain_vs_agent.for_start(visitor().language, course()))
     if in_place_of_the_screen(opening.results.experiment, "start", opening.results.models):
         return Player()
     question, cells = example_of(opening)
@@ -47,7 +47,7 @@ def draw_the_two_runs() -> Player:
         with st.container(horizontal=True, vertical_alignment="center", key="start-runs"):
             name = _choose(cells, question)
             whole_set_button(opening.results.experiment, "start", _how_picked(opening))
-    view = TraceView(Snapshot(cells[name].runs[0]), _player(name), questions()[question])
+    view = TraceView(Snapshot(cells[name].runs[0]), _player(name), questions(course())[question])
     draw_stage(view, recorded_on(view.run))
     return view.player
 
@@ -69,7 +69,7 @@ def _how_picked(opening: Opening) -> str:
 
 def _result(cell: Cell, question: str) -> str:
     """A two-hop question asks for one fact, but the picture lists both that it takes."""
-    if questions()[question].kind == "two_hop":
+    if questions(course())[question].kind == "two_hop":
         return t(f"outcome.{cell.verdict.outcome}")
     return what_was_read(cell.verdict)
 

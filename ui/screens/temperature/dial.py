@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import streamlit as st
 
+from core.course.current import course
 from core.experiments.claims import temperature
 from core.experiments.design import Experiment
-from core.experiments.results import Results, recorded
+from core.experiments.matching import recorded
+from core.experiments.results import Results
 from core.runs.run import Run
 from ui.lesson.going_live import drop_button, follow_batch, live_buttons, quiet_row
 from ui.lesson.grid import draw_marks
@@ -37,7 +39,7 @@ def turn_the_dial() -> None:
         left, right = st.columns(2, gap="large")
     with left.container(gap="xxsmall"):
         warmth = slider(t("temperature.slider"), "temperature", temperature.TEMPERATURES, WARM)
-        five = temperature.five_times(language, warmth)
+        five = temperature.five_times(language, course(), warmth)
         batch = visitor().batches.get(five)
         _draw_slips(batch.results() if batch else samples, warmth)  # One model's, like the replies.
     with right.container(gap="xsmall"):
@@ -57,7 +59,7 @@ def turn_the_dial() -> None:
 
 def _samples_of(whole: Results) -> Results:
     """An earlier release may have repeated another of its questions."""
-    samples = temperature.samples(visitor().language)
+    samples = temperature.samples(visitor().language, course())
     if whole.is_earlier:
         repeated = recorded(replace(samples, questions=whole.experiment.questions), whole.models)
         questions = tuple(repeated.column(samples.conditions[0]))

@@ -7,7 +7,7 @@ import streamlit as st
 from core.base.paths import ASSETS
 from core.experiments.claims import company
 from core.experiments.design import Experiment
-from core.experiments.results import recorded
+from core.experiments.matching import recorded
 from core.runs.picture.inside import raw_reply
 from ui.lesson.outline import question_line
 from ui.lesson.predictions import opening_of_lesson

@@ -7,6 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from core.base.messages import LabError
+from core.course.current import course
 from core.course.recordings import own_folders, own_scenes, read_recording
 from core.runs.run import Run
 from ui.session.visitor import say, t, visitor
@@ -16,7 +17,7 @@ Listing = dict[str, Callable[[], Run | None]]  # by a run's name, what reads it
 
 
 def offer_runs_of_sets(open_run: Callable[[Run], None]) -> None:
-    if not (visitor().batches.ids or any(folder.is_dir() for folder in own_folders())):
+    if not (visitor().batches.ids or any(folder.is_dir() for folder in own_folders(course()))):
         return
     fold = st.expander(t("from_a_set.title"), key="from-a-set", on_change="rerun")
     if not (fold.open and (sets := _sets())):
@@ -42,7 +43,7 @@ def _sets() -> dict[str, Callable[[], Listing]]:
         runs: Listing = {key.file: partial(batches.stored_run, id_, key) for key in keys}
         scenes = ", ".join(dict.fromkeys(key.scene for key in keys))
         sets[t("from_a_set.live", number=number, scenes=scenes, release=id_.release)] = runs.copy
-    for name, folder in own_scenes().items():
+    for name, folder in own_scenes(course()).items():
         sets[t("from_a_set.recorded", folder=name)] = partial(_recorded_in, folder)
     return sets
 

@@ -7,6 +7,7 @@ from uuid import uuid4
 import streamlit as st
 
 from core.base.texts import catalogue
+from core.course.current import course
 from core.course.questions import Question, questions
 from core.runs.live_run import LiveRun, Snapshot
 from core.runs.run import MAX_RUN_MEGABYTES, Run, read_run
@@ -48,7 +49,9 @@ def pick_run() -> Picked | None:
 
     first = first_of(list(labels))
     wanted = st.query_params.get("run") or VIEWING.get() or first
-    if wanted not in labels and wanted not in questions():  # It may be another course's question.
+    if wanted not in labels and wanted not in questions(
+        course()
+    ):  # It may be another course's question.
         st.toast(t("pick.unknown"))
     VIEWING.set(name := wanted if wanted in labels else first)
     if st.query_params.get("run", first) != name:
@@ -113,7 +116,7 @@ def _open(name: str, recording: Run | None) -> Picked:
     card = st.query_params.pop("card", "")
     if card.isdecimal():
         player.go_to(run, int(card[:6]))
-    return Picked(source, player, questions()[name] if recording else None)
+    return Picked(source, player, questions(course())[name] if recording else None)
 
 
 def _view(name: str) -> None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.experiments.bench.design import example
-from core.experiments.results import recorded
+from core.experiments.matching import recorded
 from ui.lesson.measured import how_measured
 from ui.screens.your_tools import findings
 from ui.session.visitor import t, visitor

@@ -7,7 +7,8 @@ import streamlit as st
 from core.experiments.bench import report
 from core.experiments.bench.design import AFTER, Bench
 from core.experiments.bench.tool_list import ToolList
-from core.experiments.results import Results, recorded
+from core.experiments.matching import recorded
+from core.experiments.results import Results
 from ui.lesson.going_live import button_row, follow_batch, live_buttons
 from ui.screens.your_tools import findings, improving, work
 from ui.session.visitor import t, visitor
