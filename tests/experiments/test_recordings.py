@@ -52,7 +52,7 @@ SAMPLE = 3  # runs of each set that are replayed without --all
 each_trace = pytest.mark.parametrize(("style", "key"), PLAN, ids=str)
 
 
-def recording(style, key):
+def shipped_run(style, key):
     return find_recording(key, SHIPPED / GRANITE.name / style)
 
 
@@ -88,7 +88,7 @@ def replay(recording, server):
 
 @each_trace
 def test_todays_code_sends_the_recorded_requests(style, key, server):
-    recording = recording(style, key)
+    recording = shipped_run(style, key)
     assert (recording.spec, recording.spec.temperature) == (PLAN[style, key], 0)
     replay(recording, server)
 
@@ -110,7 +110,7 @@ def test_each_experiment_is_recorded_whole_with_todays_requests(
 
 @each_trace
 def test_todays_search_finds_the_recorded_best_passage(style, key, downloaded):
-    recording = recording(style, key)
+    recording = shipped_run(style, key)
     events = [event for event in recording.events if event.kind != "invented"]
     for asked, found in pairwise(events):
         if found.kind == "observation":
@@ -121,7 +121,7 @@ def test_todays_search_finds_the_recorded_best_passage(style, key, downloaded):
 
 @pytest.mark.parametrize(("style", "key"), [k for k in PLAN if k[1].scene == "trace"], ids=str)
 def test_the_agents_searches_find_every_needed_fact(style, key):
-    events = recording(style, key).events
+    events = shipped_run(style, key).events
     for fact in questions(shipped())[key.question].fact:
         assert any(fact.is_found_by(event, key.language) for event in events), fact.label
 
