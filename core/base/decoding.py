@@ -9,27 +9,13 @@ from core.base.messages import BadInputError
 
 # Korean Windows saves CP949 or UTF-16.
 ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
-# Any Korean text in CP949 has one. A curly apostrophe and a letter can only pass for a rare one.
-COMMON_SYLLABLE = re.compile(rb"[\xa1-\xfe]{2}")
-# Whole words that are Hangul in CP949 and accented letters in UTF-8, as 치킨 is ġŲ.
-BOTH_WAYS = re.compile(
-    rb"(?s)(?=.*[\x80-\xff]{4})"  # One of them has two syllables or more.
-    rb"(?:[\0-\x7f]++|(?<![A-Za-z])(?:[\xc3-\xc8][\xa1-\xbf])++(?![A-Za-z]))++"
-)
 
 
 def decode(data: bytes, name: str) -> str:
     """By the first encoding in which all the bytes are valid, and without a byte-order mark."""
-    if BOTH_WAYS.fullmatch(data):
-        raise BadInputError("two_encodings", file=name)
     # The library is given no sample to judge. By its looks, "€5" in UTF-8 would pass for Hangul.
     reading = charset_normalizer.from_bytes(
-        data,
-        steps=1,
-        chunk_size=1,
-        threshold=math.inf,
-        cp_isolation=ENCODINGS,
-        cp_exclusion=[] if COMMON_SYLLABLE.search(data) else ["cp949"],
+        data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=ENCODINGS
     ).best()
     if reading is None:
         raise BadInputError("not_text", file=name)
