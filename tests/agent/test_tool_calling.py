@@ -204,7 +204,7 @@ def test_the_scorecard_takes_other_sound_wordings(server, settings, case, aspect
 
 def test_a_count_that_was_read_off_the_rows_has_its_source(server, settings):
     rows = "MATCH (p:Person)-[:BELONGS_TO]->(:Team {name: 'Development'}) RETURN p.name"
-    headcount, outcomes = company.one_run("en", "model_decides", "headcount"), []
+    headcount, outcomes = company.Company("en", ("model_decides",), ("headcount",)), []
     for replies in ([calling(("graph_query", {"query": rows})), "Four."], ["Four."]):
         server.script(*replies)
         spec = headcount.spec(headcount.run_keys()[0], settings, {})

@@ -8,15 +8,14 @@ from streamlit.delta_generator import DeltaGenerator
 from core.base.messages import LabError
 from core.experiments.design import Experiment
 from core.models.settings import Settings
-from ui.run.launching import with_download, without_downloads
+from ui.run.launching import live_settings, with_download
 from ui.session.visitor import say, t, visitor
 from ui.shell.first_model import must_choose, offer_granite_after_failure, open_choice
-from ui.shell.sidebar import current_settings
 from ui.widgets.dialogs import ask_first
 from ui.widgets.html import alert, draw, tag
 from ui.widgets.model_limits import warn_after_set, warn_before_set
 from ui.widgets.polling import keep_drawing
-from ui.widgets.status import draw_status
+from ui.widgets.status import status_html
 
 POLL_SECONDS = 0.7
 BUILTIN_CALL_SECONDS = (5, 60)  # of the default model, on two cores
@@ -47,7 +46,7 @@ def live_buttons(
         if batch.running:
             return
     try:
-        settings = without_downloads(current_settings(), experiment.language)
+        settings = live_settings(experiment.language)
         # Runs of two models must never end up in one batch.
         resumes = batch and batch.can_resume_on(settings) and (reuse or batch.missing())
         is_replaced = not (resumes or reuse) and batches.get(experiment, settings)
@@ -118,6 +117,6 @@ def follow_batch(experiment: Experiment) -> None:
         )
         for live in list(batch.under_way().values())[:1]:
             if live.snapshot.doing:
-                draw_status(live.snapshot)
+                draw(status_html(live.snapshot))
 
     keep_drawing(done, look, paint, moving=True, poll_seconds=POLL_SECONDS)

@@ -43,6 +43,10 @@ def check_question(lesson: str) -> None:
         chosen = multiple_choice("checks", lesson, asked, options, right)
     if chosen:
         note_answer(ClassQuestion("check", lesson), chosen, right)
-        verdict = t("check.right" if chosen == right else "check.wrong")
         with reason:
-            alert("good" if chosen == right else "note", verdict, t(f"{lesson}.why_{chosen}"))
+            tell_why(chosen, right, t(f"{lesson}.why_{chosen}"))
+
+
+def tell_why(chosen: str, right: str, reason: str) -> None:
+    verdict = t("check.right" if chosen == right else "check.wrong")
+    alert("good" if chosen == right else "note", verdict, reason)

@@ -4,8 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from core.base.messages import BadInputError, LabError
-from core.models.settings import Settings
+from core.base.messages import BadInputError
 from core.running import forks
 from core.runs.cards import cards_of
 from core.runs.run import Run
@@ -14,14 +13,13 @@ from core.tools.lookup import shipped_tool
 from core.visitors import uploads
 from ui.run.ask import cost_of_asking
 from ui.run.compact import story
-from ui.run.launching import launch, may_search_the_web, with_download, without_downloads
+from ui.run.launching import launch, live_settings, may_search_the_web, with_download
 from ui.run.trace_view import TraceView
-from ui.session.visitor import say, t, visitor
+from ui.session.visitor import t, visitor
 from ui.shell.first_model import offer_granite_after_failure
 from ui.shell.navigation import PAGES
-from ui.shell.sidebar import current_settings
 from ui.widgets.dialogs import open_dialog
-from ui.widgets.html import alert, draw, literal, tag
+from ui.widgets.html import draw, literal, problems_shown, tag
 from ui.widgets.typed_text import draft_field, form
 
 
@@ -51,14 +49,12 @@ def retry_button(view: TraceView) -> None:
     if run.problem:
         with buttons:
             offer_granite_after_failure("retry")
-    try:
-        settings = _settings_for(run)
+    with problems_shown("note"):
+        settings = live_settings(run.spec.language)
         spec = forks.retry(run, settings)
         label = t(f"go_on.{way}", steps=spec.max_steps, seconds=f"{spec.timeout:g}")
         if buttons.button(with_download(label, settings), "retry", icon=":material/refresh:"):
             launch(_own(spec), settings, run.original)
-    except LabError as error:
-        alert("note", say(error.message))
 
 
 def draw_original(run: Run, step: int | None = None) -> None:
@@ -87,8 +83,8 @@ def _form(run: Run, places: list[int]) -> None:
         icon=":material/play_circle:",
         query_params={"screen": "what_if"},
     )
-    try:
-        settings = _settings_for(run)
+    with problems_shown():
+        settings = live_settings(run.spec.language)
         with form("fork"):
             if line.kind == "action":
                 names = [each.name for each in run.spec.tools]
@@ -104,8 +100,6 @@ def _form(run: Run, places: list[int]) -> None:
         if submitted:
             spec = _own(forks.fork(run, place, text, tool, settings))
             launch(spec, settings, run.events)
-    except LabError as error:
-        alert("problem", say(error.message))
 
 
 def _own(spec: RunSpec) -> RunSpec:
@@ -117,7 +111,3 @@ def _own(spec: RunSpec) -> RunSpec:
             if not uploads.may_open(visitor().id, document):
                 raise BadInputError("source_gone", name=tool.name)
     return spec
-
-
-def _settings_for(run: Run) -> Settings:
-    return without_downloads(current_settings(), run.spec.language)

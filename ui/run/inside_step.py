@@ -7,8 +7,9 @@ import streamlit as st
 from core.runs.picture.inside import call_of, prompt_html, raw_reply, scratchpad_length
 from core.runs.prompts import SLOTS
 from core.runs.run import ModelCall, Run
+from core.runs.spec import Strategy
 from ui.session.visitor import t
-from ui.widgets.html import draw, tag
+from ui.widgets.html import Html, draw, tag
 
 
 def draw_inside(run: Run, step: int) -> None:
@@ -25,15 +26,19 @@ def draw_prompt(run: Run, step: int) -> None:
         return
     before = call_of(run, step - 1)
     known = scratchpad_length(before) if before else 0
-    legend = [
-        tag("li", "", tag("code", f"slot {slot}-slot", f"{{{slot}}}"), " ", t(f"slot.{slot}"))
-        for slot in SLOTS[run.spec.strategy]
-    ]
+    legend = slot_legend(run.spec.strategy)
     if grown := scratchpad_length(call) - known:
         new = tag("ins", "slot agent_scratchpad-slot", t("inside.new"))
         legend.append(tag("li", "", new, " ", t("inside.growth", characters=grown)))
     heading = tag("h2", "over", t("inside.prompt"))
     draw(heading, tag("ul", "legend", *legend), prompt_html(call, known))
+
+
+def slot_legend(strategy: Strategy) -> list[Html]:
+    return [
+        tag("li", "", tag("code", f"slot {slot}-slot", f"{{{slot}}}"), " ", t(f"slot.{slot}"))
+        for slot in SLOTS[strategy]
+    ]
 
 
 def draw_reply(run: Run, step: int) -> None:

@@ -20,6 +20,7 @@ from ui.session.role import may
 from ui.session.visitor import t, visitor
 from ui.shell.first_model import must_choose, open_choice
 from ui.shell.navigation import PAGES, here, open_lessons
+from ui.shell.sidebar import current_settings
 from ui.widgets.dialogs import close_dialog
 
 
@@ -54,6 +55,18 @@ def asked_from(run_id: str) -> Place | None:
     """The lesson's screen on which the run was started, if the course still has it."""
     place = Place(*visitor().kept("asked-from").get(run_id, [""]))
     return place if any(place in lesson.places for lesson in open_lessons()) else None
+
+
+def live_button(label: str, settings: Settings, key: str | None = None) -> bool:
+    """Whether it was pressed. Before the first live run, it opens the choice of a model instead."""
+    is_pressed = st.button(with_download(label, settings), key, icon=":material/bolt:")
+    if is_pressed and must_choose():
+        open_choice()
+    return is_pressed
+
+
+def live_settings(language: Language) -> Settings:
+    return without_downloads(current_settings(), language)
 
 
 def with_download(label: str, settings: Settings, more_bytes: int = 0) -> str:

@@ -23,7 +23,7 @@ from ui.session.transient import Transient
 from ui.session.visitor import say, t, visitor
 from ui.widgets.html import alert, draw, literal, tag
 from ui.widgets.polling import keep_drawing
-from ui.widgets.status import draw_status
+from ui.widgets.status import status_html
 
 IDLE_SECONDS = 0.3  # A click waits at most this long for the loop that follows a run.
 PLAYERS = Transient("players", dict[str, Player], "rehearsal")
@@ -64,6 +64,9 @@ class TraceView:
             _button("stop", "stop", lambda: self._stop(live), bool(run.ending))
 
     def stage(self) -> None:
+        """With no picture."""
+        with st.container(horizontal=True, gap="xsmall"):
+            self.controls()
         self.narrate()
         self._draw_cards(self.frame.cards, follows=True)
         self._quiz()
@@ -143,7 +146,7 @@ class TraceView:
             is_written = self.player.typing or bool(cards and not cards[-1].event)
             self._draw_plain(cards, cursor=is_written)
             if waiting and not self.player.must_guess(self.run):
-                draw_status(waiting)
+                draw(status_html(waiting))
 
         waits_for_guess = self.player.must_guess(self.run) and not self.player.typing
         moving = (self.player.is_moving and not waits_for_guess) or not self.run.ending

@@ -6,13 +6,12 @@ from functools import partial
 
 import streamlit as st
 
-from core.base.messages import LabError
 from core.experiments.claims.be_the_agent import ModelPaths, reference
 from core.experiments.matching import recorded
 from core.models.settings import Settings
 from core.running import forks, runner
 from core.runs.cards import cards_of
-from core.runs.events import Event
+from core.runs.events import Event, EventKind
 from core.runs.live_run import LiveRun
 from core.runs.picture.inside import prompt_html, scratchpad_length
 from core.runs.prompts import fill
@@ -22,14 +21,13 @@ from ui.lesson.going_live import quiet_row
 from ui.lesson.measured import how_measured
 from ui.run.cards import place
 from ui.run.compact import searches
-from ui.run.launching import launch, with_download, without_downloads
+from ui.run.launching import launch, live_button, live_settings, without_downloads
 from ui.run.side_panel import checklist
 from ui.session.transient import Transient, answers_kept
 from ui.session.visitor import say, t, visitor
-from ui.shell.sidebar import current_settings
 from ui.widgets.dialogs import ask_first
 from ui.widgets.fields import bound
-from ui.widgets.html import Html, alert, draw, literal, tag
+from ui.widgets.html import Html, alert, draw, literal, problems_shown, tag
 from ui.widgets.typed_text import draft_field, drafts, form
 
 PLAYED = Transient("own-paths", dict[str, LiveRun])  # the run of their steps, by the question
@@ -100,20 +98,14 @@ class OwnPath:
         if submitted and tool is None:
             alert("problem", t("be_the_agent.choose"))
         elif submitted:
-            try:
-                lines = [
-                    forks.learners_line("thought", thought, self.step),
-                    forks.learners_line(
-                        "action" if tool else "answer", text, self.step, tool or None
-                    ),
-                ]
-            except LabError as error:
-                alert("problem", say(error.message))
-                return
-            self._play([*self.run.events, *lines])
-            for name in names:
-                drafts().pop(name, None)
-            st.rerun()
+            with problems_shown():
+                kind: EventKind = "action" if tool else "answer"
+                first = forks.learners_line("thought", thought, self.step)
+                second = forks.learners_line(kind, text, self.step, tool or None)
+                self._play([*self.run.events, first, second])
+                for name in names:
+                    drafts().pop(name, None)
+                st.rerun()
 
     def _draw_comparison(self) -> None:
         if self.run.ending != "answered":
@@ -162,14 +154,11 @@ class OwnPath:
         st.button(t("be_the_agent.restart"), on_click=ask_first, args=restart, disabled=at_start)
         if self.run.ending != "awaiting_learner":
             return
-        try:
-            settings = without_downloads(current_settings(), self.paths.language)
-        except LabError as error:
-            alert("note", say(error.message))
-            return
-        if st.button(with_download(t("be_the_agent.hand_over"), settings), icon=":material/bolt:"):
-            original = self.recording.events if self.recording else ()
-            launch(forks.hand_over(self.run, settings), settings, original)
+        with problems_shown("note"):
+            settings = live_settings(self.paths.language)
+            if live_button(t("be_the_agent.hand_over"), settings):
+                original = self.recording.events if self.recording else ()
+                launch(forks.hand_over(self.run, settings), settings, original)
 
     def _spec(self, script: Sequence[Event]) -> RunSpec:
         embeddings = bool(without_downloads(Settings(), self.paths.language).embeddings)

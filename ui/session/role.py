@@ -16,6 +16,7 @@ class Browser(threading.local):
 
     class_pass: str | None = None
     is_owners: bool | None = None
+    is_over_tls = False
 
 
 _asked = Browser()
@@ -25,6 +26,9 @@ def _browser() -> Browser:
     if _asked.is_owners is None:
         cookies, address = st.context.cookies, st.context.ip_address
         _asked.class_pass = cookies.get(PASS)
+        if current_room():  # It matters only for a student. The app itself sees only plain HTTP.
+            told = st.context.headers.get("X-Forwarded-Proto")
+            _asked.is_over_tls = told == "https" or str(st.context.url).startswith("https:")
         # The address is None for loopback, and no text under Streamlit's AppTest.
         _asked.is_owners = is_owner_code(cookies.get(OWNER_PASS)) or roles.is_from_this_machine(
             address if isinstance(address, str) else None, st.context.headers
@@ -39,17 +43,9 @@ def role() -> Role:
 
 
 def may(right: Right) -> bool:
-    return roles.may(role(), right, over_tls=right == "use_own_key" and _over_tls())
+    return roles.may(role(), right, over_tls=_browser().is_over_tls)
 
 
 def require(right: Right) -> None:
     """For the code that acts. Hiding a button is only a courtesy."""
-    roles.require(role(), right, over_tls=right == "use_own_key" and _over_tls())
-
-
-def _over_tls() -> bool:
-    """By the browser's own address or the proxy's word: the app itself sees only plain HTTP."""
-    if not current_room():  # It matters only for a student, and asking Streamlit is slow.
-        return False
-    told = st.context.headers.get("X-Forwarded-Proto")
-    return told == "https" or str(st.context.url).startswith("https:")
+    roles.require(role(), right, over_tls=_browser().is_over_tls)

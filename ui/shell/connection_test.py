@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from core.base.background_task import Task
 from core.base.messages import Progress, message
 from core.base.pinned_models import size_in_words
 from core.classroom.setup_check import (
@@ -18,11 +17,10 @@ from core.models.limits import forget
 from core.models.settings import Settings
 from core.running.abilities import Abilities, Ability, find_abilities
 from core.running.runner import finish_or_stop
-from ui.session.transient import Transient
 from ui.session.visitor import say, t
-from ui.shell.try_out import drop_try_out
+from ui.shell.try_out import TRY_OUT
 from ui.widgets.html import Html, alert, draw, tag
-from ui.widgets.status import follow_task
+from ui.widgets.status import Job
 
 MARKS = {True: "✓", False: "✗", None: "?"}
 
@@ -32,41 +30,34 @@ class Outcome(NamedTuple):
     abilities: Abilities | None = None  # Every lesson was written for the built-in model.
 
 
-TEST: Transient[Task[Outcome] | None] = Transient("connection-test", lambda: None)
+TEST = Job[Outcome]("connection-test")
 
 
 def drop_test() -> None:
-    if test := TEST.pop():
-        test.cancel()
-    drop_try_out()
+    TEST.drop()
+    TRY_OUT.drop()
 
 
 def has_connected() -> bool | None:
-    """None until a test has ended."""
-    test = TEST.get()
-    if not test or test.running:
-        return None
-    return bool(test.result and test.result.connection.good)
+    """None until a test has come to its end."""
+    if TEST.result:
+        return bool(TEST.result.connection.good)
+    return False if TEST.problem else None
 
 
 def draw_connection_test(settings: Settings) -> bool:
     """Whether a test has just been started."""
-    test = TEST.get()
-    if test and test.running:
-        st.button(t("control.cancel"), on_click=drop_test, width="stretch")
-        follow_task(test)
+    if TEST.follow():
         return False
 
     missing = model_bytes_missing(settings)
     label = t("sidebar.download", size=size_in_words(missing)) if missing else t("sidebar.test")
     icon = ":material/download:" if missing else ":material/cable:"
     if st.button(label, "connection-test", icon=icon, width="stretch"):
-        TEST.set(Task(partial(_test, settings)))
+        TEST.start(partial(_test, settings))
         return True
-    if test and test.problem:
-        alert("problem", say(test.problem))
-    elif test and test.result:
-        connection, abilities = test.result
+    if TEST.result:
+        connection, abilities = TEST.result
         alert("good" if connection.good else "problem", say(connection.message))
         if abilities:
             _draw_abilities(abilities)

@@ -12,7 +12,7 @@ from core.classroom.room import current_room
 from core.models.settings import load_env_file
 from ui.session.browser_storage import recognise_guest
 from ui.session.role import may
-from ui.session.visitor import say, student_room, visitor
+from ui.session.visitor import student_room, visitor
 from ui.shell.menu import NAME, draw_menu
 from ui.shell.navigation import here, open_page
 from ui.shell.page_script import run_page_script
@@ -20,7 +20,7 @@ from ui.shell.projector import CurtainError, draw_clicker, is_projected
 from ui.shell.sidebar import draw_sidebar
 from ui.shell.storage_notice import draw_storage_notice
 from ui.widgets.dialogs import draw_open_dialog
-from ui.widgets.html import alert
+from ui.widgets.html import problems_shown
 from ui.widgets.links import begin_link, offer_link
 from ui.widgets.typed_text import guard_unsent_text, save_overtaken_edits
 
@@ -41,15 +41,13 @@ def main() -> None:
     draw_menu()
     begin_link()
     draw_storage_notice()
-    try:
+    with problems_shown():
         _load_env_file_once()
         with st.sidebar:
             draw_sidebar()
         with suppress(CurtainError):
             page.run()
         draw_open_dialog((here(), st.query_params.get("run")))
-    except LabError as error:
-        alert("problem", say(error.message))
     run_page_script()
     guard_unsent_text("page")
     if is_projected():

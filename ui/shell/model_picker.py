@@ -162,7 +162,7 @@ class ModelPicker:
         from core.models.listing import list_models
 
         name, listed = self.name, self.choice.listed
-        if not (self.choice.chosen or self.choice.typed_url(name) or TEST.get()):
+        if not (self.choice.chosen or self.choice.typed_url(name) or TEST.task):
             return []
         with suppress(LabError):
             endpoint = self.choice.settings(self.environment).endpoint

@@ -16,10 +16,10 @@ from core.visitors.limits import EXPIRY_HOURS, OwnKeySeat, is_guest
 from core.visitors.roles import serves_guests
 from ui.session.model_choice import EVERY_CHOICE, ModelChoice
 from ui.session.role import may, role
-from ui.session.visitor import say, student_room, t, visitor
+from ui.session.visitor import student_room, t, visitor
 from ui.shell.model_picker import ModelPicker
 from ui.widgets.fields import bound, choice_row
-from ui.widgets.html import alert
+from ui.widgets.html import problems_shown
 
 LANGUAGE_NAMES: dict[Language, str] = {"en": "English", "ko": "한국어"}
 # A guest's settings are built on this, so nothing of the host's environment can reach them.
@@ -97,13 +97,11 @@ def draw_sidebar() -> None:
     if may("project"):
         turn = partial(setattr, me, "projector")
         st.toggle(t("sidebar.projector"), **bound("projector", me.projector, turn))
-    try:
+    with problems_shown("note"):
         if may("choose_any_model"):
             ModelPicker(model_choice(), from_environment(), EVERY_CHOICE, current_settings).draw()
         elif may("use_own_key"):
             ModelPicker(me.choice, NOT_SET, HOSTED, _checked_own_settings).draw()
-    except LabError as error:
-        alert("note", say(error.message))
     if role() == "guest":
         expiry = t("host.guest_note", hours=EXPIRY_HOURS) if is_guest(me.id) else ""
         st.caption(expiry if serves_guests() else f"{t('host.not_the_owner')} {expiry}")

@@ -6,9 +6,8 @@ from typing import Literal
 
 import streamlit as st
 
-from core.base.messages import LabError
 from ui.session.transient import Transient
-from ui.session.visitor import say, t
+from ui.session.visitor import t
 from ui.widgets import html
 from ui.widgets.typed_text import guard_unsent_text, save_overtaken_edits
 
@@ -63,12 +62,10 @@ def ask_first(action: str, loss: str, act: Callable[[], object]) -> None:
             is_refused = st.button(t("control.cancel"), "refuse")
         if is_wanted or is_refused:
             close_dialog()
-            try:
+            with html.problems_shown():
                 if is_wanted:
                     act()
                 st.rerun()
-            except LabError as error:
-                html.alert("problem", say(error.message))
 
     open_dialog(t("field.are_you_sure"), question, "small")
 

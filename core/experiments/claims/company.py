@@ -158,10 +158,6 @@ def chatbot_or_agent(language: Language) -> Company:
     return ManyTools(language, ("chatbot", MODES[0]), QUESTIONS)
 
 
-def one_run(language: Language, mode: Mode, question: str) -> Company:
-    return Company(language, (mode,), (question,))
-
-
 def memory(language: Language) -> Company:
     return Memory(language, ("without_memory", "with_memory"), FOLLOW_UPS)
 

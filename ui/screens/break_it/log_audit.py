@@ -39,10 +39,7 @@ def audit_a_log() -> None:
     )
     stage, side = st.columns([3, 2], gap="medium")
     with stage.container(gap="xsmall", key="stage"):
-        view = TraceView(Snapshot(run), player)
-        with st.container(horizontal=True, gap="xsmall"):
-            view.controls()
-        view.stage()
+        TraceView(Snapshot(run), player).stage()
     with side.container(gap="xsmall"):
         draw(tag("h2", "", t("audit.findings", count=len(findings))))
         for number, finding in enumerate(findings[:MOST_FINDINGS]):

@@ -22,13 +22,14 @@ from core.runs.cards import cards_of
 from core.runs.live_run import Snapshot
 from ui.lesson.going_live import quiet_row
 from ui.lesson.opening import how_it_was_picked, how_the_guess_fared, watch
-from ui.lesson.outline import multiple_choice, question_line
+from ui.lesson.outline import multiple_choice, question_line, tell_why
 from ui.lesson.predictions import ask_for_a_guess, guesses, sample_of
 from ui.lesson.question_set import in_place_of_the_screen, not_recorded
 from ui.lesson.recorded_sets import comparable, opening_on_show
 from ui.lesson.side_by_side import SideBySide
 from ui.lesson.tally import REVEALED, offer_reveal, wait_for_the_reveal
 from ui.run.compact import searches
+from ui.run.inside_step import slot_legend
 from ui.run.trace_view import PLAYERS, TraceView
 from ui.session.player import Player
 from ui.session.visitor import say, t, visitor
@@ -81,13 +82,9 @@ def edit_the_prompt() -> None:
     with editor:
         original = break_it.book_template(language)
         template = text_field(t("break_it.template"), "template", original, lines=12)
-    legend = [
-        tag("li", "", tag("code", f"slot {slot}-slot", f"{{{slot}}}"), " ", t(f"slot.{slot}"))
-        for slot in ("tools", "tool_names", "input", "agent_scratchpad")
-    ]
     pair = break_it.pair(language, OWN, template)
     with slots:
-        draw(tag("p", "", t("break_it.about_prompt")), tag("ul", "legend", *legend))
+        draw(tag("p", "", t("break_it.about_prompt")), tag("ul", "legend", *slot_legend("react")))
         original_button({"template": original})
         try:
             pair.spec(pair.run_keys()[1], Settings(), {})
@@ -111,19 +108,14 @@ def solve_the_mystery() -> None:
     draw(tag("p", "", t("break_it.about_mystery")), question_line(broken.spec.question))
     stage, side = st.columns([3, 2], gap="medium")
     with stage.container(gap="xsmall", key="stage"):
-        view = TraceView(Snapshot(broken), PLAYERS.get().setdefault(broken.id, Player(shown=3)))
-        with st.container(horizontal=True, gap="xsmall"):
-            view.controls()
-        view.stage()
+        TraceView(Snapshot(broken), PLAYERS.get().setdefault(broken.id, Player(shown=3))).stage()
         with quiet_row("mystery"):
             how_it_was_picked(opening, results.experiment, whole, MYSTERY)
     with side:
         names = {name: Fault.table[name].label(me.language) for name in SUSPECTS}
         chosen = multiple_choice("checks", "mystery", t("break_it.which"), names, MYSTERY_CAUSE)
         if chosen:
-            is_right = chosen == MYSTERY_CAUSE
-            verdict = t("check.right" if is_right else "check.wrong")
-            alert("good" if is_right else "note", verdict, t(f"fault_sign.{chosen}"))
+            tell_why(chosen, MYSTERY_CAUSE, t(f"fault_sign.{chosen}"))
         if chosen == MYSTERY_CAUSE:
             draw(tag("h2", "", t("break_it.repaired")), tag("p", "aside", t(f"fault_fix.{chosen}")))
             draw(tag("div", "side", searches(cards_of(*healthy.events))))

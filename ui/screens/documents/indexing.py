@@ -1,12 +1,12 @@
 """Your documents: how they are cut and indexed, their chunks, and the search by itself."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from core.base.background_task import Task
-from core.base.messages import LabError, Progress, message
+from core.base.messages import Progress, message
 from core.base.pinned_models import EMBEDDERS, GPT2_VOCABULARY, size_in_words
 from core.models.settings import BUILTIN, Settings
 from core.running.specs import clean_question, search_spec
@@ -19,8 +19,8 @@ from ui.session.role import may
 from ui.session.transient import Transient
 from ui.session.visitor import say, t, visitor
 from ui.widgets.fields import one_of, switch, text_field, whole_number
-from ui.widgets.html import Html, alert, draw, tag
-from ui.widgets.status import follow_task
+from ui.widgets.html import Html, alert, draw, problems_shown, tag
+from ui.widgets.status import Job
 
 if TYPE_CHECKING:
     from core.retrieval.search import HybridRetriever
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 Retrievers = dict[str, "HybridRetriever"]  # by the file's name
 SIZES, OVERLAPS = range(32, 2049, 32), range(0, 1025, 16)
 CHUNKS_SHOWN = 3
-INDEXING: Transient[Task[Retrievers] | None] = Transient("indexing", lambda: None)
+INDEXING = Job[Retrievers]("indexing")
 BEING_INDEXED = Transient("being-indexed", tuple[object, ...])
 
 
@@ -53,20 +53,18 @@ def choose_search(sources: list[Source], settings: Settings) -> SearchSpec | Non
 def indexed(sources: list[Source], search: SearchSpec, settings: Settings) -> Retrievers | None:
     """Begins by itself, unless it would download or pay for something."""
     me, wanted = visitor(), ([source.document for source in sources], search, settings.endpoint)
-    if not (task := INDEXING.get()) or BEING_INDEXED.get() != wanted:
+    if not INDEXING.task or BEING_INDEXED.get() != wanted:
         if (label := _cost(sources, search)) and not st.button(label, "index", type="primary"):
             return None
         if limits.is_guest(me.id):
             limits.FILE_JOBS.spend(me.id)
         stop_indexing()
-        task = Task(lambda progress: _index(sources, search, settings, progress))
-        INDEXING.set(task)
+        INDEXING.start(partial(_index, sources, search, settings))
         BEING_INDEXED.set(wanted)
+    task = INDEXING.task
+    assert task
     task.wait(0.2)
-    if task.running:
-        follow_task(task)
-    elif task.problem:
-        alert("problem", say(task.problem))
+    if not (INDEXING.follow() or task.result):
         st.button(t("documents.again"), on_click=stop_indexing)
     for notice in task.notices:
         alert("note", say(notice))
@@ -75,8 +73,8 @@ def indexed(sources: list[Source], search: SearchSpec, settings: Settings) -> Re
 
 def stop_indexing() -> None:
     """Before a source changes: the task would otherwise build an index of a deleted file."""
-    if task := INDEXING.pop():
-        task.cancel()
+    if task := INDEXING.task:
+        INDEXING.drop()
         task.wait()
 
 
@@ -95,14 +93,11 @@ def draw_chunks_and_search(retrievers: Retrievers) -> None:
     with search.container(gap="xsmall"):
         if not (query := text_field(t("documents.query"), "own-query")).strip():
             return
-        try:
+        with problems_shown():
             hits = retriever.invoke(clean_question(query))
-        except LabError as error:
-            alert("problem", say(error.message))
-            return
-        warn_of_no_shared_word(query, [retriever])
-        found = [_chunk(Passage(text=hit.page_content, **hit.metadata)) for hit in hits]
-        draw(_scrolling("chunks hits", found or [t("trace.nothing_found")]))
+            warn_of_no_shared_word(query, [retriever])
+            found = [_chunk(Passage(text=hit.page_content, **hit.metadata)) for hit in hits]
+            draw(_scrolling("chunks hits", found or [t("trace.nothing_found")]))
 
 
 def _scrolling(classes: str, cards: Sequence[str]) -> Html:

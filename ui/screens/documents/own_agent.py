@@ -4,7 +4,6 @@ from functools import partial
 
 import streamlit as st
 
-from core.base.messages import LabError
 from core.base.pinned_models import RERANKER
 from core.models.settings import Settings
 from core.running.specs import new_spec
@@ -18,9 +17,9 @@ from ui.run.compact import tool_lines
 from ui.run.launching import launch, with_download
 from ui.screens.documents.indexing import Retrievers, warn_of_no_shared_word
 from ui.session.transient import Transient
-from ui.session.visitor import say, t
+from ui.session.visitor import t
 from ui.shell.sidebar import current_settings
-from ui.widgets.html import alert, draw, tag
+from ui.widgets.html import alert, draw, problems_shown, tag
 from ui.widgets.typed_text import draft_field, form
 
 WARNED_OF = Transient("warned-of", str, "tab")  # a question
@@ -43,7 +42,7 @@ def ask_own_agent(
         label = with_download(t("ask.ask"), settings, RERANKER.bytes_missing() if reranked else 0)
         if not st.button(label, "submit-own-question", type="primary"):
             return
-    try:
+    with problems_shown():
         spec = on_own_documents(new_spec(question, settings, tools=tools).changed(search=search))
         # A run that is likely to find nothing takes as long as any other, so warn once first.
         warned = WARNED_OF.get() == question
@@ -52,8 +51,6 @@ def ask_own_agent(
             draw(tag("p", "aside", t("documents.ask_anyway")))
             return
         launch(spec, current_settings())
-    except LabError as error:
-        alert("problem", say(error.message))
 
 
 def offer_script(sources: list[Source], search: SearchSpec, settings: Settings) -> None:

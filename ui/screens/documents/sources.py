@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from core.base.background_task import Task
 from core.base.messages import LabError, Message, Progress, message
 from core.base.texts import Language
 from core.course import book_reports
@@ -22,12 +21,12 @@ from ui.session.role import may, require, role
 from ui.session.transient import Transient
 from ui.session.visitor import say, t, visitor
 from ui.widgets.html import alert, draw, tag
-from ui.widgets.status import follow_task
+from ui.widgets.status import Job
 from ui.widgets.typed_text import shared_text
 from ui.widgets.upload import receive_files, upload_field
 
 LEGAL_FILES = ("statutes.md", "judgments.md", "papers.md")
-FETCHING: Transient[Task[None] | None] = Transient("fetching", lambda: None)  # the book's reports
+FETCHING = Job[None]("fetching")  # the book's reports
 REFUSED_NAMES = Transient("refused-names", dict[str, Message], "tab")  # why, by the file
 
 
@@ -36,19 +35,16 @@ def add_files() -> None:
     # Any kind is let in, so that its refusal can say how to save it as PDF.
     label = t("documents.upload", megabytes=megabytes)
     upload_field(label, "documents", _add, megabytes, several=True, replaced=_replaced)
-    task = FETCHING.get()
-    fetching = bool(task and task.running)
     with st.container(horizontal=True, gap="xsmall"):
         if may("download"):
             icon = ":material/download:"
-            st.button(t("documents.fetch"), icon=icon, on_click=_fetch_book, disabled=fetching)
+            st.button(
+                t("documents.fetch"), icon=icon, on_click=_fetch_book, disabled=FETCHING.running
+            )
         with st.popover(t("documents.legal"), icon=":material/gavel:"):
             st.markdown(t("documents.about_legal"))
             st.button(t("documents.add_legal"), on_click=_add_legal_files)
-    if task and fetching:
-        follow_task(task)
-    elif task and task.problem:
-        alert("problem", say(task.problem))
+    FETCHING.follow()
 
 
 def describe_sources(sources: list[Source]) -> None:
@@ -133,7 +129,7 @@ def _fetch_book() -> None:
     require("download")
     me = visitor()
     stop_indexing()
-    FETCHING.set(Task(partial(_add_book, me.id, me.language)))
+    FETCHING.start(partial(_add_book, me.id, me.language))
 
 
 def _add_book(visitor_id: str, language: Language, progress: Progress) -> None:

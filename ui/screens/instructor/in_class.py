@@ -4,7 +4,6 @@ from functools import partial
 
 import streamlit as st
 
-from core.base.messages import LabError
 from core.base.texts import LANGUAGES, Language, language_of
 from core.classroom import ledger
 from core.classroom.room import Room, current_room
@@ -14,14 +13,14 @@ from core.course.curriculum import lessons
 from core.experiments.claims.break_it import SWITCHES, Fault
 from core.running.specs import new_spec
 from ui.lesson.tally import POLL_SECONDS, follow_tally
-from ui.run.launching import launch, without_downloads
+from ui.run.launching import launch, live_settings
 from ui.screens.descriptions.own_words import take_as_own
 from ui.session.role import require
 from ui.session.visitor import say, t, visitor
 from ui.shell.navigation import PAGES
-from ui.shell.sidebar import chosen_settings, current_settings
+from ui.shell.sidebar import chosen_settings
 from ui.widgets.fields import bound
-from ui.widgets.html import Html, alert, draw, tag
+from ui.widgets.html import Html, alert, draw, problems_shown, tag
 from ui.widgets.polling import keep_drawing
 
 
@@ -78,12 +77,10 @@ def run_handed_in(work: HandedIn) -> None:
     require("teach")
     me = visitor()
     if work.question:
-        try:
+        with problems_shown():
             language = language_of(work.question)
-            settings = without_downloads(current_settings(), language)
+            settings = live_settings(language)
             launch(new_spec(work.question, settings, tools=course().tools(language)), settings)
-        except LabError as error:
-            alert("problem", say(error.message))
     elif written_in := _language_of_tools(work):
         me.language = written_in
         st.switch_page(PAGES["descriptions"], query_params=take_as_own(work.tools))

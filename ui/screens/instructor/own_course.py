@@ -16,7 +16,7 @@ from core.course.folder import Course, read_course, shipped
 from core.running.specs import clean_question
 from core.visitors import store
 from ui.screens.documents.sources import add_files, describe_sources
-from ui.screens.instructor.chores import CHORE, chore_button, draw_findings, is_busy
+from ui.screens.instructor.chores import CHORE, chore_button, draw_findings
 from ui.session.role import require
 from ui.session.transient import Transient, answers_kept
 from ui.session.visitor import say, t, visitor
@@ -151,10 +151,10 @@ def _open() -> None:
 def _teach(chosen: Callable[[], Course]) -> None:
     require("teach")
     try:
-        if is_busy():  # It would go on recording into the other course.
+        if CHORE.running:  # It would go on recording into the other course.
             raise LabError("course_busy")
         own_course.teach(chosen())
-        CHORE.clear()
+        CHORE.drop()
         if room := current_room():
             room.share_course()
     except LabError as error:

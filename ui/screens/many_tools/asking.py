@@ -5,19 +5,18 @@ from functools import partial
 
 import streamlit as st
 
-from core.base.messages import BadInputError, LabError
+from core.base.messages import BadInputError
 from core.base.texts import language_of
 from core.experiments.claims.company import company_spec
 from core.runs.spec import Mode, RunSpec
 from core.tools.kit import WEB_SEARCH
 from ui.run.ask import cost_of_asking
-from ui.run.launching import launch, may_search_the_web, with_download, without_downloads
+from ui.run.launching import launch, live_settings, may_search_the_web, with_download
 from ui.screens.many_tools.toolbox import tools_on_offer
-from ui.session.visitor import say, t, visitor
-from ui.shell.sidebar import current_settings
+from ui.session.visitor import t, visitor
 from ui.widgets.dialogs import dialog_button
 from ui.widgets.fields import some_of
-from ui.widgets.html import alert, draw, tag
+from ui.widgets.html import draw, problems_shown, tag
 from ui.widgets.model_limits import warn_of_no_tool_calls
 from ui.widgets.typed_text import draft_field, form
 
@@ -36,8 +35,8 @@ def ask_the_company(
 ) -> None:
     offered = tools_on_offer(visitor().language)
     names = [name for name in offered if name != WEB_SEARCH or may_search_the_web()]
-    try:
-        settings = without_downloads(current_settings(), visitor().language)
+    with problems_shown():
+        settings = live_settings(visitor().language)
         with form(f"ask-{key}"):
             question = draft_field(t("documents.question"), f"ask-{key}-text")
             tool_names = {name: f"`{name}`" for name in names}
@@ -51,8 +50,6 @@ def ask_the_company(
             raise BadInputError("no_tools")
         # The tools' data is in the question's language, so their descriptions must be too.
         language = language_of(question)
-        settings, tools = without_downloads(current_settings(), language), tools_on_offer(language)
+        settings, tools = live_settings(language), tools_on_offer(language)
         granted = [tools[name] for name in names if name in picked]
         launch(change(company_spec(question, settings, granted, mode)), settings, on_start=on_start)
-    except LabError as error:
-        alert("problem", say(error.message))

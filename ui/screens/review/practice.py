@@ -7,7 +7,7 @@ import streamlit as st
 from core.base.texts import catalogue
 from core.classroom.student_work import ClassQuestion
 from core.visitors.kept import Kept
-from ui.lesson.outline import CHECK_OPTIONS, multiple_choice
+from ui.lesson.outline import CHECK_OPTIONS, multiple_choice, tell_why
 from ui.session.classwork import note_answer
 from ui.session.transient import Transient
 from ui.session.visitor import t, visitor
@@ -80,8 +80,7 @@ def quiz(progress: Kept) -> None:
     chosen = multiple_choice("review", item, asked, options, right)
     if chosen:
         note_answer(ClassQuestion("quiz", name), chosen, right)
-        verdict = t("check.right" if chosen == right else "check.wrong")
-        alert("good" if chosen == right else "note", verdict, t(f"review_quiz.{name}_why_{chosen}"))
+        tell_why(chosen, right, t(f"review_quiz.{name}_why_{chosen}"))
         st.page_link(
             PAGES[page],
             label=t("review.lesson", name=t(f"page.{page}")),

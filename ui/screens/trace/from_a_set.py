@@ -6,12 +6,11 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.base.messages import LabError
 from core.course.current import course
 from core.course.recordings import own_folders, own_scenes, read_recording
 from core.runs.run import Run
-from ui.session.visitor import say, t, visitor
-from ui.widgets.html import alert
+from ui.session.visitor import t, visitor
+from ui.widgets.html import problems_shown
 
 Listing = dict[str, Callable[[], Run | None]]  # by a run's name, what reads it
 
@@ -28,11 +27,8 @@ def offer_runs_of_sets(open_run: Callable[[Run], None]) -> None:
         if run := read and read():
             st.text(f"{run.spec.model.name}: {run.spec.question}")
             if st.button(t("from_a_set.open"), "open-from-a-set"):
-                try:
+                with problems_shown():
                     open_run(run)
-                except LabError as error:
-                    alert("problem", say(error.message))
-                else:
                     st.rerun()
 
 

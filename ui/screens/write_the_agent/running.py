@@ -6,18 +6,16 @@ import streamlit as st
 
 from core.agent.own_code.download import as_script
 from core.agent.own_code.steps import STEPS, program
-from core.base.messages import LabError
 from core.models.settings import Settings
 from core.running.own_code import live_spec, replay_spec, replayable
 from core.runs.run import Run
 from ui.run.ask import cost_of_asking
-from ui.run.launching import launch, with_download, without_downloads
+from ui.run.launching import launch, live_button, live_settings, without_downloads
 from ui.screens.write_the_agent.editor import written
 from ui.screens.write_the_agent.step import wait_for_python
-from ui.session.visitor import say, t, visitor
-from ui.shell.sidebar import current_settings
+from ui.session.visitor import t, visitor
 from ui.widgets.fields import one_of, text_field
-from ui.widgets.html import alert, draw, tag
+from ui.widgets.html import alert, draw, problems_shown, tag
 
 
 def run_own_agent() -> None:
@@ -59,13 +57,10 @@ def _on_a_recording(parts: Sequence[str], recordings: dict[str, Run]) -> Run:
 
 def _on_a_model(parts: Sequence[str], example: str) -> None:
     draw(tag("h2", "", t("write_the_agent.with_model")))
-    try:
-        settings = without_downloads(current_settings(), visitor().language)
+    with problems_shown("note"):
+        settings = live_settings(visitor().language)
         question = text_field(t("write_the_agent.own_question"), "write-question", example)
         draw(tag("p", "aside", t("write_the_agent.about_live"), " ", cost_of_asking()))
-        label = with_download(t("write_the_agent.run_live"), settings)
-        if st.button(label, "run-live", icon=":material/bolt:"):
+        if live_button(t("write_the_agent.run_live"), settings, "run-live"):
             wait_for_python()
             launch(live_spec(parts, question, settings), settings)
-    except LabError as error:
-        alert("note", say(error.message))

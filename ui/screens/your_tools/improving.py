@@ -4,7 +4,6 @@ from functools import partial
 
 import streamlit as st
 
-from core.base.background_task import Task
 from core.base.messages import LabError, Progress
 from core.experiments.batch import Batch
 from core.experiments.bench.design import Bench
@@ -13,46 +12,29 @@ from core.experiments.results import Results
 from core.models.settings import Settings
 from core.visitors.kept import Kept
 from core.visitors.live_sets import design_of
-from ui.run.launching import with_download, without_downloads
+from ui.run.launching import live_button, live_settings
 from ui.screens.your_tools import work
-from ui.session.transient import Transient
 from ui.session.visitor import say, t, visitor
-from ui.shell.first_model import must_choose, open_choice
-from ui.shell.sidebar import current_settings
 from ui.widgets.charts import table
-from ui.widgets.html import alert, draw, tag
-from ui.widgets.status import follow_task
+from ui.widgets.html import draw, tag
+from ui.widgets.status import Job
 from ui.widgets.typed_text import offer_back
 
-IMPROVING: Transient[Task[None] | None] = Transient("improving", lambda: None)
-
-
-def follow_improving() -> bool:
-    """Whether it is under way."""
-    task = IMPROVING.get()
-    if not (task and task.running):
-        return False
-    st.button(t("control.stop"), "stop-improving", icon=":material/stop:", on_click=task.cancel)
-    follow_task(task)
-    return True
+IMPROVING = Job[None]("improving")
 
 
 def offer_improving(bench: Bench, results: Results) -> None:
     """For a finished test that has misses."""
-    if (task := IMPROVING.get()) and task.problem:
-        alert("problem", say(task.problem))
     try:
-        settings = without_downloads(current_settings(), bench.language)
+        settings = live_settings(bench.language)
         start = starting_point(bench, results.runs, settings)
         most = len(start.missing()) + most_requests(bench)
     except LabError as error:
         draw(tag("p", "aside", say(error.message)))
         return
-    if st.button(with_download(t("your_tools.improve"), settings), icon=":material/bolt:"):
-        if must_choose():
-            open_choice()
+    if live_button(t("your_tools.improve"), settings):
         visitor().batches.stop()
-        IMPROVING.set(Task(partial(_keep, start, settings, design_of(bench), work.kept())))
+        IMPROVING.start(partial(_keep, start, settings, design_of(bench), work.kept()))
         st.rerun()
     draw(tag("p", "aside", t("your_tools.about_improve", most=most)))
 

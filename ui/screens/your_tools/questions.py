@@ -6,7 +6,6 @@ from typing import Any
 
 import streamlit as st
 
-from core.base.background_task import Task
 from core.base.messages import LabError, Progress, message
 from core.base.sheets import as_csv
 from core.experiments.bench.drafting import draft_spec, read_drafts
@@ -16,19 +15,17 @@ from core.running import runner
 from core.running.specs import clean_question
 from core.runs.live_run import LiveRun
 from core.visitors.kept import Kept
-from ui.run.launching import with_download
+from ui.run.launching import live_button
 from ui.screens.your_tools import work
-from ui.session.transient import Transient
-from ui.session.visitor import say, t, visitor
-from ui.shell.first_model import must_choose, open_choice
+from ui.session.visitor import t, visitor
 from ui.shell.sidebar import current_settings
 from ui.widgets.fields import one_of
-from ui.widgets.html import alert, draw, tag
-from ui.widgets.status import follow_task
+from ui.widgets.html import draw, problems_shown, tag
+from ui.widgets.status import Job
 from ui.widgets.typed_text import draft_field, drafts, form
 from ui.widgets.upload import upload_field
 
-DRAFTING: Transient[Task[None] | None] = Transient("drafting", lambda: None)
+DRAFTING = Job[None]("drafting")
 
 
 def write_questions(listed: ToolList) -> None:
@@ -49,7 +46,7 @@ def write_questions(listed: ToolList) -> None:
         _upload(listed)
         if drafted := work.questions("drafts"):
             _review(drafted, names)
-        else:
+        elif not DRAFTING.follow():
             _offer_drafts(listed)
 
 
@@ -60,13 +57,11 @@ def _type_one(names: Sequence[str]) -> None:
             with st.container(width=170):
                 tool = one_of(t("your_tools.wanted_tool"), "bench-wanted", {n: n for n in names})
             added = st.button(t("your_tools.add"), "submit-bench-question")
-        try:
+        with problems_shown():
             if added:
                 work.add_questions([Case(clean_question(question), tool)])
                 drafts().pop("bench-question", None)
                 st.rerun()
-        except LabError as error:
-            alert("problem", say(error.message))
 
 
 def _edit_all(names: Sequence[str]) -> None:
@@ -88,25 +83,13 @@ def _upload(listed: ToolList) -> None:
 
 
 def _offer_drafts(listed: ToolList) -> None:
-    task = DRAFTING.get()
-    if task and task.running:
-        follow_task(task)
-        return
-    if task and task.problem:
-        alert("problem", say(task.problem))
-    try:
+    with problems_shown("note"):
         settings = current_settings()
-    except LabError as error:
-        alert("note", say(error.message))
-        return
-    if st.button(with_download(t("your_tools.draft"), settings), icon=":material/bolt:"):
-        if must_choose():
-            open_choice()
-        spec = draft_spec(listed, work.questions(), settings, visitor().language)
-        live = runner.start(spec, settings)
-        DRAFTING.set(Task(partial(_keep_drafts, live, listed, work.kept())))
-        st.rerun()
-    draw(tag("p", "aside", t("your_tools.draft_cost")))
+        if live_button(t("your_tools.draft"), settings):
+            spec = draft_spec(listed, work.questions(), settings, visitor().language)
+            DRAFTING.start(partial(_keep_drafts, runner.start(spec, settings), listed, work.kept()))
+            st.rerun()
+        draw(tag("p", "aside", t("your_tools.draft_cost")))
 
 
 def _keep_drafts(live: LiveRun, listed: ToolList, kept: Kept, progress: Progress) -> None:

@@ -23,7 +23,7 @@ def score_and_improve(loaded: ToolList) -> None:
     tested, results = _latest_results(loaded, now) or (bench, Results(bench, {}))
 
     with st.container():  # It keeps the fields below in their place.
-        if not (is_improving := improving.follow_improving()):
+        if not (is_improving := improving.IMPROVING.follow()):
             with button_row():
                 label = t("your_tools.run_again" if AFTER in bench.conditions else "your_tools.run")
                 live_buttons(bench, "bench", label, reuse=True, main=True)

@@ -6,15 +6,14 @@ from functools import partial
 
 import streamlit as st
 
-from core.base.messages import LabError
 from core.experiments.bench.design import BEFORE, example
 from core.experiments.bench.tool_list import MAX_MEGABYTES, MAX_TOOLS, ToolList, read_tools
 from ui.screens.your_tools import work
 from ui.session.transient import Transient
-from ui.session.visitor import say, t, visitor
+from ui.session.visitor import t, visitor
 from ui.widgets.charts import table
 from ui.widgets.dialogs import ask_first
-from ui.widgets.html import alert, draw, tag
+from ui.widgets.html import alert, draw, problems_shown, tag
 from ui.widgets.typed_text import drafts, shared_text
 from ui.widgets.upload import upload_field
 
@@ -54,11 +53,9 @@ def _ways_in() -> None:
             max_chars=None,
         )
         if st.button(t("your_tools.use_pasted")):
-            try:
+            with problems_shown():
                 _load("tools.json", pasted.encode(errors="replace"))
                 st.rerun()
-            except LabError as error:
-                alert("problem", say(error.message))
 
 
 def _keep(pasted: str) -> None:
