@@ -3,7 +3,7 @@
 from ui.lesson.screen_row import choose_screen
 from ui.screens.break_it import switches
 from ui.screens.break_it.log_audit import audit_a_log
-from ui.screens.break_it.what_if import swap_the_observation
+from ui.screens.break_it.switches import swap_the_observation
 from ui.shell.navigation import next_button
 
 SCREENS = {

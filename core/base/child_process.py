@@ -3,6 +3,7 @@
 import faulthandler
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -102,3 +103,14 @@ def _be_the_child() -> None:
 
 if __name__ == "__main__":
     _be_the_child()
+
+
+def end_family(leader: int) -> None:
+    """Ends what a program has started, also after it has gone. It must have its own session."""
+    with suppress(psutil.Error):
+        for child in psutil.Process(leader).children(recursive=True):
+            with suppress(psutil.Error):
+                child.kill()
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(leader, signal.SIGKILL)

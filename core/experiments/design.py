@@ -1,15 +1,15 @@
 """What every experiment is: a grid of conditions by questions, a RunSpec for each, and a grader."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal, NamedTuple
+from functools import partial
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
-from core.base.texts import Language
+from core.base.texts import Language, text
 from core.course.folder import Course, shipped
 from core.course.questions import Question, questions
 from core.course.recordings import RecordingKey, agent_key
-from core.experiments.conditions import Condition
 from core.models.settings import Settings
 from core.runs.run import Run
 from core.runs.spec import RunSpec
@@ -18,6 +18,16 @@ from core.runs.spec import RunSpec
 # "ungraded" is an answer of which the grader cannot tell: it is neither right nor wrong.
 Outcome = Literal["right", "wrong", "ungraded", "broken", "error"]
 Runs = Mapping[RecordingKey, Run]
+
+Change = TypeVar("Change")
+
+
+class Condition(NamedTuple, Generic[Change]):
+    """One column of an experiment."""
+
+    id: str  # Recordings and `--json` are named by it. Nothing is ever read out of it.
+    label: Callable[[Language], str]
+    change: Change  # what its experiment varies: a temperature, a list of tools, a switch
 
 
 class Verdict(NamedTuple):
@@ -111,3 +121,17 @@ class Experiment(ABC):
     def run_keys(self) -> list[RecordingKey]:
         cells = (self.cell(c, question) for c in self.conditions for question in self.questions)
         return list(dict.fromkeys(key for cell in cells for key in cell))
+
+
+def named(id_: str, change: Change) -> Condition[Change]:
+    """With the label that [condition] in the text files has for this id."""
+    return Condition(id_, partial(text, f"condition.{id_}"), change)
+
+
+def by_id(*conditions: Condition[Change]) -> dict[str, Condition[Change]]:
+    return {condition.id: condition for condition in conditions}
+
+
+def table_of(changes: Mapping[str, Change]) -> dict[str, Condition[Change]]:
+    """From each id's change, for conditions that are all `named`."""
+    return by_id(*(named(id_, change) for id_, change in changes.items()))

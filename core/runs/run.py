@@ -11,6 +11,7 @@ from uuid import uuid4
 from pydantic import Field, SerializeAsAny, ValidationError, model_validator
 
 from core.base.messages import BadInputError, Message, message
+from core.base.texts import Language, catalogue
 from core.runs.events import Event, Record, Seconds
 from core.runs.spec import RunSpec
 
@@ -148,3 +149,8 @@ def read_run(data: bytes) -> Run:
         place = ".".join(str(part) for part in error.errors()[0]["loc"])
         raise BadInputError("run_damaged", field=place or "answer") from None
     return run if run.ending else run.changed(ending="interrupted")
+
+
+def known_fault(run: Run, language: Language) -> str:
+    """A shipped recording's false claim, which no grader sees. It is empty for any other run."""
+    return catalogue(language).get(f"answer_fault.{run.id}", "")

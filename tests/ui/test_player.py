@@ -3,8 +3,7 @@ from core.course.questions import questions
 from core.runs.live_run import Snapshot
 from core.runs.run import ModelCall
 from tests.runs.test_run_format import RUN
-from ui.run.frame import frame_at
-from ui.session.player import Player, beat_to_last
+from ui.session.player import Player, beat_to_last, frame_at
 from ui.widgets.html import tag
 
 UNDER_WAY = RUN.changed(events=RUN.events[:3], ending=None, answer=None)

@@ -1,7 +1,11 @@
-"""The chapter's notebook on a page: a cell of it, and a button that saves the whole."""
+"""Code on a page: a function of the app's own, a cell of the notebook, or the whole to save."""
+
+import ast
+from functools import cache
 
 import streamlit as st
 
+from core.base.paths import ROOT
 from core.course.notebook import cell_source, notebook_file
 from ui.session.visitor import t, visitor
 
@@ -16,3 +20,13 @@ def offer_notebook() -> None:
         label, icon = t("notebook.download"), ":material/download:"
         st.download_button(label, file.read_bytes, file.name, on_click="ignore", icon=icon)
         st.markdown(t("notebook.about"))
+
+
+@cache
+def function_source(file: str, name: str) -> str:
+    """Read, not imported: importing it could load LangChain."""
+    source = (ROOT / file).read_text(encoding="utf-8")
+    functions = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
+    function = next(each for each in functions if each.name == name)
+    first = min([function.lineno, *(each.lineno for each in function.decorator_list)])
+    return "\n".join(source.splitlines()[first - 1 : function.end_lineno])

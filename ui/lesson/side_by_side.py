@@ -15,12 +15,12 @@ from core.experiments.design import Experiment
 from core.experiments.matching import recorded
 from core.experiments.results import Results
 from core.runs.cards import Card, cards_of, typed_so_far
-from core.runs.known_faults import known_fault
 from core.runs.live_run import Snapshot
+from core.runs.run import known_fault
 from ui.lesson.going_live import button_row, drop_button, live_buttons, quiet_row
+from ui.lesson.grid import open_cell
 from ui.lesson.measured import how_measured
 from ui.lesson.recorded_sets import chosen_model, model_switch
-from ui.lesson.run_dialog import open_cell
 from ui.run.compact import story, verdict_line
 from ui.run.exporting import export_buttons
 from ui.run.trace_view import PLAYERS

@@ -16,9 +16,8 @@ from core.runs.picture.frame import Frame
 from core.runs.run import Run
 from ui.run.answer_sources import CheckedAnswer
 from ui.run.cards import draw_cards, draw_observation
-from ui.run.frame import frame_at
 from ui.run.passage import open_passage
-from ui.session.player import Player
+from ui.session.player import Player, frame_at
 from ui.session.transient import Transient
 from ui.session.visitor import say, t, visitor
 from ui.widgets.html import alert, draw, literal, tag

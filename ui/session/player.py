@@ -2,7 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from core.agent.parser.draft import draft_cards
+from core.runs.cards import cards_of, typed_so_far
 from core.runs.events import Event
+from core.runs.live_run import Snapshot
+from core.runs.picture.frame import Frame
 from core.runs.run import Run
 
 # Replay time for each kind of card, against a Thought's.
@@ -90,3 +94,16 @@ class Player:
 def beat_to_last(run: Run, seconds: float) -> float:
     """The beat at which the whole run plays in this time."""
     return seconds / (sum(DWELL.get(event.kind, 1) for event in run.events) or 1)
+
+
+def frame_at(now: Snapshot, player: Player, clock: float) -> Frame:
+    shown = now.run.events[: player.shown]
+    step = shown[-1].step if shown else 1
+    is_live = player.is_up_to_date(now.run, clock)
+    draft = draft_cards(now, hide_action=player.quiz) if is_live else []
+    if draft:
+        step = (now.call or now.run.calls[-1]).step
+    cards = cards_of(*(event for event in shown if event.step == step))
+    if cards and not draft:
+        cards = typed_so_far(cards, player.typed(shown[-1], clock))
+    return Frame(step, (*cards, *draft), waiting=is_live and not draft)

@@ -14,8 +14,7 @@ from core.course.recordings import RecordingKey
 from core.experiments.bench import arguments
 from core.experiments.bench.question_sheet import Case, read_questions
 from core.experiments.bench.tool_list import NO_TOOL, ToolList, read_tools
-from core.experiments.conditions import table_of
-from core.experiments.design import Experiment, Runs, Verdict
+from core.experiments.design import Experiment, Runs, Verdict, table_of
 from core.models.settings import Settings
 from core.running.first_steps import BUILTIN_STEP_TOKENS
 from core.running.specs import new_spec

@@ -7,8 +7,7 @@ from functools import lru_cache
 from core.base.texts import Language
 from core.course.folder import Course
 from core.course.recordings import RecordingKey
-from core.experiments.conditions import table_of
-from core.experiments.design import Runs
+from core.experiments.design import Runs, table_of
 from core.experiments.graders.answers import Answers
 from core.models.settings import Settings
 from core.retrieval.library import pages_of

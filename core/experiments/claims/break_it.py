@@ -9,8 +9,7 @@ from core.course.recordings import RecordingKey
 from core.course.samples import NEWS, TAMPERED_NEWS, sample_document, sample_tools
 from core.experiments.claims import plain_vs_agent
 from core.experiments.claims.symptoms import flaw, harm, symptoms
-from core.experiments.conditions import table_of
-from core.experiments.design import Runs, Verdict
+from core.experiments.design import Runs, Verdict, table_of
 from core.experiments.graders.answers import Answers
 from core.models.settings import Settings
 from core.running.specs import STOP, new_spec

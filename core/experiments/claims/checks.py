@@ -9,8 +9,7 @@ from core.agent.answer_checks import unsupported
 from core.base.texts import Language
 from core.course.questions import read_bank
 from core.course.recordings import RecordingKey
-from core.experiments.conditions import table_of
-from core.experiments.design import Experiment, Runs, Verdict
+from core.experiments.design import Experiment, Runs, Verdict, table_of
 from core.experiments.results import Results
 from core.models.settings import Settings
 from core.running.specs import new_spec, with_critic

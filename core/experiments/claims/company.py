@@ -8,8 +8,7 @@ from core.agent.answer_checks import unsupported
 from core.base.texts import Language
 from core.course.questions import Fact, read_bank
 from core.course.recordings import RecordingKey
-from core.experiments.conditions import table_of
-from core.experiments.design import Runs, Verdict
+from core.experiments.design import Runs, Verdict, table_of
 from core.experiments.graders.answers import Answers, by_fates, fates
 from core.models.settings import Settings
 from core.running.specs import following, new_spec, with_critic

@@ -10,8 +10,7 @@ from typing import NamedTuple
 from core.base.texts import Language
 from core.course.questions import read_bank
 from core.course.recordings import RecordingKey
-from core.experiments.conditions import table_of
-from core.experiments.design import Experiment, Runs, Verdict
+from core.experiments.design import Experiment, Runs, Verdict, table_of
 from core.experiments.graders.numbers import answers_in, read_answer, written
 from core.models.settings import Settings
 from core.running.specs import clean_question, new_spec

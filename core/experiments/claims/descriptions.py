@@ -19,8 +19,7 @@ from core.course.wordings import (
     require_material,
     worded,
 )
-from core.experiments.conditions import Condition, by_id, named
-from core.experiments.design import Experiment, Runs, Verdict
+from core.experiments.design import Condition, Experiment, Runs, Verdict, by_id, named
 from core.models.settings import Settings
 from core.running.first_steps import first_step_spec
 from core.runs.run import Run

@@ -20,8 +20,7 @@ from core.course.wordings import (
     rewrites,
 )
 from core.experiments.claims.descriptions import Descriptions, Tool, Toolbox
-from core.experiments.conditions import Condition, by_id, named
-from core.experiments.design import Runs
+from core.experiments.design import Condition, Runs, by_id, named
 from core.models.settings import Settings
 from core.running.first_steps import choice_spec
 from core.runs.spec import RunSpec, ToolSpec

@@ -7,14 +7,12 @@ from core.base.texts import Language
 from core.course.folder import Course
 from core.course.questions import CHAINED, Fact
 from core.course.recordings import RecordingKey
-from core.experiments.conditions import table_of
-from core.experiments.design import Runs
+from core.experiments.design import Runs, table_of
 from core.experiments.graders.answers import Answers
 from core.models.settings import Settings
 from core.running.specs import new_spec
 from core.runs.events import Passage
-from core.runs.known_faults import known_fault
-from core.runs.run import Run
+from core.runs.run import Run, known_fault
 from core.runs.spec import RunSpec
 
 CONDITIONS = table_of({"plain": "plain", "react": "react"})  # The change is the strategy.

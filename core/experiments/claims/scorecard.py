@@ -8,8 +8,7 @@ from typing import NamedTuple
 from core.base.texts import Language
 from core.course.recordings import RecordingKey
 from core.experiments.claims.company import company_spec
-from core.experiments.conditions import table_of
-from core.experiments.design import Experiment, Runs, Verdict
+from core.experiments.design import Experiment, Runs, Verdict, table_of
 from core.experiments.graders.answers import unanswered
 from core.models.settings import Settings
 from core.runs.run import Run

@@ -9,8 +9,7 @@ from core.course.folder import Course
 from core.course.recordings import RecordingKey
 from core.course.wordings import require_material
 from core.experiments.claims.descriptions import FirstActions, with_telling_names
-from core.experiments.conditions import Condition, by_id
-from core.experiments.design import Runs
+from core.experiments.design import Condition, Runs, by_id
 from core.experiments.results import Results
 from core.models.settings import Settings
 from core.running.first_steps import first_step_spec, with_probabilities

@@ -8,8 +8,7 @@ from core.base.texts import Language, text
 from core.course.questions import read_bank
 from core.course.recordings import RecordingKey
 from core.experiments.claims.company import company_spec
-from core.experiments.conditions import Condition, by_id
-from core.experiments.design import Experiment, Runs, Verdict
+from core.experiments.design import Condition, Experiment, Runs, Verdict, by_id
 from core.models.settings import Settings
 from core.runs.run import Run
 from core.runs.spec import Mode, RunSpec, ToolSpec

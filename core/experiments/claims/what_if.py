@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from core.base.texts import Language
 from core.course.recordings import CHAPTER_QUESTIONS, RecordingKey, agent_key
-from core.experiments.conditions import table_of
-from core.experiments.design import Experiment, Runs, Verdict
+from core.experiments.design import Experiment, Runs, Verdict, table_of
 from core.models.settings import Settings
 from core.running.forks import fork
 from core.running.specs import new_spec

@@ -8,8 +8,7 @@ from core.base.texts import Language, text
 from core.course.folder import Course
 from core.course.questions import read_bank
 from core.course.recordings import RecordingKey, agent_key
-from core.experiments.conditions import Condition, by_id
-from core.experiments.design import Runs
+from core.experiments.design import Condition, Runs, by_id
 from core.experiments.graders.answers import Answers
 from core.models.settings import Settings
 from core.running.specs import new_spec

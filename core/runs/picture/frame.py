@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from core.base.texts import Language, text
 from core.runs.cards import Card
-from core.runs.known_faults import known_fault
-from core.runs.run import Run
+from core.runs.run import Run, known_fault
 
 OUTCOMES = ("observation", "answer", "correction")
 OPENS_A_TURN = ("action", "input", "observation", "answer")

@@ -11,8 +11,8 @@ from core.running.specs import new_spec
 from core.runs.picture.frame import Frame
 from core.runs.picture.of_a_run import help_given, picture_of
 from core.runs.run import Run
+from ui.run.inside_step import explain_part, open_part
 from ui.run.picture.canvas import draw_picture
-from ui.run.picture.inside_parts import explain_part, open_part
 from ui.run.side_panel import checklist
 from ui.run.trace_view import TraceView
 from ui.session.visitor import t, visitor

@@ -1,11 +1,11 @@
-"""Break it: the switches, the learner's own prompt, and the mystery."""
+"""Break it: the switches, the swapped Observation, the learner's own prompt, and the mystery."""
 
 from collections import Counter
 
 import streamlit as st
 
 from core.base.messages import LabError
-from core.experiments.claims import break_it
+from core.experiments.claims import break_it, what_if
 from core.experiments.claims.break_it import (
     FIRST_SWITCHES,
     MYSTERY,
@@ -170,3 +170,11 @@ def _tell_what_happened(results: Results) -> None:
     alert("note", *sentences)
     if (name := results.experiment.conditions[1]) in SWITCHES:
         draw(tag("p", "", tag("b", "", t("break_it.fix")), " ", t(f"fault_fix.{name}")))
+
+
+def swap_the_observation() -> None:
+    name = either(t("what_if.choose"), "what-if", {n: t(f"what_if.{n}") for n in what_if.FORKS})
+    pair = what_if.forks(visitor().language, [name])
+    draw(tag("p", "", t(f"what_if.about_{name}")), question_line(pair.wording(pair.questions[0])))
+    SideBySide(pair).draw()
+    draw(tag("p", "aside", t("what_if.your_own")))

@@ -9,6 +9,7 @@ from core.experiments.claims import company
 from core.experiments.design import Experiment
 from core.experiments.matching import recorded
 from core.runs.picture.inside import raw_reply
+from ui.lesson.notebook import function_source
 from ui.lesson.outline import question_line
 from ui.lesson.predictions import opening_of_lesson
 from ui.lesson.recorded_sets import results_on_show
@@ -19,7 +20,6 @@ from ui.screens.tool_calling.graph import draw_graph
 from ui.session.visitor import t, visitor
 from ui.widgets.fields import either
 from ui.widgets.html import Html, draw, tag
-from ui.widgets.source_code import function_source
 
 
 def first_replies(pair: Experiment) -> list[str]:

@@ -6,9 +6,8 @@ import streamlit as st
 
 from core.runs.prompts import load_prompt
 from core.runs.spec import PromptStyle
-from ui.lesson.notebook import draw_cell, offer_notebook
+from ui.lesson.notebook import draw_cell, function_source, offer_notebook
 from ui.session.visitor import t, visitor
-from ui.widgets.source_code import function_source
 
 DIFFERENCES = ("shape", "example", "tools", "scratchpad", "help", "rules", "mistakes")
 

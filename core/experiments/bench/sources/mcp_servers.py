@@ -14,9 +14,9 @@ import anyio
 import httpx2
 import psutil
 
+from core.base.child_process import end_family
 from core.base.messages import BadInputError
 from core.base.optional import needs
-from core.experiments.bench.sources.programs import end_family
 from core.experiments.bench.sources.server_config import Server
 
 with needs("mcp"):

@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from core.base.child_process import end_family
 from core.base.messages import BadInputError
-from core.experiments.bench.sources.programs import end_family
 
 SCRIPT = Path(__file__).with_name("find_tools.py")
 
