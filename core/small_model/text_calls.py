@@ -16,18 +16,18 @@ from langchain_core.messages import BaseMessage, convert_to_messages, merge_mess
 from core.runs.run import SentCall
 from core.runs.spec import RunSpec
 
-# In llama.cpp's GBNF: up to three calls, or one line that does not begin like a call.
+# In llama.cpp's GBNF: up to three calls, or an answer that does not begin like a call.
 GRAMMAR = r"""root ::= "[" call (", " call){{0,2}} "]" | answer
 call ::= "{{\"name\": \"" ({calls}) "\": \"" string "\"}}}}"
 string ::= ([^"\\\x00-\x1f] | "\\" ["\\n])+
-answer ::= [^\[{{<` \n] [^\n]* "\n"?"""
-# For tools with schemas of their own: one call whose arguments are any JSON object, or such a line.
+answer ::= [^\[{{<` \n] {rest}"""
+# For tools with schemas of their own: one call whose arguments are any JSON object, or an answer.
 ANY_ARGUMENTS = r"""root ::= "[{{\"name\": \"" ({names}) "\", \"arguments\": " object "}}]" | answer
 object ::= "{{" (string ": " value (", " string ": " value)*)? "}}"
 value ::= object | "[" (value (", " value)*)? "]" | string | number | "true" | "false" | "null"
 string ::= "\"" ([^"\\\x00-\x1f] | "\\" ["\\n])* "\""
 number ::= "-"? ("0" | [1-9] [0-9]*) ("." [0-9]+)?
-answer ::= [^\[{{<` \n] [^\n]* "\n"?"""
+answer ::= [^\[{{<` \n] {rest}"""
 WRAPPING = re.compile(r"^(?:<\|?tool_call\|?>|```\w*+)|(?:</tool_call>|```)$")
 # Each family of models has its own markup, which reaches us when a server fails to read it.
 OPENS_A_CALL = re.compile(
@@ -69,11 +69,13 @@ def as_text(
     return list(merge_message_runs(turns))
 
 
-def call_grammar(tools: Sequence[BaseTool]) -> str | None:
+def call_grammar(tools: Sequence[BaseTool], *, one_line: bool = True) -> str | None:
+    """One line keeps a short answer from running on, but it cuts a list off at its heading."""
+    rest = r'[^\n]* "\n"?' if one_line else ".*"
     if any(isinstance(tool.args_schema, dict) for tool in tools):
-        return ANY_ARGUMENTS.format(names=" | ".join(_json(tool.name) for tool in tools))
+        return ANY_ARGUMENTS.format(names=" | ".join(_json(tool.name) for tool in tools), rest=rest)
     calls = (json.dumps(f'{t.name}", "arguments": {{"{next(iter(t.args))}') for t in tools)
-    return GRAMMAR.format(calls=" | ".join(calls)) if tools else None
+    return GRAMMAR.format(calls=" | ".join(calls), rest=rest) if tools else None
 
 
 def calls_in_text(reply: str) -> tuple[SentCall, ...]:

@@ -61,7 +61,7 @@ def help_with_calls(settings: Settings) -> list[AgentMiddleware[Any, Any]]:
         spec = new_spec(question.text, settings, strategy="tool-calling")
         tools = [tool for tool in request.tools if isinstance(tool, BaseTool)]
         written: Any = as_text(spec, tools, request.messages)
-        grammar = {"grammar": call_grammar(tools), "max_tokens": spec.max_tokens}
+        grammar = {"grammar": call_grammar(tools, one_line=False), "max_tokens": spec.max_tokens}
         options = {"extra_body": grammar} if spec.grammar else {}
         asked = request.override(
             messages=written, system_message=None, tools=[], model_settings=options

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from core.base.texts import text
+from core.classroom.ledger import settle
 from tests.browser.conftest import ask, card, click
 from tests.openai_server import action, final
 
@@ -91,10 +92,15 @@ def test_every_word_of_a_wordy_run_comes_into_sight(lesson, model):
     page = lesson("trace")
     ask(page, "Which laws?")
     expect(card(page, "answer")).to_contain_text(words[-1])
+    settle(page)  # This tab has stopped moving the player that the next one takes over.
     page.goto(f"{page.url}&projector=1&card=0")
+    expect(page.locator(".st-key-control-next button")).to_be_enabled()
+    settle(page)
     wanted, seen = [*words, "Competition reached"], set()
     for _ in range(35):
         press(page, "ArrowRight")
+        settle(page)
+        assert page.evaluate("projector.place") == "trace/loop", set(wanted) - seen
         seen |= set(page.evaluate(IN_SIGHT, wanted))
         if words[-1] in seen:
             break
