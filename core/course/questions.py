@@ -26,6 +26,7 @@ CHAINED = ("two_hop", "two_steps")
 # 3 is not in 30, 1.3, P0003 or 2026-03-16, but it is in 3.0.
 NO_NUMBER_BEFORE = r"(?<![0-9])(?<![0-9][.,])(?<![A-Z])"
 NO_NUMBER_AFTER = r"(?:\.0+)?(?![0-9]|[.,][0-9])"
+NO_HANGUL_BEFORE = "(?-i:(?<![가-힣]))"  # Ignoring the case of 11,172 syllables is slow to compile.
 
 
 def numbers_in(text: str) -> set[Decimal]:
@@ -65,7 +66,7 @@ def _loosely(spelling: str) -> str:
     if HANGUL.match(first):
         # A long name may end a compound. A short one is in too many words: 라인 is not in 온라인.
         in_a_compound = f"|{re.escape(spelling)}" * (len(pieces) > 2)
-        return f"(?:(?<!{HANGUL.pattern}){inside}{in_a_compound}){end}"
+        return f"(?:{NO_HANGUL_BEFORE}{inside}{in_a_compound}){end}"
     return start + inside + end
 
 
