@@ -14,7 +14,13 @@ from ui.run.trace_view import TraceView
 from ui.screens.many_tools.memory import follow_up_button
 from ui.screens.trace.book_code import draw_book_code
 from ui.screens.trace.recordings import picked_from
-from ui.screens.trace.run_picker import offer_recording, origin_of, pick_run, save_and_open
+from ui.screens.trace.run_picker import (
+    about_the_recordings,
+    offer_recording,
+    origin_of,
+    pick_run,
+    save_and_open,
+)
 from ui.screens.trace.verbose_log import draw_verbose_log
 from ui.session.player import Player
 from ui.session.visitor import say, t, visitor
@@ -38,6 +44,8 @@ def draw_the_loop() -> None:
             save_and_open(view.run)
             if wordings := picked_from(view.run):
                 whole_set_button(wordings, "wordings", t("trace.picked"))
+            if view.question:
+                about_the_recordings()
         if wordings and in_place_of_the_screen(wordings, "wordings", view.run.spec.model.name):
             return
         with question_line:

@@ -13,6 +13,7 @@ from core.runs.live_run import LiveRun, Snapshot
 from core.runs.run import MAX_RUN_MEGABYTES, Run, read_run
 from core.runs.spec import NO_MODEL
 from core.visitors import store
+from ui.lesson.measured import measured_on
 from ui.lesson.recorded_sets import model_switch
 from ui.run.exporting import export_buttons
 from ui.run.picture.stage import recorded_on
@@ -23,6 +24,7 @@ from ui.session.player import Player
 from ui.session.transient import Transient
 from ui.session.visitor import t, visitor
 from ui.widgets.fields import bound
+from ui.widgets.html import draw
 from ui.widgets.upload import upload_field
 
 VIEWING = Transient("viewing", str)
@@ -36,8 +38,7 @@ class Picked(NamedTuple):
 
 def pick_run() -> Picked | None:
     """The choice is kept in the URL (`?run=`), and for the visitor when the URL has none."""
-    me, results = visitor(), traced()
-    recordings = runs_on_offer(results)
+    me, recordings = visitor(), runs_on_offer(traced())
     labels = {name: _label(name, run) for name, run in recordings.items()}
     own = dict(store.list_runs(me.id))
     if me.live:  # It is not in the store if the disk is full.
@@ -66,8 +67,6 @@ def pick_run() -> Picked | None:
         label_visibility="collapsed",
         **bound(key, name, _view),
     )
-    if name in recordings:
-        model_switch(results.experiment, results.models, "trace")
     return _open(name, recordings.get(name))
 
 
@@ -82,6 +81,13 @@ def origin_of(view: TraceView) -> str:
     elif isinstance(view.source, LiveRun):
         origin = "ended" if run.ending else "live"
     return t(f"origin.{origin}", model=run.spec.model.name, date=run.started.date())
+
+
+def about_the_recordings() -> None:
+    results = traced()
+    with st.popover(t("measured.open"), type="tertiary"):
+        draw(measured_on(results))
+        model_switch(results.experiment, results.models, "trace")
 
 
 def save_and_open(run: Run) -> None:
