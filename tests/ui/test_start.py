@@ -56,7 +56,8 @@ def test_the_trace_switches_between_models_and_says_which_was_helped(app, server
         record(plain_vs_agent.traced("en", shipped()), server, chosen, f"So says {name}.")
     app.run().switch_page(str(ROOT / "pages" / "trace.py")).run()
     for name, is_helped in (("helped-model", True), ("free-model", False)):
-        app.selectbox("recorded-model-trace").select(name)
+        app.session_state["about-trace"] = True
+        app.run().selectbox("recorded-model-trace").select(name)
         page = shown(app)
         assert re.search(rf"Real recording \S+ {name}", page)
         assert (text("picture.reminded", "en") in page) == is_helped

@@ -84,10 +84,11 @@ def origin_of(view: TraceView) -> str:
 
 
 def about_the_recordings() -> None:
-    results = traced()
-    with st.popover(t("measured.open"), type="tertiary"):
-        draw(measured_on(results))
-        model_switch(results.experiment, results.models, "trace")
+    about = st.popover(t("measured.open"), type="tertiary", key="about-trace", on_change="rerun")
+    if about.open:  # Each step of the run draws the page again.
+        with about:
+            draw(measured_on(results := traced()))
+            model_switch(results.experiment, results.models, "trace")
 
 
 def save_and_open(run: Run) -> None:
