@@ -1,5 +1,6 @@
 """Starts the real app and a real Chromium, for tests, benchmarks and screenshots."""
 
+import os
 import shutil
 import socket
 import subprocess
@@ -7,6 +8,7 @@ import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,6 +36,10 @@ AT_REST = """() => new Promise(resolve => {
     }, 50);
 })"""
 
+# A port that the system picks may be picked again before it is used, so these are below its range.
+# Each process begins at its own place.
+_ports = cycle(range(first := 20_000 + os.getpid() % 60 * 200, first + 200))
+
 
 class App(NamedTuple):
     url: str
@@ -41,8 +47,7 @@ class App(NamedTuple):
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
+    return next(port for port in _ports if not _listening(port))
 
 
 @contextmanager

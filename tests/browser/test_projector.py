@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from core.base.texts import text
-from core.classroom.ledger import settle
+from scripts.app_in_browser import settle
 from tests.browser.conftest import ask, card, click
 from tests.openai_server import action, final
 

@@ -60,7 +60,7 @@ def test_the_korean_trace_opens_on_a_sound_wording_and_points_out_a_false_claim(
     page = visit(f"{app.url}/trace?run=compare&card=30&lang=ko")
     expect(page.locator(".narration")).to_contain_text(text("narration.answer", "ko"))
     expect(page.get_by_role("button", name=text("trace.picked", "ko"))).to_be_visible()
-    click(page, "How this was measured")
+    click(page, text("measured.open", "ko"))
     page.locator(".st-key-recorded-model-trace input").click()
     page.get_by_role("option", name="8b").click()
     settle(page)

@@ -6,6 +6,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
+import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from core.base.paths import ROOT
@@ -96,7 +97,8 @@ def test_no_screen_offers_a_guest_the_hosts_model_a_url_or_a_download(monkeypatc
 
 @pytest.mark.parametrize("over_tls", [False, True])
 def test_a_students_own_key_counts_over_tls_only(monkeypatch, room, server, over_tls):
-    monkeypatch.setattr("ui.session.role._over_tls", lambda: over_tls)
+    address = "https://class.example" if over_tls else "http://class.example"
+    monkeypatch.setattr(type(st.context), "url", address)
     monkeypatch.setitem(PROVIDERS, "openai", replace(PROVIDERS["openai"], url=server.url))
     student = Tab(monkeypatch, "student")
     folds = [fold.label for fold in student.app.sidebar.expander]
