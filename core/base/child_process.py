@@ -12,8 +12,6 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import TypeVar
 
-import psutil
-
 from core.base.messages import BadInputError
 
 Result = TypeVar("Result")
@@ -72,6 +70,8 @@ def _start() -> subprocess.Popen[bytes]:
 
 
 def _watch(pid: int, seconds: float, done: threading.Event) -> None:
+    import psutil  # Here, so that the first page does not wait for it.
+
     deadline = time.monotonic() + seconds
     with suppress(psutil.Error):
         while not done.wait(0.05):
@@ -107,6 +107,8 @@ if __name__ == "__main__":
 
 def end_family(leader: int) -> None:
     """Ends what a program has started, also after it has gone. It must have its own session."""
+    import psutil
+
     with suppress(psutil.Error):
         for child in psutil.Process(leader).children(recursive=True):
             with suppress(psutil.Error):

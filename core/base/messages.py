@@ -78,6 +78,10 @@ class CapError(LabError):
     """A request was not sent, because it would pass a cap on tokens."""
 
 
+class CodeError(LabError):
+    """The learner's code failed, or failed a check."""
+
+
 def storage_error(error: OSError) -> LabError:
     if error.errno == errno.ENOSPC:
         return LabError("disk_full")

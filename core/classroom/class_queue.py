@@ -3,7 +3,6 @@
 import time
 from typing import Any
 
-from core.classroom import port_lock
 from core.classroom.database import CLASS, ClassValues
 from core.runs.run_queue import LEAVE, OPEN, RunQueue
 
@@ -19,6 +18,8 @@ class ClassQueue(RunQueue):
 
     def _sweep(self) -> None:
         """A process may have been killed, or the disk full when a run ended."""
+        from core.classroom import port_lock  # A server with no class starts without it.
+
         with self._lock:
             if time.monotonic() - self._swept < SWEEP_SECONDS:
                 return

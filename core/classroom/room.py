@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import psutil
-
 from core.base.messages import BadInputError, CapError, LabError, Message
 from core.base.pinned_models import downloads
 from core.classroom import ledger
@@ -152,6 +150,8 @@ def addresses(port: int, hosts: Sequence[str] = ()) -> list[str]:
 
 
 def _hosts() -> list[str]:
+    import psutil  # A server for one machine starts without it.
+
     stats = psutil.net_if_stats()
     found = [
         ipaddress.ip_address(each.address)

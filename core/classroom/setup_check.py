@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from core.agent.own_code import interpreter
 from core.base.log import log_file
 from core.base.messages import Message, Progress, message
 from core.base.optional import MissingPartError
@@ -58,6 +57,7 @@ def connection_finding(test: Run) -> Finding:
 
 
 def prepare(settings: Settings, progress: Progress) -> None:
+    from core.agent.own_code import interpreter
     from core.base.downloads import download
     from core.models.builtin.server import install
     from core.retrieval.search import open_retriever

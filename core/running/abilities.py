@@ -10,7 +10,6 @@ from core.running.first_steps import ENDPOINT_STEP_TOKENS, first_step_spec, with
 from core.running.specs import new_spec, solve_spec
 from core.runs.run import Run
 from core.runs.spec import INPUT_LABEL, ChatMessage, Prompt, RunSpec
-from core.tools.lookup import shipped_tool
 
 QUESTION = "Use a tool to find out where order A1002 is."
 OPEN_QUESTION = "Invent a sentence of twelve words about an imaginary animal."
@@ -44,6 +43,7 @@ class Abilities(NamedTuple):
 def find_abilities(settings: Settings, progress: Progress) -> Abilities:
     """For a model at a server. What is learnt is remembered, so that a page can warn of it."""
     from core.models.listing import context_size
+    from core.tools.lookup import shipped_tool
 
     assert settings.endpoint
     tools = [shipped_tool(name, "en") for name in ("order_status", "calculator")]

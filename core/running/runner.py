@@ -5,11 +5,11 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
-from core.agent.own_code.sandbox import CodeError
 from core.base.log import log, log_failure
 from core.base.messages import (
     BadInputError,
     CapError,
+    CodeError,
     LabError,
     Message,
     Progress,

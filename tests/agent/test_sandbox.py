@@ -11,8 +11,8 @@ import pytest
 
 from core.agent.own_code import interpreter
 from core.agent.own_code.checks import check
-from core.agent.own_code.sandbox import CodeError, sandbox
-from core.base.messages import LabError
+from core.agent.own_code.sandbox import sandbox
+from core.base.messages import CodeError, LabError
 
 pytestmark = pytest.mark.usefixtures("python_built")
 

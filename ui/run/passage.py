@@ -7,7 +7,6 @@ import streamlit as st
 from core.retrieval.library import find_document
 from core.runs.events import Passage
 from core.runs.spec import Document, RunSpec, is_pdf
-from core.visitors import uploads
 from ui.run.cards import place
 from ui.session.visitor import t, visitor
 from ui.widgets.dialogs import open_dialog
@@ -15,6 +14,8 @@ from ui.widgets.html import alert, draw, tag
 
 
 def open_passage(spec: RunSpec, passage: Passage, tool_name: str | None) -> None:
+    from core.visitors import uploads  # It loads the readers of tables.
+
     tools = [tool for tool in spec.tools if tool.name == tool_name]
     documents = [each for tool in tools for each in (tool.document, *tool.more_documents) if each]
     document = next((each for each in documents if each.file == passage.file), None)

@@ -10,8 +10,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from core.agent.own_code.sandbox import CodeError, RaisedError, Report, Sandbox, sandbox
-from core.base.messages import Message
+from core.agent.own_code.sandbox import RaisedError, Report, Sandbox, sandbox
+from core.base.messages import CodeError, Message
 from core.base.paths import ASSETS
 from core.course.samples import SAMPLE_NAMES
 

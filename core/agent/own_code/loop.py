@@ -6,12 +6,12 @@ from langchain.tools import BaseTool
 
 from core.agent import callbacks
 from core.agent.own_code.checks import MAX_MODEL_CALLS, StandIns, check_search, need
-from core.agent.own_code.sandbox import CodeError, sandbox
+from core.agent.own_code.sandbox import sandbox
 from core.agent.parser.labels import without_reasoning
 from core.agent.parser.turn import Turn
 from core.agent.script import ScriptedModel, ScriptedReply, read
 from core.agent.use_tool import use_tool
-from core.base.messages import message
+from core.base.messages import CodeError, message
 from core.models.chat import notify
 from core.runs.events import as_written
 from core.runs.prompts import FilledPrompt

@@ -13,7 +13,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from core.agent.own_code import interpreter
-from core.base.messages import LabError
+from core.base.messages import CodeError, LabError
 
 SECONDS = 1  # of computing. Starting, and waiting for a model or a search, do not count.
 MEGABYTES = 128  # Python itself takes about a fifth.
@@ -22,10 +22,6 @@ MAX_TEXT_CHARACTERS = 100_000  # that the code hands to us at once
 ERRORS_WITH_A_LINE = ("syntax", "failed", "raised", "outside", "no_module")
 
 Functions = Mapping[str, Callable[..., str]]
-
-
-class CodeError(LabError):
-    """The learner's code failed, or failed a check."""
 
 
 class RaisedError(CodeError):
