@@ -24,7 +24,7 @@ from ui.widgets.fields import bound
 from ui.widgets.html import alert, draw, tag
 
 LOOK_AGAIN_SECONDS = 10
-GRANITE_MEMORY = 4.2e9  # as measured. No computer is refused it.
+GRANITE_MEMORY = 4.3e9  # as measured. No computer is refused it.
 OPENS_FOLD = Transient("opens-model-fold", bool, "tab")
 
 
