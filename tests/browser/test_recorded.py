@@ -1,5 +1,7 @@
 """Start and the trace, on recordings."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -60,7 +62,9 @@ def test_the_korean_trace_opens_on_a_sound_wording_and_points_out_a_false_claim(
     page = visit(f"{app.url}/trace?run=compare&card=30&lang=ko")
     expect(page.locator(".narration")).to_contain_text(text("narration.answer", "ko"))
     expect(page.get_by_role("button", name=text("trace.picked", "ko"))).to_be_visible()
+    day = re.search(r"\d{4}-\d\d-\d\d", page.locator(".picture .caption").inner_text())[0]
     click(page, text("measured.open", "ko"))
+    expect(page.get_by_test_id("stPopoverBody")).to_contain_text(day)
     page.locator(".st-key-recorded-model-trace input").click()
     page.get_by_role("option", name="8b").click()
     settle(page)

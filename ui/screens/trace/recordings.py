@@ -1,7 +1,10 @@
 """The recorded runs that the trace page offers, one for each of its questions."""
 
+from dataclasses import replace
+
 from core.course.current import course
 from core.course.questions import questions
+from core.course.recordings import agent_key
 from core.experiments.claims import plain_vs_agent
 from core.experiments.claims.wordings import Wordings, reworded
 from core.experiments.matching import recorded
@@ -24,6 +27,12 @@ def runs_on_offer(results: Results) -> dict[str, Run]:
             if run.id == wordings.sound_run:
                 runs[key.question] = run
     return runs
+
+
+def as_offered(results: Results) -> Results:
+    """With the picked runs in their questions' places, so that the dates are theirs."""
+    language, runs = results.experiment.language, runs_on_offer(results)
+    return replace(results, runs={agent_key(name, language): run for name, run in runs.items()})
 
 
 def picked_from(run: Run) -> Wordings | None:

@@ -19,7 +19,7 @@ from ui.run.exporting import export_buttons
 from ui.run.picture.stage import recorded_on
 from ui.run.trace_view import PLAYERS, TraceView
 from ui.screens.trace.from_a_set import offer_runs_of_sets
-from ui.screens.trace.recordings import first_of, runs_on_offer, traced
+from ui.screens.trace.recordings import as_offered, first_of, runs_on_offer, traced
 from ui.session.player import Player
 from ui.session.transient import Transient
 from ui.session.visitor import t, visitor
@@ -87,7 +87,7 @@ def about_the_recordings() -> None:
     about = st.popover(t("measured.open"), type="tertiary", key="about-trace", on_change="rerun")
     if about.open:  # Each step of the run draws the page again.
         with about:
-            draw(measured_on(results := traced()))
+            draw(measured_on(results := as_offered(traced())))
             model_switch(results.experiment, results.models, "trace")
 
 

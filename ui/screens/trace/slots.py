@@ -7,7 +7,7 @@ from core.runs.run import ModelCall, Run
 from ui.lesson.going_live import quiet_row
 from ui.lesson.measured import how_measured
 from ui.lesson.outline import check_question
-from ui.screens.trace.recordings import first_of, picked_from, runs_on_offer, traced
+from ui.screens.trace.recordings import as_offered, first_of, picked_from, runs_on_offer, traced
 from ui.screens.trace.run_picker import VIEWING
 from ui.session.visitor import t
 from ui.widgets.fields import either
@@ -28,7 +28,8 @@ def draw_slots() -> None:
     if run:
         with quiet_row("slots"):
             how_measured(
-                results, t("trace.picked" if picked_from(run) else "measured.demonstration")
+                as_offered(results),
+                t("trace.picked" if picked_from(run) else "measured.demonstration"),
             )
 
 
