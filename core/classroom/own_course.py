@@ -13,7 +13,7 @@ from core.course import current
 from core.course.course_file import FILE, FORMAT, CourseFile, file_name, place
 from core.course.folder import Course, read_course
 from core.course.questions import any_of, questions
-from core.course.recordings import candidates, own_recordings, recording_folders
+from core.course.recordings import own_recordings
 from core.experiments import recorder
 from core.models.settings import Settings
 from core.retrieval import library
@@ -141,9 +141,3 @@ def record(course: Course, settings: Settings, progress: Progress) -> list[Findi
     experiments = recorder.experiments_of(course, list(course.editions))
     list(recorder.record(experiments, settings, own_recordings(course), progress))
     return [Finding(True, message("course.recorded"))]
-
-
-def recorded_so_far(course: Course) -> tuple[int, int]:
-    """How many of the course's runs have a recording, and how many there are."""
-    found = candidates(recorder.every_key(course), *recording_folders(course))
-    return sum(map(bool, found.values())), len(found)

@@ -18,7 +18,7 @@ from core.base.pinned_models import (
 )
 from core.base.texts import LANGUAGES
 from core.course.folder import Course
-from core.course.recordings import candidates, damaged, recording_folders
+from core.course.recordings import damaged
 from core.course.samples import sample_tools
 from core.models.providers import LOCAL, name_at
 from core.models.settings import BUILTIN, Settings
@@ -78,14 +78,12 @@ def prepare(settings: Settings, progress: Progress) -> None:
 
 def examine(settings: Settings, course: Course) -> Iterator[Finding]:
     """Downloads nothing."""
-    from core.experiments.recorder import every_key  # The sidebar does without experiments.
+    from core.experiments.recorder import recorded_so_far  # The sidebar does without experiments.
 
     yield Finding(True, message("doctor.home", folder=data_folder()))
     yield Finding(True, message("doctor.log", file=log_file()))
-    found = candidates(every_key(course), *recording_folders(course))
-    recorded = [bool(runs) for runs in found.values()]
-    counts = message("doctor.recordings", found=sum(recorded), wanted=len(recorded))
-    yield Finding(all(recorded), counts)
+    found, wanted = recorded_so_far(course)
+    yield Finding(found == wanted, message("doctor.recordings", found=found, wanted=wanted))
     for file in sorted(damaged):
         yield Finding(None, message("record.damaged", file=file))
     for model in _needed(settings):

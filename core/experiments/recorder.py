@@ -7,7 +7,13 @@ from pathlib import Path
 from core.base.messages import LabError, Progress
 from core.base.texts import LANGUAGES, Language
 from core.course.folder import Course
-from core.course.recordings import SHIPPED, RecordingKey, save_recording
+from core.course.recordings import (
+    SHIPPED,
+    RecordingKey,
+    candidates,
+    recording_folders,
+    save_recording,
+)
 from core.experiments.batch import Batch
 from core.experiments.catalogue import to_record
 from core.experiments.design import Experiment
@@ -24,6 +30,12 @@ def every_key(course: Course) -> list[RecordingKey]:
     """All that is meant to be recorded."""
     experiments = experiments_of(course, LANGUAGES)
     return list(dict.fromkeys(key for each in experiments for key in each.run_keys()))
+
+
+def recorded_so_far(course: Course) -> tuple[int, int]:
+    """How many of the course's runs have a recording by any model, and how many there are."""
+    found = candidates(every_key(course), *recording_folders(course))
+    return sum(map(bool, found.values())), len(found)
 
 
 def scene_of(experiment: Experiment) -> str:

@@ -13,6 +13,7 @@ from core.classroom.setup_check import Finding
 from core.course import archive
 from core.course.current import course
 from core.course.folder import Course, read_course, shipped
+from core.experiments.recorder import recorded_so_far
 from core.running.specs import clean_question
 from core.visitors import store
 from ui.screens.documents.sources import add_files, describe_sources
@@ -125,7 +126,7 @@ def _finish() -> None:
 
     if asked:
         draw(tag("p", "aside", t("course.make_again")))
-    done, total = own_course.recorded_so_far(taught)
+    done, total = recorded_so_far(taught)
     draw(tag("p", "", t("course.about_record", model=settings.model_spec.name, done=done, n=total)))
     with st.container(horizontal=True, gap="xsmall"):
         chore_button(t("course.check"), partial(own_course.check_facts, taught))
