@@ -63,6 +63,19 @@ def read_in_child(
     raise BadInputError("too_hard_to_read", file=name, seconds=seconds, limit=MAX_MEGABYTES)
 
 
+def end_family(leader: int) -> None:
+    """Ends what a program has started, also after it has gone. It must have its own session."""
+    import psutil
+
+    with suppress(psutil.Error):
+        for child in psutil.Process(leader).children(recursive=True):
+            with suppress(psutil.Error):
+                child.kill()
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(leader, signal.SIGKILL)
+
+
 def _start() -> subprocess.Popen[bytes]:
     command, pipe = [sys.executable, "-P", "-m", __name__], subprocess.PIPE
     paths = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
@@ -103,16 +116,3 @@ def _be_the_child() -> None:
 
 if __name__ == "__main__":
     _be_the_child()
-
-
-def end_family(leader: int) -> None:
-    """Ends what a program has started, also after it has gone. It must have its own session."""
-    import psutil
-
-    with suppress(psutil.Error):
-        for child in psutil.Process(leader).children(recursive=True):
-            with suppress(psutil.Error):
-                child.kill()
-    if sys.platform != "win32":
-        with suppress(OSError):
-            os.killpg(leader, signal.SIGKILL)

@@ -85,9 +85,8 @@ def _sets_among(
         if runs := current_runs(experiment, model, todays):
             sets.append(RecordedSet(Results(experiment, runs), len(runs) == len(todays)))
     for release, stored in sets_of_earlier_releases(wider.run_keys(), *own_folders(wider.course)):
-        if (earlier := as_earlier(experiment, stored, release)).results.runs and is_unedited(
-            experiment
-        ):
+        earlier = as_earlier(experiment, stored, release)
+        if earlier.results.runs and is_unedited(experiment):
             sets.append(earlier)
 
     def place(each: RecordedSet) -> tuple[object, ...]:

@@ -31,10 +31,8 @@ def draw_both_toolboxes() -> None:
 
 
 def watch_the_pair() -> None:
-    opening, pair = (
-        opening_of_lesson(LESSON),
-        descriptions.vague_and_precise(visitor().language, course()),
-    )
+    opening = opening_of_lesson(LESSON)
+    pair = descriptions.vague_and_precise(visitor().language, course())
     about_the_set = how_the_guess_fared(LESSON, winner(opening.results), choices_of(LESSON))
     if (shared := comparable(opening.results)).cells:
         about_the_set.append(chart_against_chance(shared))

@@ -50,9 +50,8 @@ def pick_run() -> Picked | None:
 
     first = first_of(list(labels))
     wanted = st.query_params.get("run") or VIEWING.get() or first
-    if wanted not in labels and wanted not in questions(
-        course()
-    ):  # It may be another course's question.
+    # It may be another course's question.
+    if wanted not in labels and wanted not in questions(course()):
         st.toast(t("pick.unknown"))
     VIEWING.set(name := wanted if wanted in labels else first)
     if st.query_params.get("run", first) != name:
